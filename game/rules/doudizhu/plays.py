@@ -1,0 +1,115 @@
+"""The 27,471 plays: their shapes, how to recognise one, and what beats what."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, Rank
+
+
+class Kind(StrEnum):
+    SINGLE = "single"
+    PAIR = "pair"
+    TRIPLE = "triple"
+    TRIPLE_SINGLE = "triple_with_single"
+    TRIPLE_PAIR = "triple_with_pair"
+    STRAIGHT = "straight"
+    PAIR_CHAIN = "pair_chain"
+    AIRPLANE = "airplane"
+    AIRPLANE_SINGLES = "airplane_with_singles"
+    AIRPLANE_PAIRS = "airplane_with_pairs"
+    FOUR_SINGLES = "four_with_singles"
+    FOUR_PAIRS = "four_with_pairs"
+    BOMB = "bomb"
+    ROCKET = "rocket"
+
+
+@dataclass(frozen=True, slots=True)
+class Shape:
+    """A body of `length` consecutive ranks, `width` cards of each, with its kickers."""
+
+    kind: Kind
+    width: int
+    length: int = 1
+    kickers: int = 0
+    kicker_width: int = 0
+
+    @property
+    def size(self) -> int:
+        return self.width * self.length + self.kickers * self.kicker_width
+
+    def bodies(self, held: Counter[Rank]) -> Iterator[range]:
+        """Yield each run of ranks in `held` that can be this shape's body, lowest first."""
+        highest = ACE if self.length > 1 else RED_JOKER
+        for low in sorted(held):
+            body = range(low, low + self.length)
+            if body[-1] <= highest and all(held[rank] >= self.width for rank in body):
+                yield body
+
+    def takes(self, body: range, kickers: Counter[Rank]) -> bool:
+        if any(rank in body for rank in kickers):
+            return False
+        if self.kicker_width == 2:
+            return all(count == 2 for count in kickers.values())
+        if BLACK_JOKER in kickers and RED_JOKER in kickers:
+            return False
+        lengthening = {body.start - 1, body.stop} if body.stop <= ACE else {body.start - 1}
+        return all(count < (3 if rank in lengthening else 4) for rank, count in kickers.items())
+
+
+SINGLE = Shape(Kind.SINGLE, 1)
+PAIR = Shape(Kind.PAIR, 2)
+BOMB = Shape(Kind.BOMB, 4)
+SHAPES = (
+    SINGLE,
+    PAIR,
+    Shape(Kind.TRIPLE, 3),
+    Shape(Kind.TRIPLE_SINGLE, 3, 1, 1, 1),
+    Shape(Kind.TRIPLE_PAIR, 3, 1, 1, 2),
+    *(Shape(Kind.STRAIGHT, 1, length) for length in range(5, 13)),
+    *(Shape(Kind.PAIR_CHAIN, 2, length) for length in range(3, 11)),
+    *(Shape(Kind.AIRPLANE, 3, length) for length in range(2, 7)),
+    *(Shape(Kind.AIRPLANE_SINGLES, 3, length, length, 1) for length in range(2, 6)),
+    *(Shape(Kind.AIRPLANE_PAIRS, 3, length, length, 2) for length in range(2, 5)),
+    Shape(Kind.FOUR_SINGLES, 4, 1, 2, 1),
+    Shape(Kind.FOUR_PAIRS, 4, 1, 2, 2),
+    BOMB,
+)
+_SHAPES_BY_SIZE = {size: [shape for shape in SHAPES if shape.size == size] for size in range(21)}
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    shape: Shape
+    rank: Rank
+    """The lowest rank of the body."""
+    ranks: tuple[Rank, ...]
+
+    @property
+    def kind(self) -> Kind:
+        return self.shape.kind
+
+    @property
+    def power(self) -> int:
+        return 2 if self.kind is Kind.ROCKET else 1 if self.kind is Kind.BOMB else 0
+
+    def beats(self, other: "Play") -> bool:
+        if self.shape == other.shape:
+            return self.rank > other.rank
+        return self.power > other.power
+
+
+ROCKET = Play(Shape(Kind.ROCKET, 1, 2), BLACK_JOKER, (BLACK_JOKER, RED_JOKER))
+
+
+def recognise(ranks: tuple[Rank, ...]) -> Play | None:
+    """Return the one reading of these ranks, which are in rising order."""
+    if ranks == ROCKET.ranks:
+        return ROCKET
+    held = Counter(ranks)
+    for shape in _SHAPES_BY_SIZE.get(len(ranks), ()):
+        for body in shape.bodies(held):
+            if shape.takes(body, held - Counter(dict.fromkeys(body, shape.width))):
+                return Play(shape, body.start, ranks)
+    return None

@@ -1,0 +1,76 @@
+"""What every game provides. Tables, records and the lobby know games only through this."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from game.rules.options import Option, Options
+
+Seat: TypeAlias = int
+Setup: TypeAlias = Mapping[str, object]
+
+State = TypeVar("State")
+Move = TypeVar("Move")
+View_co = TypeVar("View_co", covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a move is, whatever the position: its kind, and the rank that it is compared by."""
+
+    kind: str
+    rank: str | None = None
+
+
+class Chance(Protocol):
+    """Randomness, drawn outside the rules."""
+
+    def shuffled(self, cards: Iterable[str]) -> list[str]: ...
+
+    def number(self, label: str, below: int) -> int: ...
+
+
+class Rules(Protocol[State, Move, View_co]):
+    """States are immutable, and `str(move)` is the move in standard notation."""
+
+    name: str
+    title: str
+    options: Sequence[Option]
+
+    def seats(self, options: Options) -> int: ...
+
+    def deal(self, options: Options, chance: Chance) -> Setup:
+        """Return a set-up in the form that records hold."""
+
+    def start(self, options: Options, setup: Setup) -> State:
+        """Return the first state, or raise BadSetup."""
+
+    def turn(self, state: State) -> Seat | None:
+        """Return the seat to move, or None once the match is over."""
+
+    def read_move(self, text: str) -> Move:
+        """Parse a move as people type it, or raise IllegalMove."""
+
+    def describe(self, move: Move) -> Reading:
+        """Name a move, or raise IllegalMove if no position allows it."""
+
+    def legal_moves(self, state: State) -> Iterator[Move]:
+        """Yield one move for each choice that the rules tell apart."""
+
+    def timeout_move(self, state: State) -> Move:
+        """Return what the seat on turn does when its time runs out."""
+
+    def play(self, state: State, move: Move) -> State:
+        """Return the next state, or raise IllegalMove."""
+
+    def view(self, state: State, seat: Seat | None) -> View_co:
+        """Build what `seat` may see; None is a watcher."""
+
+    def scores(self, state: State) -> tuple[int, ...] | None:
+        """Return scores that sum to zero, or None while unfinished."""
+
+    def is_void(self, state: State) -> bool:
+        """Tell whether the match ended in a way that calls for a new deal."""
+
+
+AnyRules: TypeAlias = Rules[Any, Any, Any]

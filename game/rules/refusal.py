@@ -1,0 +1,24 @@
+"""How the pure layers say no, in a form that the edge can translate."""
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a message for the catalogue; `makemessages` looks for this name."""
+    return message
+
+
+class Refusal(Exception):
+    """A stable `code` for programs, and a `template` with its `values` for people."""
+
+    def __init__(self, code: str, template: str, /, **values: str | int) -> None:
+        super().__init__(template % values)
+        self.code = code
+        self.template = template
+        self.values = values
+
+
+class IllegalMove(Refusal):
+    """A move that cannot be read, or cannot be played now."""
+
+
+class BadSetup(Refusal):
+    """Options or a starting position that no match can have."""
