@@ -1,0 +1,1 @@
+"""Match records: their format, their deal proof, reading them from files and judging them."""

@@ -1,0 +1,84 @@
+"""Replaying a record under the rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+
+from game.records.format import Ending
+from game.records.proof import Proof, sha256
+from game.rules import rules_for
+from game.rules.interface import AnyRules
+from game.rules.options import Options, complete
+from game.rules.refusal import BadSetup, IllegalMove, Refusal, gettext_noop
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Legal:
+    scores: tuple[int, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Illegal:
+    move: int | None
+    """The index of the first bad move, or None for a fault elsewhere in the record."""
+    reason: str
+
+
+def judge(record: Mapping[str, Any]) -> Legal | Illegal:
+    ply = None
+    try:
+        rules = rules_for(record["game"])
+        options = complete(rules.options, _field(record, "options", dict[str, Any]) or {})
+        state = rules.start(options, _field(record, "setup", dict[str, Any]) or {})
+        if proof := _field(record, "proof", Proof):
+            _check_proof(rules, options, state, proof)
+        for index, text in enumerate(record["moves"]):
+            ply = index
+            if not isinstance(text, str):
+                raise IllegalMove("unreadable_move", gettext_noop("a move must be a string"))
+            state = rules.play(state, rules.read_move(text))
+        ply = None
+        return Legal(_scores(rules, options, state, _field(record, "ending", Ending)))
+    except Refusal as refusal:
+        return Illegal(ply, str(refusal))
+
+
+def _field(record: Mapping[str, Any], name: str, shape: type[T]) -> T | None:
+    if record.get(name) is None:
+        return None
+    try:
+        # Encoding first refuses the halves of surrogate pairs, which JSON can spell.
+        return msgspec.json.decode(msgspec.json.encode(record[name]), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise BadSetup(
+            "bad_record",
+            gettext_noop("“%(field)s” cannot be read: %(detail)s"),
+            field=name,
+            detail=str(error),
+        ) from None
+
+
+def _check_proof(rules: AnyRules, options: Options, start: object, proof: Proof) -> None:
+    if sha256(proof.secret) != proof.commitment.lower():
+        raise BadSetup("bad_proof", gettext_noop("the proof's secret does not fit its commitment"))
+    if len(proof.nonces) != rules.seats(options):
+        raise BadSetup("bad_proof", gettext_noop("the proof needs one nonce for each seat"))
+    if rules.start(options, rules.deal(options, proof)) != start:
+        raise BadSetup("bad_proof", gettext_noop("the set-up is not the deal that the proof gives"))
+
+
+def _scores(
+    rules: AnyRules, options: Options, state: object, ending: Ending | None
+) -> tuple[int, ...] | None:
+    scores = rules.scores(state)
+    if ending is None:
+        return scores
+    if scores is not None:
+        raise BadSetup("bad_ending", gettext_noop("the match was over before its “ending”"))
+    if ending != Ending("abandoned", None):
+        raise BadSetup("bad_ending", gettext_noop("a card game is always played to its end"))
+    return (0,) * rules.seats(options)
