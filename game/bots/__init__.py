@@ -1,0 +1,15 @@
+"""Computer players. Each gets one seat's view and nothing else."""
+
+from collections.abc import Callable
+from typing import Any
+
+from game.bots.doudizhu import player as doudizhu
+
+MOST_SUGGESTIONS = 20
+
+_PLAYERS: dict[str, Callable[[Any], list[str]]] = {"doudizhu": doudizhu.rank_moves}
+
+
+def suggest(game: str, view: object) -> list[str]:
+    """Return legal moves for the seat on turn, best first."""
+    return _PLAYERS[game](view)[:MOST_SUGGESTIONS]

@@ -1,0 +1,1 @@
+"""A Dou Dizhu player that plans by splitting its hand into plays."""

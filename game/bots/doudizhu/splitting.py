@@ -1,0 +1,109 @@
+"""The best way to split a hand into plays, and the burden that is left.
+
+Burden is roughly the number of leads that a hand must still win in order to go out. A low single
+costs about one; a card that wins the lead back is worth one, so it counts below zero.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from game.rules.doudizhu.plays import ROCKET, Play, recognise
+from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, TWO, Rank, Tally, tally
+
+_SHORTEST_CHAIN = {1: 5, 2: 3, 3: 2}
+# By cards of a rank, then by rank from 3 up.
+_SET_BURDEN = {
+    1: (1.3, 1.25, 1.2, 1.15, 1.1, 1.05, 1.0, 0.9, 0.8, 0.7, 0.55, 0.3, -0.4, -0.7, -1.0),
+    2: (1.25, 1.2, 1.15, 1.1, 1.0, 0.9, 0.8, 0.7, 0.55, 0.4, 0.15, -0.2, -1.0),
+    3: (0.9, 0.85, 0.8, 0.75, 0.7, 0.6, 0.5, 0.4, 0.3, 0.15, 0.0, -0.3, -1.2),
+    4: (-1.2,) * 12 + (-1.9,),
+}
+_ROCKET_BURDEN = -1.9
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A set or a chain, before it is given kickers."""
+
+    low: Rank
+    width: int
+    length: int = 1
+
+    @property
+    def ranks(self) -> tuple[Rank, ...]:
+        return tuple(sorted([*range(self.low, self.low + self.length)] * self.width))
+
+    @property
+    def burden(self) -> float:
+        if self.length == 1:
+            return _SET_BURDEN[self.width][self.low]
+        if self.low == BLACK_JOKER:
+            return _ROCKET_BURDEN
+        return 0.8 - 0.04 * (self.low + self.length) - 0.02 * self.width * self.length
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    burden: float
+    plays: tuple[Play, ...]
+
+
+def without(hand: Tally, ranks: tuple[Rank, ...]) -> Tally:
+    return tuple(held - taken for held, taken in zip(hand, tally(ranks), strict=True))
+
+
+@lru_cache(maxsize=20_000)
+def best_split(hand: Tally) -> Split:
+    burden, parts = min(map(_with_kickers, _groupings(hand)), key=lambda option: option[0])
+    plays = (recognise(tuple(sorted(ranks))) for ranks in parts)
+    return Split(burden, tuple(play for play in plays if play))
+
+
+def _groupings(hand: Tally, after: Group | None = None) -> Iterator[tuple[Group, ...]]:
+    """Yield every choice of chains, with the other cards as sets. `after` rules out reorderings."""
+    yield _sets(hand)
+    for chain in _chains(hand):
+        if after is None or (chain.low, chain.width) >= (after.low, after.width):
+            for rest in _groupings(without(hand, chain.ranks), chain):
+                yield (chain, *rest)
+
+
+def _chains(hand: Tally) -> Iterator[Group]:
+    for width, shortest in _SHORTEST_CHAIN.items():
+        for low in range(ACE):
+            length = 0
+            while low + length <= ACE and hand[low + length] >= width:
+                length += 1
+                if length >= shortest:
+                    yield Group(low, width, length)
+
+
+def _sets(hand: Tally) -> tuple[Group, ...]:
+    sets = tuple(Group(rank, count) for rank, count in enumerate(hand) if count)
+    if all(hand[joker] for joker in ROCKET.ranks):
+        return (*sets[:-2], Group(BLACK_JOKER, 1, 2))
+    return sets
+
+
+def _with_kickers(groups: tuple[Group, ...]) -> tuple[float, list[tuple[Rank, ...]]]:
+    """Let each triple or airplane carry off the most burdensome singles or pairs."""
+    carriers = sorted((g for g in groups if g.width == 3), key=lambda g: (-g.length, g.low))
+    others = [group for group in groups if group.width != 3]
+    parts = []
+    for carrier in carriers:
+        ranks = carrier.ranks
+        for kicker in _best_kickers(carrier, others):
+            others.remove(kicker)
+            ranks += kicker.ranks
+        parts.append(ranks)
+    burden = sum(group.burden for group in (*carriers, *others))
+    return burden, parts + [group.ranks for group in others]
+
+
+def _best_kickers(carrier: Group, others: list[Group]) -> list[Group]:
+    body = range(carrier.low, carrier.low + carrier.length)
+    spare = [g for g in others if g.length == 1 and g.low < TWO and g.low not in body]
+    choices = [[g for g in spare if g.width == width][: carrier.length] for width in (1, 2)]
+    complete = [choice for choice in choices if len(choice) == carrier.length]
+    return max([[], *complete], key=lambda choice: sum(kicker.burden for kicker in choice))
