@@ -1,0 +1,125 @@
+"""How each event changes a table. Events are facts, so nothing here decides or refuses."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from typing import Any, assert_never
+
+from game.rules import GAMES
+from game.rules.interface import Seat
+from game.rules.seats import with_seat
+from game.tables import events
+from game.tables.events import Entry
+from game.tables.model import Line, Match, Sitter, Table
+
+CHAT_LINES_KEPT = 100
+
+_UNVERSIONED = (events.Connected, events.Disconnected, events.Said)
+_CHANGING_PRESENCE = (events.Connected, events.Disconnected, events.Sat, events.HostPassed)
+
+
+def replay(log: Sequence[Entry]) -> Table:
+    first, *rest = log
+    opened = first.event
+    assert isinstance(opened, events.Opened)
+    seats = (None,) * GAMES[opened.terms.game].seats(opened.terms.options)
+    table = Table(opened.terms, opened.secret, opened.host, seats, seq=1, version=1)
+    return reduce(apply, rest, _note_absences(table, first.at))
+
+
+def apply(table: Table, entry: Entry) -> Table:
+    version = table.version + (not isinstance(entry.event, _UNVERSIONED))
+    table = replace(_changed(table, entry), seq=entry.seq, version=version)
+    return _note_absences(table, entry.at) if isinstance(entry.event, _CHANGING_PRESENCE) else table
+
+
+def _changed(table: Table, entry: Entry) -> Table:
+    match event := entry.event:
+        case events.Moved():
+            return _moved(table, event, entry.at)
+        case events.Connected(visit):
+            return replace(table, visits={**table.visits, visit.id: visit})
+        case events.Disconnected(gone):
+            return replace(table, visits={k: v for k, v in table.visits.items() if k != gone})
+        case events.Said(person, text):
+            chat = (*table.chat, Line(entry.seq, entry.at, person, text))
+            return replace(table, chat=chat[-CHAT_LINES_KEPT:])
+        case events.Sat(seat, person):
+            return _seated(table, seat, Sitter(person.name, person.user, person.avatar))
+        case events.BotSat(seat, name, level):
+            return _seated(table, seat, Sitter(name, level=level, ready=True))
+        case events.Stood(seat):
+            return _seated(table, seat, None)
+        case events.Readied(seat, ready, nonce):
+            return _altered(table, seat, ready=ready, nonce=nonce)
+        case events.HostPassed(host):
+            return replace(table, host=host, host_away_since=None)
+        case events.AutoSet(seat, on):
+            left = on and table.sitters[seat].left
+            return _altered(table, seat, auto=on, left=left, timeouts=0)
+        case events.LeftMatch(seat):
+            return _altered(table, seat, auto=True, left=True, penalised=True)
+        case events.MatchStarted(match_id, setup, proof):
+            state = table.rules.start(table.terms.options, setup)
+            players = tuple(table.sitters.values())
+            return replace(table, match=Match(match_id, players, setup, proof, state, entry.at))
+        case events.DealVoided(scores):
+            assert table.match
+            return replace(table, match=replace(table.match, scores=scores))
+        case events.MatchEnded():
+            return _ended(table, event)
+        case events.Closed():
+            return replace(table, closed=True, seats=(None,) * len(table.seats), visits={})
+        case events.Opened():
+            raise AssertionError("a table opens only once")
+        case _:
+            assert_never(event)
+
+
+def _seated(table: Table, seat: Seat, sitter: Sitter | None) -> Table:
+    return replace(table, seats=with_seat(table.seats, seat, sitter))
+
+
+def _altered(table: Table, seat: Seat, **changes: Any) -> Table:
+    return _seated(table, seat, replace(table.sitters[seat], **changes))
+
+
+def _moved(table: Table, event: events.Moved, at: float) -> Table:
+    match, seat, rules = table.match, table.turn, table.rules
+    assert match
+    assert seat is not None
+    state = rules.play(match.state, rules.read_move(event.move))
+    match = replace(match, state=state, moves=(*match.moves, event.move), turn_since=at)
+    timeouts = table.sitters[seat].timeouts + 1 if event.timed_out else 0
+    return replace(_altered(table, seat, timeouts=timeouts), match=match)
+
+
+def _ended(table: Table, event: events.MatchEnded) -> Table:
+    assert table.match
+    totals = dict(table.totals)
+    for player, score in zip(table.match.players, event.scores, strict=True):
+        totals[player.key] = totals.get(player.key, 0) + score
+    for seat, sitter in table.sitters.items():
+        table = _altered(
+            table, seat, ready=sitter.is_bot, nonce="", timeouts=0, auto=False, penalised=False
+        )
+    assert table.match
+    match = replace(table.match, scores=event.scores, ending=event.ending)
+    return replace(table, match=match, totals=totals, secret=event.next_secret)
+
+
+def _note_absences(table: Table, at: float) -> Table:
+    def away_since(earlier: float | None, present: bool) -> float | None:
+        return None if present else at if earlier is None else earlier
+
+    visits = table.visits.values()
+    playing = {visit.person.user for visit in visits if not visit.watching}
+    for seat, sitter in table.sitters.items():
+        present = sitter.is_bot or sitter.user in playing
+        table = _altered(table, seat, away_since=away_since(sitter.away_since, present))
+    host_present = table.host is None or any(visit.person.user == table.host for visit in visits)
+    return replace(
+        table,
+        host_away_since=away_since(table.host_away_since, host_present),
+        empty_since=away_since(table.empty_since, bool(visits)),
+    )

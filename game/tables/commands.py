@@ -1,0 +1,88 @@
+"""What a client may send."""
+
+from typing import Annotated, TypeAlias
+
+import msgspec
+from msgspec import Meta, Struct
+
+from game.rules.refusal import Refusal, gettext_noop
+from game.tables.model import Level
+
+_Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
+
+
+class _Command(Struct, frozen=True):
+    pass
+
+
+class Ready(_Command, frozen=True, tag="ready"):
+    ready: bool = True
+    nonce: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9]{0,64}\Z")] | None = None
+
+
+class Move(_Command, frozen=True, tag="move"):
+    match: str
+    ply: _Count
+    move: str
+    epoch: _Count = 0
+
+
+class Chat(_Command, frozen=True, tag="chat"):
+    text: str
+
+
+class AddBot(_Command, frozen=True, tag="add_bot"):
+    level: Level = "normal"
+
+
+class Remove(_Command, frozen=True, tag="remove"):
+    seat: _Count
+
+
+class Auto(_Command, frozen=True, tag="auto"):
+    on: bool
+
+
+class Sit(_Command, frozen=True, tag="sit"):
+    pass
+
+
+class Stand(_Command, frozen=True, tag="stand"):
+    pass
+
+
+class Resign(_Command, frozen=True, tag="resign"):
+    pass
+
+
+class Leave(_Command, frozen=True, tag="leave"):
+    pass
+
+
+class Check(_Command, frozen=True, tag="check"):
+    move: str
+
+
+class Hint(_Command, frozen=True, tag="hint"):
+    pass
+
+
+class Ping(_Command, frozen=True, tag="ping"):
+    pass
+
+
+Change: TypeAlias = Ready | Move | Chat | AddBot | Remove | Auto | Sit | Stand | Resign | Leave
+Command: TypeAlias = Change | Check | Hint | Ping
+
+_DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
+
+
+def decode(frame: str) -> Command:
+    try:
+        return _DECODER.decode(frame)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise Refusal(
+            "bad_message",
+            gettext_noop("the message cannot be read: %(detail)s"),
+            detail=str(error)[:200],
+        ) from None

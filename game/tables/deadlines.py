@@ -1,0 +1,61 @@
+"""Everything that happens by itself. Deadlines follow from the log, so any process finds them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from game.rules.interface import Seat
+from game.tables import events, playing, seating
+from game.tables.draft import Action, Draft
+from game.tables.model import Table
+from game.tables.policy import Policy
+
+
+@dataclass(frozen=True, slots=True)
+class Deadline:
+    at: float
+    action: Action | None
+    """None when the computer is to move: thinking is slow, so it is done outside the table."""
+
+
+def next_deadline(table: Table, policy: Policy) -> Deadline | None:
+    return min(_deadlines(table, policy), key=lambda deadline: deadline.at, default=None)
+
+
+def catch_up(draft: Draft) -> None:
+    """Do all that is due, up to a computer's move."""
+    while (due := next_deadline(draft.table, draft.policy)) and due.action and due.at <= draft.now:
+        due.action(draft)
+
+
+def _deadlines(table: Table, policy: Policy) -> Iterator[Deadline]:
+    if table.closed:
+        return
+    if table.host_away_since is not None:
+        yield Deadline(table.host_away_since + policy.away_seconds, seating.pass_host)
+    if table.running and table.turn is not None:
+        yield from _turn_deadlines(table, policy, table.turn, table.running.turn_since)
+        return
+    for seat, sitter in table.sitters.items():
+        if sitter.away_since is not None:
+            yield Deadline(sitter.away_since + policy.away_seconds, _adding(events.Stood(seat)))
+    if table.empty_since is not None:
+        yield Deadline(table.empty_since + policy.empty_seconds, _adding(events.Closed()))
+
+
+def _turn_deadlines(table: Table, policy: Policy, seat: Seat, since: float) -> Iterator[Deadline]:
+    sitter = table.sitters[seat]
+    if sitter.is_bot or sitter.auto:
+        yield Deadline(since + policy.computer_seconds, None)
+    elif table.terms.turn_seconds:
+        yield Deadline(since + table.terms.turn_seconds, playing.time_out)
+        if table.empty_since is not None:
+            take_over = _adding(events.AutoSet(seat, True))
+            yield Deadline(table.empty_since + policy.empty_seconds, take_over)
+    elif sitter.away_since is not None:
+        last_sign = max(since, sitter.away_since, table.empty_since or since)
+        yield Deadline(last_sign + policy.abandoned_seconds, playing.abandon)
+
+
+def _adding(event: events.Event) -> Action:
+    return partial(Draft.add, event=event)

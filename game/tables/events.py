@@ -1,0 +1,123 @@
+"""What a table's log holds. These are stored: add fields with defaults, and rename nothing."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from game.records.format import Ending
+from game.records.proof import Proof
+from game.rules.interface import Seat, Setup
+from game.tables.model import Level, Person, Terms, Visit
+
+
+class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
+    pass
+
+
+class Opened(_Event, frozen=True):
+    terms: Terms
+    host: int
+    secret: str
+
+
+class Connected(_Event, frozen=True):
+    visit: Visit
+
+
+class Disconnected(_Event, frozen=True):
+    visit: str
+
+
+class Said(_Event, frozen=True):
+    person: Person
+    text: str
+
+
+class Sat(_Event, frozen=True):
+    seat: Seat
+    person: Person
+
+
+class BotSat(_Event, frozen=True):
+    seat: Seat
+    name: str
+    level: Level
+
+
+class Stood(_Event, frozen=True):
+    seat: Seat
+
+
+class Readied(_Event, frozen=True):
+    seat: Seat
+    ready: bool
+    nonce: str = ""
+
+
+class HostPassed(_Event, frozen=True):
+    host: int | None
+
+
+class MatchStarted(_Event, frozen=True):
+    match: str
+    setup: Setup
+    proof: Proof
+
+
+class Moved(_Event, frozen=True):
+    move: str
+    timed_out: bool = False
+
+
+class AutoSet(_Event, frozen=True):
+    seat: Seat
+    on: bool
+
+
+class LeftMatch(_Event, frozen=True):
+    seat: Seat
+    penalty: int
+
+
+class DealVoided(_Event, frozen=True):
+    """A new deal follows in the same commit."""
+
+    scores: tuple[int, ...]
+
+
+class MatchEnded(_Event, frozen=True):
+    scores: tuple[int, ...]
+    next_secret: str
+    ending: Ending | None = None
+
+
+class Closed(_Event, frozen=True):
+    pass
+
+
+Event: TypeAlias = (
+    Opened
+    | Connected
+    | Disconnected
+    | Said
+    | Sat
+    | BotSat
+    | Stood
+    | Readied
+    | HostPassed
+    | MatchStarted
+    | Moved
+    | AutoSet
+    | LeftMatch
+    | DealVoided
+    | MatchEnded
+    | Closed
+)
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    """An event in its place in the log. The first has `seq` 1."""
+
+    seq: int
+    at: float
+    event: Event

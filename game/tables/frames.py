@@ -1,0 +1,127 @@
+"""What a server sends. A state is built up from what its reader may see, never cut down."""
+
+from msgspec import Struct
+
+from game.records.proof import sha256
+from game.rules.interface import Seat
+from game.tables.model import Line, Match, Phase, Sitter, Table, Terms
+from game.tables.playing import EPOCH
+
+
+class Frame(Struct):
+    pass
+
+
+class Error(Frame, tag="error"):
+    error: str
+    message: str
+
+
+class Pong(Frame, tag="pong"):
+    version: int
+
+
+class Hint(Frame, tag="hint"):
+    moves: list[str]
+    match: str
+    ply: int
+
+
+class Check(Frame, tag="check"):
+    move: str
+    kind: str | None
+    rank: str | None
+    legal: bool
+    reason: str | None
+
+
+class Chat(Frame, tag="chat"):
+    id: int
+    name: str
+    text: str
+    earlier: bool
+
+
+class Player(Struct):
+    name: str
+    avatar: str | None
+    bot: bool
+
+
+class Seated(Player):
+    ready: bool
+    online: bool
+    auto: bool
+    creator: bool
+    total: int
+
+
+class ShownMatch(Struct):
+    id: str
+    epoch: int
+    ply: int
+    turn: Seat | None
+    time_left: float | None
+    redeal: int
+    players: list[Player]
+    scores: tuple[int, ...] | None
+    view: object
+
+
+class State(Frame, tag="state"):
+    version: int
+    phase: Phase
+    seat: Seat | None
+    creator: bool
+    commitment: str
+    table: Terms
+    watchers: int
+    seats: list[Seated | None]
+    match: ShownMatch | None
+
+
+def chat(line: Line, earlier: bool = False) -> Chat:
+    return Chat(line.seq, line.person.name, line.text, earlier)
+
+
+def state(table: Table, seat: Seat | None, is_host: bool, now: float) -> State:
+    return State(
+        version=table.version,
+        phase=table.phase,
+        seat=seat,
+        creator=is_host,
+        commitment=sha256(table.secret),
+        table=table.terms,
+        watchers=len(table.watchers),
+        seats=[_seated(table, sitter) if sitter else None for sitter in table.seats],
+        match=_shown(table, table.match, seat, now) if table.match else None,
+    )
+
+
+def _seated(table: Table, sitter: Sitter) -> Seated:
+    return Seated(
+        name=sitter.name,
+        avatar=sitter.avatar,
+        bot=sitter.is_bot,
+        ready=sitter.ready,
+        online=sitter.away_since is None,
+        auto=sitter.auto,
+        creator=not sitter.is_bot and sitter.user == table.host,
+        total=table.totals.get(sitter.key, 0),
+    )
+
+
+def _shown(table: Table, match: Match, seat: Seat | None, now: float) -> ShownMatch:
+    allowed = table.terms.turn_seconds
+    left = min(allowed, max(0.0, match.turn_since + allowed - now))
+    return ShownMatch(
+        id=match.id,
+        epoch=EPOCH,
+        ply=match.ply,
+        turn=table.turn,
+        time_left=round(left, 1) if allowed and table.running else None,
+        redeal=match.proof.redeal,
+        players=[Player(player.name, player.avatar, player.is_bot) for player in match.players],
+        scores=match.scores,
+        view=table.rules.view(match.state, seat),
+    )

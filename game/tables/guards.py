@@ -1,0 +1,49 @@
+"""Conditions that several actions share."""
+
+from game.rules.interface import Seat
+from game.rules.refusal import Refusal, gettext_noop
+from game.tables.model import Match, Table, Visit
+
+
+def table_closed() -> Refusal:
+    return Refusal("table_closed", gettext_noop("this table has closed"))
+
+
+def connection_lost() -> Refusal:
+    return Refusal("connection_lost", gettext_noop("the connection was lost; connect again"))
+
+
+def own_seat(table: Table, visit: Visit) -> Seat:
+    seat = table.seat_at(visit)
+    if seat is None:
+        raise Refusal("not_seated", gettext_noop("you are watching; take a seat first"))
+    return seat
+
+
+def running_match(table: Table) -> Match:
+    if table.running is None:
+        raise Refusal("no_match", gettext_noop("no match is being played"))
+    return table.running
+
+
+def on_turn(table: Table, visit: Visit) -> Match:
+    seat, match = own_seat(table, visit), running_match(table)
+    if seat != table.turn:
+        raise Refusal("not_your_turn", gettext_noop("it is not your turn"))
+    return match
+
+
+def between_matches(table: Table) -> None:
+    if table.running:
+        raise Refusal("match_running", gettext_noop("wait for the match to end"))
+
+
+def is_host(table: Table, visit: Visit) -> None:
+    if visit.person.user != table.host:
+        raise Refusal("not_creator", gettext_noop("only the table's creator may do that"))
+
+
+def free_seat(table: Table) -> Seat:
+    if table.free_seat is None:
+        raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
+    return table.free_seat

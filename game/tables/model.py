@@ -1,0 +1,155 @@
+"""A table at one moment. Times are seconds on the site's clock, which stops during an outage."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from game.records.format import FORMAT, Ending, Record
+from game.records.proof import Proof
+from game.rules import GAMES
+from game.rules.interface import AnyRules, Seat, Setup
+from game.rules.options import Options
+
+Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
+Level: TypeAlias = Literal["easy", "normal", "hard"]
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    """What the table's creator chose."""
+
+    game: str
+    options: Options
+    turn_seconds: int
+    stake: int
+    public: bool
+    max_watchers: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    user: int
+    name: str
+    avatar: str
+
+
+@dataclass(frozen=True, slots=True)
+class Visit:
+    """One open socket."""
+
+    id: str
+    person: Person
+    worker: str
+    watching: bool
+    """A socket that asked to watch never acts for a seat or sees its hand, not even its owner's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sitter:
+    """Whoever fills a seat. A computer player has no `user`."""
+
+    name: str
+    user: int | None = None
+    avatar: str | None = None
+    level: Level = "normal"
+    ready: bool = False
+    nonce: str = ""
+    away_since: float | None = None
+    timeouts: int = 0
+    auto: bool = False
+    left: bool = False
+    penalised: bool = False
+
+    @property
+    def is_bot(self) -> bool:
+        return self.user is None
+
+    @property
+    def key(self) -> int | str:
+        return self.name if self.user is None else self.user
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    id: str
+    players: tuple[Sitter, ...]
+    setup: Setup
+    proof: Proof
+    state: Any
+    turn_since: float
+    moves: tuple[str, ...] = ()
+    scores: tuple[int, ...] | None = None
+    ending: Ending | None = None
+
+    @property
+    def ply(self) -> int:
+        return len(self.moves)
+
+    def record(self, terms: Terms) -> Record:
+        return Record(
+            FORMAT, terms.game, terms.options, self.setup, self.moves, self.ending, self.proof
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    seq: int
+    at: float
+    person: Person
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    terms: Terms
+    secret: str
+    host: int | None
+    """The user who has the creator's role."""
+    seats: tuple[Sitter | None, ...]
+    seq: int = 0
+    """How many events the log holds."""
+    version: int = 0
+    """Like `seq`, but without chat and presence."""
+    visits: Mapping[str, Visit] = field(default_factory=dict)
+    host_away_since: float | None = None
+    empty_since: float | None = None
+    match: Match | None = None
+    totals: Mapping[int | str, int] = field(default_factory=dict)
+    chat: tuple[Line, ...] = ()
+    closed: bool = False
+
+    @property
+    def rules(self) -> AnyRules:
+        return GAMES[self.terms.game]
+
+    @property
+    def running(self) -> Match | None:
+        return self.match if self.match and self.match.scores is None else None
+
+    @property
+    def phase(self) -> Phase:
+        if self.closed:
+            return "closed"
+        return "playing" if self.running else "finished" if self.match else "waiting"
+
+    @property
+    def turn(self) -> Seat | None:
+        return self.rules.turn(self.running.state) if self.running else None
+
+    @property
+    def sitters(self) -> dict[Seat, Sitter]:
+        return {seat: sitter for seat, sitter in enumerate(self.seats) if sitter}
+
+    @property
+    def free_seat(self) -> Seat | None:
+        return self.seats.index(None) if None in self.seats else None
+
+    @property
+    def watchers(self) -> set[int]:
+        return {visit.person.user for visit in self.visits.values() if self.seat_at(visit) is None}
+
+    def seat_of(self, user: int) -> Seat | None:
+        return next((seat for seat, sitter in self.sitters.items() if sitter.user == user), None)
+
+    def seat_at(self, visit: Visit) -> Seat | None:
+        return None if visit.watching else self.seat_of(visit.person.user)

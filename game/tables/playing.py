@@ -1,0 +1,112 @@
+"""A match from the last `ready` to its scores."""
+
+import uuid
+
+from game.records.format import Ending
+from game.records.proof import Proof, sha256
+from game.rules.refusal import Refusal, gettext_noop
+from game.tables import events, guards
+from game.tables.commands import Move
+from game.tables.draft import Draft
+from game.tables.model import Visit
+
+TIMEOUTS_BEFORE_AUTO = 2
+EPOCH = 0
+"""Only a take-back raises a match's epoch, and no game here allows one."""
+
+
+def ready(draft: Draft, visit: Visit, is_ready: bool, nonce: str) -> None:
+    seat = guards.own_seat(draft.table, visit)
+    guards.between_matches(draft.table)
+    sitter, nonce = draft.table.sitters[seat], nonce if is_ready else ""
+    if (sitter.ready, sitter.nonce) != (is_ready, nonce):
+        draft.add(events.Readied(seat, is_ready, nonce))
+        start_if_ready(draft)
+
+
+def start_if_ready(draft: Draft) -> None:
+    if all(sitter and sitter.ready for sitter in draft.table.seats):
+        _deal(draft, redeal=0)
+
+
+def move(draft: Draft, visit: Visit, command: Move) -> None:
+    table = draft.table
+    seat = guards.own_seat(table, visit)
+    match = table.match or guards.running_match(table)
+    if command.match != match.id:
+        raise Refusal("wrong_match", gettext_noop("that move belongs to another match"))
+    if (command.epoch, command.ply) < (EPOCH, match.ply):
+        return
+    guards.on_turn(table, visit)
+    if (command.epoch, command.ply) != (EPOCH, match.ply):
+        raise Refusal("wrong_ply", gettext_noop("the match has not reached that move yet"))
+    if table.sitters[seat].auto:
+        draft.add(events.AutoSet(seat, False))
+    _play(draft, table.rules.read_move(command.move))
+
+
+def computer_move(draft: Draft, match_id: str, ply: int, text: str) -> None:
+    """Play what the computer chose, unless the match moved on or the owner came back meanwhile."""
+    table, seat = draft.table, draft.table.turn
+    if seat is None or table.match is None or (table.match.id, table.match.ply) != (match_id, ply):
+        return
+    if table.sitters[seat].is_bot or table.sitters[seat].auto:
+        _play(draft, table.rules.read_move(text))
+
+
+def set_auto(draft: Draft, visit: Visit, on: bool) -> None:
+    seat = guards.own_seat(draft.table, visit)
+    guards.running_match(draft.table)
+    if draft.table.sitters[seat].auto != on:
+        draft.add(events.AutoSet(seat, on))
+
+
+def resign(draft: Draft, visit: Visit) -> None:
+    guards.own_seat(draft.table, visit)
+    guards.running_match(draft.table)
+    raise Refusal(
+        "cannot_resign",
+        gettext_noop("card games have no resigning; if you leave, the computer plays your hand"),
+    )
+
+
+def time_out(draft: Draft) -> None:
+    table, seat = draft.table, draft.table.turn
+    assert seat is not None
+    _play(draft, table.rules.timeout_move(guards.running_match(table).state), timed_out=True)
+    sitter = draft.table.seats[seat]
+    if sitter and sitter.timeouts >= TIMEOUTS_BEFORE_AUTO:
+        draft.add(events.AutoSet(seat, True))
+
+
+def abandon(draft: Draft) -> None:
+    _end(draft, (0,) * len(draft.table.seats), Ending("abandoned", None))
+
+
+def _deal(draft: Draft, redeal: int) -> None:
+    table = draft.table
+    nonces = tuple(sitter.nonce for sitter in table.sitters.values())
+    proof = Proof(sha256(table.secret), table.secret, nonces, redeal)
+    setup = table.rules.deal(table.terms.options, proof)
+    draft.add(events.MatchStarted(str(uuid.uuid4()), setup, proof))
+
+
+def _play(draft: Draft, chosen: object, timed_out: bool = False) -> None:
+    # Applying the event is what raises IllegalMove, and a refused draft is thrown away.
+    draft.add(events.Moved(str(chosen), timed_out))
+    match, rules = guards.running_match(draft.table), draft.table.rules
+    scores = rules.scores(match.state)
+    if scores is None:
+        return
+    if rules.is_void(match.state):
+        draft.add(events.DealVoided(scores))
+        _deal(draft, match.proof.redeal + 1)
+    else:
+        _end(draft, scores)
+
+
+def _end(draft: Draft, scores: tuple[int, ...], ending: Ending | None = None) -> None:
+    draft.add(events.MatchEnded(scores, draft.draw_secret(), ending))
+    for seat, sitter in draft.table.sitters.items():
+        if sitter.left:
+            draft.add(events.Stood(seat))

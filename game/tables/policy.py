@@ -1,0 +1,16 @@
+"""The host's settings, as far as a table needs them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    watchers: int
+    chat_characters: int
+    chat_lines: int
+    chat_seconds: float
+    leaving_penalty: int
+    computer_seconds: float
+    away_seconds: float
+    empty_seconds: float
+    abandoned_seconds: float
