@@ -1,0 +1,1 @@
+"""People: users, guests, tokens, profiles and the ledger of points."""

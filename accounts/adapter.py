@@ -1,0 +1,36 @@
+"""Our rules for names and guests, where allauth asks for them."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.ledger import open_account
+from accounts.models import User
+from accounts.names import tidy_name, validate_name
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    def new_user(self, request: HttpRequest) -> User:
+        """A guest who registers stays the same user, and so keeps points and seat."""
+        return User.objects.filter(pk=request.user.pk or 0, is_guest=True).first() or User()
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        name = tidy_name(username)
+        validate_name(name)
+        if User.objects.named(name).exclude(pk=self.new_user(self.request).pk).exists():
+            raise ValidationError(_("That name is taken."))
+        return name
+
+    @transaction.atomic
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        user.is_guest = False
+        super().save_user(request, user, form)
+        open_account(user)
+        return user
+
+    def add_message(self, *args: Any, **kwargs: Any) -> None:
+        """The header already shows who is logged in."""

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+from django.contrib.auth.signals import user_logged_out
+from django.utils.translation import gettext_lazy as _
+
+
+class AccountsConfig(AppConfig):
+    name = "accounts"
+    verbose_name = _("Players and points")
+
+    def ready(self) -> None:
+        from accounts.access import note_logout
+
+        user_logged_out.connect(note_logout)

@@ -1,0 +1,59 @@
+from typing import Any
+from uuid import uuid4
+
+from allauth.account import forms as allauth_forms
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+
+
+class _PlainLabels(forms.BaseForm):
+    """Our labels stand above the fields, so allauth's placeholders would say them twice."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            field.help_text = _("At least 8 characters.") if name == "password1" else ""
+            if name in ("login", "username"):
+                field.label = _("Name")
+
+
+class SignupForm(_PlainLabels, allauth_forms.SignupForm):  # type: ignore[misc]
+    pass
+
+
+class ChangePasswordForm(_PlainLabels, allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+    pass
+
+
+class LoginForm(_PlainLabels, allauth_forms.LoginForm):  # type: ignore[misc]
+    def clean_login(self) -> str:
+        """Find the name however it is typed: in another case, or in full-width letters."""
+        typed: str = super().clean_login()
+        return User.objects.named(typed).values_list("username", flat=True).first() or typed
+
+
+class ProfileForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["avatar", "username", "motto", "email"]
+        widgets = {"avatar": forms.RadioSelect}
+
+
+class AdjustmentForm(forms.Form):
+    amount = forms.IntegerField(
+        label=_("Amount"),
+        min_value=-1_000_000_000,
+        max_value=1_000_000_000,
+        help_text=_("Below zero takes points away."),
+    )
+    note = forms.CharField(label=_("Reason"), max_length=200, help_text=_("The player sees this."))
+    request_id = forms.UUIDField(initial=uuid4, widget=forms.HiddenInput)
+
+    def clean_amount(self) -> int:
+        amount: int = self.cleaned_data["amount"]
+        if amount == 0:
+            raise forms.ValidationError(_("Zero would change nothing."))
+        return amount

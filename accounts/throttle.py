@@ -1,0 +1,45 @@
+"""Limits of rate, counted in the database so that every worker shares them."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from accounts.denial import Denied
+from accounts.models import Attempt
+
+
+@dataclass(frozen=True, slots=True)
+class Throttle:
+    key: str
+    most: int
+    period: timedelta
+
+    def is_spent(self) -> bool:
+        recent = Attempt.objects.filter(key=self.key, expires_at__gt=timezone.now())
+        return recent.count() >= self.most
+
+    def spend(self) -> None:
+        now = timezone.now()
+        Attempt.objects.filter(key=self.key, expires_at__lte=now).delete()
+        Attempt.objects.create(key=self.key, expires_at=now + self.period)
+
+
+def forget_old_attempts() -> None:
+    Attempt.objects.filter(expires_at__lte=timezone.now()).delete()
+
+
+def address(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))
+
+
+def count_new_account(request: HttpRequest) -> None:
+    most = settings.TEAHOUSE_ACCOUNTS_PER_HOUR
+    throttle = Throttle(f"accounts:{address(request)}", most, timedelta(hours=1))
+    if throttle.is_spent():
+        message = _("One address may make at most %(limit)d accounts an hour. Try again later.")
+        raise Denied("too_many_accounts", message % {"limit": most}, 429)
+    throttle.spend()

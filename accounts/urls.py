@@ -1,0 +1,21 @@
+from allauth.account import views as allauth_views
+from django.urls import path
+
+from accounts import api, views
+from accounts.endpoints import endpoint
+
+# Only these of allauth's pages: the others need outgoing mail.
+urlpatterns = [
+    path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
+    path("accounts/login/", allauth_views.login, name="account_login"),
+    path("accounts/logout/", allauth_views.logout, name="account_logout"),
+    path("accounts/inactive/", allauth_views.account_inactive, name="account_inactive"),
+    path(
+        "accounts/password/change/", allauth_views.password_change, name="account_change_password"
+    ),
+    path("accounts/password/set/", views.SignupView.as_view(), name="account_set_password"),
+    path("accounts/profile/", views.profile, name="profile"),
+    path("api/guests", endpoint(post=api.new_guest)),
+    path("api/me", endpoint(get=api.me)),
+    path("api/me/ledger", endpoint(get=api.my_ledger)),
+]
