@@ -7,9 +7,7 @@ from game.tables.draft import Draft
 
 
 def decide(draft: Draft, visit_id: str, command: commands.Change) -> None:
-    visit = draft.table.visits.get(visit_id)
-    if visit is None:
-        raise guards.table_closed() if draft.table.closed else guards.connection_lost()
+    visit = guards.present(draft.table, visit_id)
     match command:
         case commands.Move():
             playing.move(draft, visit, command)

@@ -5,12 +5,17 @@ from game.rules.refusal import Refusal, gettext_noop
 from game.tables.model import Match, Table, Visit
 
 
-def table_closed() -> Refusal:
-    return Refusal("table_closed", gettext_noop("this table has closed"))
-
-
-def connection_lost() -> Refusal:
+def shut_out(table: Table) -> Refusal:
+    """Say why a socket is not, or no longer, at the table."""
+    if table.closed:
+        return Refusal("table_closed", gettext_noop("this table has closed"))
     return Refusal("connection_lost", gettext_noop("the connection was lost; connect again"))
+
+
+def present(table: Table, visit_id: str) -> Visit:
+    if visit_id not in table.visits:
+        raise shut_out(table)
+    return table.visits[visit_id]
 
 
 def own_seat(table: Table, visit: Visit) -> Seat:

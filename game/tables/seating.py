@@ -6,7 +6,7 @@ from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards
 from game.tables.draft import Draft
-from game.tables.model import Level, Visit
+from game.tables.model import Level, Person, Visit
 
 BOT_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
@@ -14,7 +14,7 @@ BOT_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 def connect(draft: Draft, visit: Visit) -> None:
     table = draft.table
     if table.closed:
-        raise guards.table_closed()
+        raise guards.shut_out(table)
     has_seat = table.seat_of(visit.person.user) is not None or table.free_seat is not None
     if has_seat and not visit.watching:
         sit(draft, visit)
@@ -80,12 +80,15 @@ def pass_host(draft: Draft) -> None:
 
 
 def add_bot(draft: Draft, visit: Visit, level: Level) -> None:
-    table = draft.table
-    guards.is_host(table, visit)
-    guards.between_matches(table)
-    seat = guards.free_seat(table)
-    taken = {sitter.name for sitter in table.sitters.values() if sitter.is_bot}
-    draft.add(events.BotSat(seat, next(name for name in BOT_NAMES if name not in taken), level))
+    guards.is_host(draft.table, visit)
+    guards.between_matches(draft.table)
+    _seat_bot(draft, level)
+
+
+def seat_with_bots(draft: Draft, person: Person) -> None:
+    draft.add(events.Sat(guards.free_seat(draft.table), person))
+    while draft.table.free_seat is not None:
+        _seat_bot(draft, "normal")
 
 
 def remove(draft: Draft, visit: Visit, seat: Seat) -> None:
@@ -100,6 +103,12 @@ def close_if_deserted(draft: Draft) -> None:
     table = draft.table
     if table.host is None and not (table.visits or table.running or table.closed):
         draft.add(events.Closed())
+
+
+def _seat_bot(draft: Draft, level: Level) -> None:
+    seat = guards.free_seat(draft.table)
+    taken = {sitter.name for sitter in draft.table.sitters.values() if sitter.is_bot}
+    draft.add(events.BotSat(seat, next(name for name in BOT_NAMES if name not in taken), level))
 
 
 def _make_room_to_watch(draft: Draft, visit: Visit) -> None:

@@ -52,4 +52,6 @@ class Position:
         return not rest or (self.holds(play) and sum(not self.holds(p) for p in rest) <= 1)
 
     def lets_enemy_out(self, play: Play) -> bool:
-        return play.shape.size <= 2 and play.shape.size in self.enemy_counts and not self.holds(play)
+        return (
+            play.shape.size <= 2 and play.shape.size in self.enemy_counts and not self.holds(play)
+        )

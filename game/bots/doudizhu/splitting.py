@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from game.rules.doudizhu.plays import ROCKET, Play, recognise
+from game.rules.doudizhu.plays import ROCKET, SHORTEST_CHAIN, Play, recognise
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, TWO, Rank, Tally, tally
 
-_SHORTEST_CHAIN = {1: 5, 2: 3, 3: 2}
 # By cards of a rank, then by rank from 3 up.
 _SET_BURDEN = {
     1: (1.3, 1.25, 1.2, 1.15, 1.1, 1.05, 1.0, 0.9, 0.8, 0.7, 0.55, 0.3, -0.4, -0.7, -1.0),
@@ -70,7 +69,7 @@ def _groupings(hand: Tally, after: Group | None = None) -> Iterator[tuple[Group,
 
 
 def _chains(hand: Tally) -> Iterator[Group]:
-    for width, shortest in _SHORTEST_CHAIN.items():
+    for width, shortest in SHORTEST_CHAIN.items():
         for low in range(ACE):
             length = 0
             while low + length <= ACE and hand[low + length] >= width:

@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from game.rules.doudizhu.plays import BOMB, ROCKET, Play
+from game.rules.doudizhu.plays import BOMB, ROCKET, SHORTEST_CHAIN, Play
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, TWO, Rank
 from game.rules.refusal import IllegalMove, gettext_noop
 
-_SHORTEST_CHAIN = {1: 5, 2: 3, 3: 2}
 _CHAIN_WITH_TWO = {
     1: gettext_noop("a straight cannot contain a 2"),
     2: gettext_noop("a chain of pairs cannot contain a 2"),
@@ -30,7 +29,7 @@ def no_play(ranks: tuple[Rank, ...]) -> IllegalMove:
     widths = set(held.values())
     if widths == {4} and len(held) == 2:
         reason = gettext_noop("kickers cannot be four of a rank")
-    elif len(widths) == 1 and widths <= _SHORTEST_CHAIN.keys():
+    elif len(widths) == 1 and widths <= SHORTEST_CHAIN.keys():
         reason = _chain_fault(sorted(held), widths.pop())
     else:
         reason = _kicker_fault(held)
@@ -39,7 +38,7 @@ def no_play(ranks: tuple[Rank, ...]) -> IllegalMove:
 
 def _chain_fault(ranks: list[Rank], width: int) -> str:
     gapless = ranks[-1] - ranks[0] == len(ranks) - 1
-    if len(ranks) < _SHORTEST_CHAIN[width]:
+    if len(ranks) < SHORTEST_CHAIN[width]:
         meant_a_chain = gapless and len(ranks) * width > 2
         return _CHAIN_TOO_SHORT[width] if meant_a_chain else _NO_PLAY
     if ranks[-1] > TWO:

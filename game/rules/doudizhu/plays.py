@@ -58,6 +58,9 @@ class Shape:
         return all(count < (3 if rank in lengthening else 4) for rank, count in kickers.items())
 
 
+SHORTEST_CHAIN = {1: 5, 2: 3, 3: 2}
+"""In ranks, by cards of each rank."""
+
 SINGLE = Shape(Kind.SINGLE, 1)
 PAIR = Shape(Kind.PAIR, 2)
 BOMB = Shape(Kind.BOMB, 4)

@@ -1,4 +1,4 @@
-"""Suits do not matter in Dou Dizhu, so plays are judged as ranks: 0 is a three, 14 the red joker."""
+"""Suits do not matter here, so plays are judged as ranks: 0 is a three, 14 the red joker."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,0 +1,24 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from accounts.denial import Denied
+from accounts.endpoints import answer, caller, read_body
+from game import models
+from game.storage.opening import Wish, open_table
+
+
+def new_table(request: HttpRequest) -> HttpResponse:
+    table = open_table(caller(request), read_body(request, Wish))
+    return answer({"code": table.code}, 201)
+
+
+def match_record(request: HttpRequest, match_id: str) -> HttpResponse:
+    try:
+        match = models.Match.objects.get(pk=UUID(match_id))
+    except (ValueError, models.Match.DoesNotExist):
+        raise Denied("no_such_match", _("There is no such match."), 404) from None
+    if match.sealed or match.record is None:
+        raise Denied("match_running", _("The record opens when the match is over."), 403)
+    return answer(match.record)

@@ -1,0 +1,1 @@
+"""Tables in a running server: sockets, replicas, the commit queue and the wire."""

@@ -1,0 +1,71 @@
+"""Waking a table at its next deadline."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from django.db import Error
+
+from game.live.services import Services
+from game.rules.refusal import Refusal
+from game.tables import deadlines, playing
+from game.tables.draft import Action
+from game.tables.model import Table
+
+STAND_BY_SECONDS = 2.0
+"""The process that stored the last event acts on time. Others step in when it is this late."""
+
+
+class Alarm:
+    def __init__(
+        self,
+        services: Services,
+        table: Callable[[], Table],
+        submit: Callable[[Action], Awaitable[None]],
+    ) -> None:
+        self._services = services
+        self._table = table
+        self._submit = submit
+        self._timer: asyncio.TimerHandle | None = None
+        self._first_in_line = False
+        self._acting = False
+
+    def set(self, first_in_line: bool) -> None:
+        self.cancel()
+        self._first_in_line = first_in_line
+        if due := deadlines.next_deadline(self._table(), self._services.policy):
+            wait = due.at - self._services.clock.estimate()
+            wait = max(wait, 0.001) + (0 if first_in_line else STAND_BY_SECONDS)
+            self._timer = asyncio.get_running_loop().call_later(wait, self.ring)
+
+    def cancel(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def ring(self) -> None:
+        if not self._acting:
+            self._acting = True
+            self._services.tasks.start(self._act())
+
+    async def _act(self) -> None:
+        succeeded = False
+        try:
+            await self._do_what_is_due()
+            succeeded = True
+        except (Refusal, Error):
+            pass  # The database is away, which has been logged. Standing by tries again.
+        finally:
+            self._acting = False
+            self.set(first_in_line=succeeded and self._first_in_line)
+
+    async def _do_what_is_due(self) -> None:
+        now, table = await self._services.clock.now(), self._table()
+        due = deadlines.next_deadline(table, self._services.policy)
+        if due is None or due.at > now:
+            return
+        if due.action:
+            await self._submit(deadlines.catch_up)
+        elif match := table.running:
+            best, *_ = await self._services.thinker.rank_moves(table)
+            move = partial(playing.computer_move, match_id=match.id, ply=match.ply, text=best)
+            await self._submit(move)

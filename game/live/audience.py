@@ -1,0 +1,68 @@
+"""This process's sockets at one table, and what each is shown."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import msgspec
+
+from game.rules.interface import Seat
+from game.rules.refusal import Refusal
+from game.tables import events, frames, guards
+from game.tables.model import Line, Table
+
+
+class Listener(Protocol):
+    def show(self, frame: str) -> None: ...
+
+    def dismiss(self, why: Refusal) -> None: ...
+
+
+def encode(frame: frames.Frame) -> str:
+    return msgspec.json.encode(frame).decode()
+
+
+class Audience:
+    def __init__(self) -> None:
+        self._listeners: dict[str, Listener] = {}
+
+    def __len__(self) -> int:
+        return len(self._listeners)
+
+    def add(self, visit_id: str, listener: Listener, table: Table, now: float) -> None:
+        self._listeners[visit_id] = listener
+        listener.show(encode(frames.state(table, *_standpoint(table, visit_id), now)))
+        for line in table.chat:
+            listener.show(encode(frames.chat(line, earlier=True)))
+
+    def remove(self, visit_id: str) -> None:
+        self._listeners.pop(visit_id, None)
+
+    def tell(self, table: Table, entries: Sequence[events.Entry], now: float) -> None:
+        for visit_id in self._listeners.keys() - table.visits.keys():
+            self._listeners.pop(visit_id).dismiss(guards.shut_out(table))
+        changed = False
+        for entry in entries:
+            if isinstance(entry.event, events.Said):
+                line = Line(entry.seq, entry.at, entry.event.person, entry.event.text)
+                self._show_all(encode(frames.chat(line)))
+            else:
+                changed = True
+        if changed:
+            self._show_states(table, now)
+
+    def _show_all(self, frame: str) -> None:
+        for listener in self._listeners.values():
+            listener.show(frame)
+
+    def _show_states(self, table: Table, now: float) -> None:
+        encoded: dict[tuple[Seat | None, bool], str] = {}
+        for visit_id, listener in self._listeners.items():
+            standpoint = _standpoint(table, visit_id)
+            if standpoint not in encoded:
+                encoded[standpoint] = encode(frames.state(table, *standpoint, now))
+            listener.show(encoded[standpoint])
+
+
+def _standpoint(table: Table, visit_id: str) -> tuple[Seat | None, bool]:
+    visit = table.visits[visit_id]
+    return table.seat_at(visit), visit.person.user == table.host

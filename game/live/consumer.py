@@ -1,0 +1,114 @@
+"""`/ws/tables/<code>`: decode, call, send."""
+
+import asyncio
+from functools import partial
+
+from django.db import Error
+from django.utils import translation
+
+from accounts.denial import Denied
+from game.live import handshake
+from game.live.audience import encode
+from game.live.database import unavailable
+from game.live.doorkeeper import Ticket
+from game.live.frame_limits import FrameLimits
+from game.live.hub import get_hub
+from game.live.replica import Replica
+from game.live.sockets import Socket
+from game.rules.refusal import Refusal
+from game.tables import checking, commands, frames, guards
+from game.tables.deciding import decide
+from game.wording import explain
+
+NORMAL_CLOSE = 1000
+_STATUS_OF_DISMISSAL = {"table_closed": 410, "too_many_watchers": 429}
+_TRY_AGAIN = 503
+
+
+class TableConsumer(Socket):
+    def __init__(self) -> None:
+        super().__init__()
+        self._limits = FrameLimits()
+        self._language = ""
+        self._ticket: Ticket | None = None
+        self._replica: Replica | None = None
+
+    async def connect(self) -> None:
+        request = handshake.as_request(self.scope)
+        if handshake.is_forged(request):
+            await self.close()
+            return
+        self._language = translation.get_language_from_request(request)
+        # A browser cannot read why a handshake failed, so other refusals come as a frame.
+        await self.accept()
+        hub, code = get_hub(), self.scope["url_route"]["kwargs"]["code"]
+        try:
+            self._ticket = await hub.doorkeeper.admit(request, code, self._turn_away)
+            self._replica = await hub.replica(self._ticket.table_id)
+            await self._replica.join(self._ticket.visit, self)
+        except Denied as denial:
+            self._turn_away(denial)
+        except Refusal as refusal:
+            self.dismiss(refusal)
+        except Error:
+            self.dismiss(unavailable())
+
+    def release(self) -> None:
+        if self._ticket:
+            get_hub().doorkeeper.give_back(self._ticket)
+            if self._replica:
+                self._replica.part(self._ticket.visit.id)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        if self._replica is None or self._ticket is None or self.is_closing:
+            return
+        try:
+            command = commands.decode(self._limits.let_through(text_data))
+            await self._carry_out(command, self._replica, self._ticket.visit.id)
+        except Refusal as refusal:
+            self.show(encode(frames.Error(refusal.code, self._explain(refusal))))
+        # Frames that arrived together would otherwise keep the loop from everyone else.
+        await asyncio.sleep(0)
+
+    async def _carry_out(self, command: commands.Command, replica: Replica, visit_id: str) -> None:
+        match command:
+            case commands.Ping():
+                self.show(encode(frames.Pong(replica.table.version)))
+            case commands.Check(move):
+                self._check(replica, visit_id, move)
+            case commands.Hint():
+                await self._hint(replica, visit_id)
+            case _:
+                await replica.submit(partial(decide, visit_id=visit_id, command=command))
+                if isinstance(command, commands.Leave):
+                    self.hang_up(NORMAL_CLOSE)
+
+    def _check(self, replica: Replica, visit_id: str, move: str) -> None:
+        verdict = checking.check(replica.table, guards.present(replica.table, visit_id), move)
+        reading, refusal = verdict.reading, verdict.refusal
+        answer = frames.Check(
+            move=verdict.move,
+            kind=reading.kind if reading else None,
+            rank=reading.rank if reading else None,
+            legal=refusal is None,
+            reason=self._explain(refusal) if refusal else None,
+        )
+        self.show(encode(answer))
+
+    async def _hint(self, replica: Replica, visit_id: str) -> None:
+        table = replica.table
+        match = guards.on_turn(table, guards.present(table, visit_id))
+        moves = await get_hub().services.thinker.rank_moves(table)
+        self.show(encode(frames.Hint(moves, match.id, match.ply)))
+
+    def dismiss(self, why: Refusal) -> None:
+        status = _STATUS_OF_DISMISSAL.get(why.code, _TRY_AGAIN)
+        self._turn_away(Denied(why.code, self._explain(why), status))
+
+    def _turn_away(self, denial: Denied) -> None:
+        self.show(encode(frames.Error(denial.code, denial.message)))
+        self.hang_up(4000 + denial.status)
+
+    def _explain(self, refusal: Refusal) -> str:
+        with translation.override(self._language):
+            return explain(refusal)

@@ -1,0 +1,91 @@
+"""Who may open a socket, and who may keep one."""
+
+import uuid
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils import timezone, translation
+from django.utils.translation import gettext as _
+
+from accounts import access
+from accounts.denial import Denied
+from game import models
+from game.live import handshake
+from game.live.services import Services
+from game.storage import pulse
+from game.storage.finding import find_table
+from game.storage.opening import person
+from game.tables.model import Person, Visit
+
+# A logout is announced just before it takes effect, and machines' clocks differ a little.
+_LOOK_BACK = timedelta(seconds=10)
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    visit: Visit
+    table_id: int
+    request: HttpRequest
+    revoke: Callable[[Denied], None]
+
+
+class Doorkeeper:
+    def __init__(self, services: Services) -> None:
+        self._services = services
+        self._tickets: defaultdict[int, dict[str, Ticket]] = defaultdict(dict)
+        self._checked_at = timezone.now()
+
+    async def admit(
+        self, request: HttpRequest, code: str, revoke: Callable[[Denied], None]
+    ) -> Ticket:
+        """Raises Denied. The ticket must be given back."""
+        services = self._services
+        now = await services.clock.now()
+        who, table_id, elsewhere = await services.database.run(self._look_up, request, code, now)
+        most = settings.TEAHOUSE_SOCKETS_PER_USER
+        if elsewhere + len(self._tickets.get(who.user, ())) >= most:
+            with _language_of(request):
+                message = _("You may have at most %(limit)d connections. Close a tab first.")
+            raise Denied("too_many_sockets", message % {"limit": most}, 429)
+        watching = request.GET.get("watch", "0") not in ("0", "", "false")
+        visit = Visit(uuid.uuid4().hex, who, services.worker, watching)
+        ticket = self._tickets[who.user][visit.id] = Ticket(visit, table_id, request, revoke)
+        return ticket
+
+    def give_back(self, ticket: Ticket) -> None:
+        user = ticket.visit.person.user
+        del self._tickets[user][ticket.visit.id]
+        if not self._tickets[user]:
+            del self._tickets[user]
+
+    async def recheck(self) -> None:
+        """Close the sockets of whoever was banned, logged out or changed their password."""
+        database, started = self._services.database, timezone.now()
+        for user in await database.run(access.changed_since, self._checked_at - _LOOK_BACK):
+            for ticket in list(self._tickets.get(user, {}).values()):
+                try:
+                    await database.run(_identify_again, ticket.request)
+                except Denied as denial:
+                    ticket.revoke(denial)
+        self._checked_at = started
+
+    def _look_up(self, request: HttpRequest, code: str, now: float) -> tuple[Person, int, int]:
+        with _language_of(request):
+            user = handshake.identify(request)
+            table = find_table(request, user, code)
+        others = pulse.live_workers(now).exclude(pk=self._services.worker).values("pk")
+        elsewhere = models.Connection.objects.filter(user=user, worker__in=others).count()
+        return person(user), table.pk, elsewhere
+
+
+def _identify_again(request: HttpRequest) -> None:
+    with _language_of(request):
+        handshake.identify(request)
+
+
+def _language_of(request: HttpRequest) -> translation.override:
+    return translation.override(translation.get_language_from_request(request))

@@ -1,0 +1,38 @@
+"""How much and how often one socket may send."""
+
+import time
+
+from django.conf import settings
+
+from game.rules.refusal import Refusal, gettext_noop
+
+
+class FrameLimits:
+    def __init__(self) -> None:
+        self._allowance = float(settings.TEAHOUSE_COMMANDS_PER_SECOND)
+        self._at = time.monotonic()
+
+    def let_through(self, frame: str | None) -> str:
+        """Return the frame, which is None if it was binary, or raise Refusal."""
+        self._spend()
+        if frame is None:
+            raise Refusal("bad_message", gettext_noop("frames must be text, not binary"))
+        most = settings.TEAHOUSE_FRAME_BYTES
+        if len(frame) > most or len(frame.encode()) > most:
+            raise Refusal(
+                "frame_too_large",
+                gettext_noop("a frame may have at most %(limit)d bytes"),
+                limit=most,
+            )
+        return frame
+
+    def _spend(self) -> None:
+        rate, now = settings.TEAHOUSE_COMMANDS_PER_SECOND, time.monotonic()
+        self._allowance, self._at = min(rate, self._allowance + (now - self._at) * rate), now
+        if self._allowance < 1:
+            raise Refusal(
+                "too_many_commands",
+                gettext_noop("a socket may send at most %(limit)d commands a second"),
+                limit=rate,
+            )
+        self._allowance -= 1

@@ -1,0 +1,42 @@
+"""A socket's opening request, read with Django's own tools."""
+
+import io
+from importlib import import_module
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.core.handlers.asgi import ASGIRequest
+from django.http import HttpRequest
+
+from accounts import access
+from accounts.models import User
+
+
+def as_request(scope: Any) -> HttpRequest:
+    return ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
+
+
+def is_forged(request: HttpRequest) -> bool:
+    """Tell whether another site's page may be riding on the login cookie.
+
+    Channels' validators would accept any port, and refuse a token that has no Origin.
+    """
+    if access.bearer_token(request) is not None:
+        return False
+    origin = request.headers.get("Origin", "")
+    if not origin:
+        return settings.SESSION_COOKIE_NAME in request.COOKIES
+    try:
+        same = urlsplit(origin).netloc.lower() == request.get_host().lower()
+    except (DisallowedHost, ValueError):
+        return True
+    return not same and origin not in settings.CSRF_TRUSTED_ORIGINS
+
+
+def identify(request: HttpRequest) -> User:
+    """Read the session afresh, so that asking again notices a logout. Raises Denied."""
+    store = import_module(settings.SESSION_ENGINE).SessionStore
+    request.session = store(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+    return access.identify(request)

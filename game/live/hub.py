@@ -1,0 +1,100 @@
+"""A server process's tables, and the rounds that keep them true."""
+
+import asyncio
+import time
+import uuid
+from weakref import WeakKeyDictionary
+
+from game.live.clock import Clock
+from game.live.commit_queue import CommitQueue
+from game.live.database import DatabaseThreads
+from game.live.doorkeeper import Doorkeeper
+from game.live.replica import Replica
+from game.live.services import Services
+from game.live.sweeper import Sweeper
+from game.live.tasks import Tasks
+from game.live.thinker import Thinker
+from game.live.wire import Wire
+from game.storage import log
+from game.storage.policy import site_policy
+from game.tables.applying import replay
+from game.tables.events import Entry
+
+IDLE_SECONDS = 10
+READING_THREADS = 4
+
+_hubs: WeakKeyDictionary[asyncio.AbstractEventLoop, "Hub"] = WeakKeyDictionary()
+
+
+def get_hub() -> "Hub":
+    """Return the running event loop's hub, which starts on first use: daphne has no lifespan."""
+    loop = asyncio.get_running_loop()
+    if loop not in _hubs:
+        _hubs[loop] = Hub()
+    return _hubs[loop]
+
+
+async def stop_hub() -> None:
+    if hub := _hubs.get(asyncio.get_running_loop()):
+        await hub.stop()
+
+
+class Hub:
+    def __init__(self) -> None:
+        worker = uuid.uuid4().hex
+        self.services = services = Services(
+            worker=worker,
+            policy=site_policy(),
+            clock=Clock(worker),
+            commits=CommitQueue(),
+            database=DatabaseThreads(READING_THREADS),
+            tasks=Tasks(),
+            thinker=Thinker(),
+            wire=Wire(self._deliver),
+        )
+        self.doorkeeper = Doorkeeper(services)
+        self._replicas: dict[int, Replica] = {}
+        sweeper = Sweeper(services, self.replica)
+        services.tasks.start(services.commits.run())
+        services.tasks.start(services.wire.run())
+        services.tasks.repeat(services.clock.beat, 1)
+        services.tasks.repeat(self._compare_with_database, 1)
+        services.tasks.repeat(self.doorkeeper.recheck, 1)
+        services.tasks.repeat(sweeper.sweep, 1)
+        services.tasks.repeat(sweeper.forget, 600)
+
+    async def replica(self, table_id: int) -> Replica:
+        if table_id not in self._replicas:
+            table = await self.services.database.run(lambda: replay(log.read(table_id)))
+            if table_id not in self._replicas:
+                self._replicas[table_id] = Replica(table_id, table, self.services)
+                self.services.wire.follow(table_id)
+        replica = self._replicas[table_id]
+        replica.used_at = time.monotonic()
+        return replica
+
+    async def stop(self) -> None:
+        await self.services.tasks.stop()
+        for replica in self._replicas.values():
+            replica.alarm.cancel()
+        self.services.thinker.stop()
+
+    def _deliver(self, table_id: int, entries: list[Entry]) -> None:
+        if replica := self._replicas.get(table_id):
+            self.services.tasks.start(replica.hear(entries))
+
+    async def _compare_with_database(self) -> None:
+        self._drop_idle_replicas()
+        stored = await self.services.database.run(log.lengths, list(self._replicas))
+        for table_id, seq in stored.items():
+            if (replica := self._replicas.get(table_id)) and seq > replica.table.seq:
+                self._deliver(table_id, [])
+
+    def _drop_idle_replicas(self) -> None:
+        """Their deadlines are the sweeper's from here on."""
+        long_ago = time.monotonic() - IDLE_SECONDS
+        for replica in list(self._replicas.values()):
+            if replica.used_at < long_ago and not replica.is_busy:
+                replica.alarm.cancel()
+                self.services.wire.unfollow(replica.id)
+                del self._replicas[replica.id]

@@ -1,0 +1,114 @@
+"""This process's copy of one table. `submit` is the whole path of a move."""
+
+import asyncio
+import logging
+import time
+from functools import partial, reduce
+
+from django.db import Error
+
+from game.live.alarm import Alarm
+from game.live.audience import Audience, Listener
+from game.live.database import unavailable
+from game.live.services import Services
+from game.rules.refusal import Refusal
+from game.storage import log
+from game.tables import guards, seating
+from game.tables.applying import apply
+from game.tables.draft import Action, Draft
+from game.tables.events import Entry
+from game.tables.model import Table, Visit
+
+logger = logging.getLogger(__name__)
+
+
+class Replica:
+    def __init__(self, table_id: int, table: Table, services: Services) -> None:
+        self.id = table_id
+        self.table = table
+        self.used_at = time.monotonic()
+        self.audience = Audience()
+        self.alarm = Alarm(services, lambda: self.table, self.submit)
+        self._services = services
+        self._one_at_a_time = asyncio.Lock()
+
+    @property
+    def is_busy(self) -> bool:
+        return bool(self.audience) or self._one_at_a_time.locked()
+
+    async def submit(self, action: Action) -> None:
+        """Decide, store, and only then show. Raises Refusal."""
+        self.used_at = time.monotonic()
+        async with self._one_at_a_time:
+            try:
+                while not await self._attempt(action):
+                    pass
+            except Error as error:
+                logger.warning("Table %d cannot reach the database: %s", self.id, error)
+                raise unavailable() from None
+
+    async def _attempt(self, action: Action) -> bool:
+        """Return False if the table turned out to have moved on, so that we must decide again."""
+        services = self._services
+        draft = Draft(self.table, await services.clock.now(), services.policy)
+        try:
+            action(draft)
+        except Refusal:
+            # The client may have heard of a move that this process has not.
+            if await self._read_log():
+                return False
+            raise
+        if not draft.steps:
+            return not await self._read_log()
+        failure = None
+        try:
+            if await services.commits.store(log.Change(self.id, self.table, draft)):
+                self._advance(draft.table, draft.entries, stored_here=True)
+                services.wire.publish(self.id, draft.entries)
+                return True
+        except Error as error:
+            failure = error
+        # A commit that failed may still have been stored, and only the log can tell.
+        news = await self._read_log()
+        if not news:
+            raise failure or Error("the table's row and its log disagree")
+        return news[: len(draft.steps)] == draft.entries
+
+    async def hear(self, entries: list[Entry]) -> None:
+        """Take in what another process stored. With a gap, or no entries, read the log."""
+        async with self._one_at_a_time:
+            news = [entry for entry in entries if entry.seq > self.table.seq]
+            if news and news[0].seq == self.table.seq + 1:
+                self._advance(reduce(apply, news, self.table), news)
+            elif news or not entries:
+                try:
+                    await self._read_log()
+                except Error as error:
+                    logger.warning("Table %d cannot read its log: %s", self.id, error)
+
+    async def join(self, visit: Visit, listener: Listener) -> None:
+        await self.submit(partial(seating.connect, visit=visit))
+        guards.present(self.table, visit.id)
+        self.audience.add(visit.id, listener, self.table, self._services.clock.estimate())
+
+    def part(self, visit_id: str) -> None:
+        self.audience.remove(visit_id)
+        self._services.tasks.start(self._log_parting(visit_id))
+
+    async def _log_parting(self, visit_id: str) -> None:
+        while True:
+            try:
+                return await self.submit(partial(seating.disconnect, visit_id=visit_id))
+            except Refusal:
+                await asyncio.sleep(1)
+
+    async def _read_log(self) -> list[Entry]:
+        news = await self._services.database.run(log.read, self.id, self.table.seq)
+        if news:
+            self._advance(reduce(apply, news, self.table), news)
+        return news
+
+    def _advance(self, table: Table, entries: list[Entry], stored_here: bool = False) -> None:
+        self.table = table
+        self.audience.tell(table, entries, self._services.clock.estimate())
+        self.alarm.set(first_in_line=stored_here)

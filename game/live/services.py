@@ -1,0 +1,23 @@
+"""What all the replicas of one process share."""
+
+from dataclasses import dataclass
+
+from game.live.clock import Clock
+from game.live.commit_queue import CommitQueue
+from game.live.database import DatabaseThreads
+from game.live.tasks import Tasks
+from game.live.thinker import Thinker
+from game.live.wire import Wire
+from game.tables.policy import Policy
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    worker: str
+    policy: Policy
+    clock: Clock
+    commits: CommitQueue
+    database: DatabaseThreads
+    tasks: Tasks
+    thinker: Thinker
+    wire: Wire

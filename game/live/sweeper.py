@@ -1,0 +1,48 @@
+"""Seeing to tables that no process is seeing to. Any number of sweepers may race."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from django.core.management import call_command
+
+from accounts.throttle import forget_old_attempts
+from game.live.replica import Replica
+from game.live.services import Services
+from game.storage import neglect, pulse
+from game.tables import seating
+from game.tables.draft import Action
+
+logger = logging.getLogger(__name__)
+
+
+class Sweeper:
+    def __init__(self, services: Services, replica: Callable[[int], Awaitable[Replica]]) -> None:
+        self._services = services
+        self._replica = replica
+
+    async def sweep(self) -> None:
+        found = await self._services.database.run(neglect.find, await self._services.clock.now())
+        for table_id, visit in found.dead_sockets:
+            await self._mend(table_id, partial(seating.disconnect, visit_id=visit))
+        for table_id, user in found.banned_players:
+            await self._mend(table_id, partial(seating.give_up_seat, user=user))
+        for table_id in found.overdue:
+            await self._mend(table_id, None)
+
+    async def forget(self) -> None:
+        database = self._services.database
+        await database.run(pulse.forget_dead_workers, await self._services.clock.now())
+        await database.run(forget_old_attempts)
+        await database.run(call_command, "clearsessions")
+
+    async def _mend(self, table_id: int, action: Action | None) -> None:
+        try:
+            replica = await self._replica(table_id)
+            if action:
+                await replica.submit(action)
+            else:
+                replica.alarm.ring()
+        except Exception:
+            # One broken table must not keep the sweeper from the rest.
+            logger.exception("Table %d cannot be swept", table_id)

@@ -1,0 +1,109 @@
+"""A table's truth is its Events. The other rows are indexes, written in the same transaction."""
+
+from django.db import models
+from django.utils import timezone
+
+from accounts.models import User
+
+IS_OPEN = ~models.Q(phase="closed")
+
+
+class Table(models.Model):
+    code = models.CharField(max_length=6)
+    creator = models.ForeignKey(User, models.PROTECT, related_name="tables_created")
+    game = models.CharField(max_length=20)
+    public = models.BooleanField()
+    stake = models.PositiveSmallIntegerField()
+    turn_seconds = models.PositiveIntegerField()
+    seq = models.PositiveIntegerField(help_text="The last event. Raising it claims the table.")
+    phase = models.CharField(max_length=10)
+    seats = models.JSONField()
+    due_at = models.FloatField(null=True, db_index=True, help_text="On the site's clock.")
+    players = models.ManyToManyField(User, related_name="seated_at")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["code"], condition=IS_OPEN, name="one_open_table_a_code"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+
+class Event(models.Model):
+    """Holds hidden cards and the deal's secret: never show one, not even to an admin."""
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="events", db_index=False)
+    seq = models.PositiveIntegerField()
+    at = models.FloatField()
+    data = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["table", "seq"], name="one_event_a_seq")]
+
+    def __str__(self) -> str:
+        return f"{self.table_id}:{self.seq}"
+
+
+class Match(models.Model):
+    id = models.UUIDField(primary_key=True)
+    table = models.ForeignKey(Table, models.PROTECT, related_name="matches")
+    game = models.CharField(max_length=20)
+    record = models.JSONField(null=True)
+    sealed = models.BooleanField(default=True, help_text="The record's secret is still in use.")
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.id)
+
+
+class Result(models.Model):
+    """One seat's part in a match that was played out. A computer's has no user."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="results", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="results")
+    name = models.TextField()
+    score = models.BigIntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.score:+}"
+
+
+class Connection(models.Model):
+    """An open socket. It counts for as long as its worker's lease does."""
+
+    id = models.CharField(max_length=32, primary_key=True)
+    table = models.ForeignKey(Table, models.CASCADE, related_name="connections")
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    worker = models.CharField(max_length=32, db_index=True)
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Worker(models.Model):
+    """A server process's lease."""
+
+    id = models.CharField(max_length=32, primary_key=True)
+    seen_at = models.FloatField(help_text="On the site's clock.")
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Pulse(models.Model):
+    """The one row that keeps the site's clock: the database's time, less all outages."""
+
+    beat_at = models.FloatField()
+    lost = models.FloatField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.beat_at - self.lost:.3f}"

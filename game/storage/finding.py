@@ -1,0 +1,36 @@
+"""Finding a table by its code, without letting anyone try all the codes."""
+
+import re
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.denial import Denied
+from accounts.models import User
+from accounts.throttle import Throttle, address
+from game import models
+
+
+def find_table(request: HttpRequest, user: User | None, code: str) -> models.Table:
+    open_tables = models.Table.objects.filter(models.IS_OPEN)
+    table = open_tables.filter(code=code).first() if re.fullmatch("[0-9]{6}", code) else None
+    # One guesser in a hall must not lock the others out of tables that are no secret to them.
+    if table and (table.public or (user and _belongs(user, table))):
+        return table
+    most = settings.TEAHOUSE_WRONG_CODES_PER_MINUTE
+    guessers = [address(request), *([f"user {user.pk}"] if user else [])]
+    throttles = [Throttle(f"codes:{who}", most, timedelta(minutes=1)) for who in guessers]
+    if any(throttle.is_spent() for throttle in throttles):
+        message = _("At most %(limit)d wrong table codes a minute are allowed. Wait a minute.")
+        raise Denied("too_many_codes", message % {"limit": most}, 429)
+    if table:
+        return table
+    for throttle in throttles:
+        throttle.spend()
+    raise Denied("no_such_table", _("No open table has that code."), 404)
+
+
+def _belongs(user: User, table: models.Table) -> bool:
+    return table.creator_id == user.pk or table.players.filter(pk=user.pk).exists()

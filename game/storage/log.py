@@ -1,0 +1,89 @@
+"""Reading and writing tables' logs."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from django.db import transaction
+
+from accounts import ledger
+from accounts.models import LedgerEntry
+from game import models
+from game.storage import indexing, settlement
+from game.tables.deadlines import next_deadline
+from game.tables.draft import Draft
+from game.tables.events import Entry, Event
+from game.tables.model import Table
+from game.tables.policy import Policy
+
+_DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    table_id: int
+    before: Table
+    draft: Draft
+
+
+def read(table_id: int, after: int = 0) -> list[Entry]:
+    rows = models.Event.objects.filter(table=table_id, seq__gt=after).order_by("seq")
+    return [
+        Entry(seq, at, _DECODER.decode(data))
+        for seq, at, data in rows.values_list("seq", "at", "data")
+    ]
+
+
+def lengths(table_ids: Sequence[int]) -> dict[int, int]:
+    return dict(models.Table.objects.filter(pk__in=table_ids).values_list("pk", "seq"))
+
+
+@transaction.atomic
+def commit(changes: Sequence[Change]) -> list[bool]:
+    """Store the changes in one transaction, and tell for each whether it won its table."""
+    won = [False] * len(changes)
+    rows: list[models.Event] = []
+    payments: list[LedgerEntry] = []
+    # Tables, then users, in order of id: every process takes its locks in the same order.
+    for index, change in sorted(enumerate(changes), key=lambda pair: pair[1].table_id):
+        won[index] = _claim(change)
+        if won[index]:
+            rows += event_rows(change.table_id, change.draft.entries)
+            indexing.update(change.table_id, change.before, change.draft)
+            for step in change.draft.steps:
+                payments += settlement.settle(change.table_id, step)
+    models.Event.objects.bulk_create(rows)
+    ledger.post(payments)
+    return won
+
+
+def event_rows(table_id: int, entries: Iterable[Entry]) -> list[models.Event]:
+    return [
+        models.Event(
+            table_id=table_id,
+            seq=entry.seq,
+            at=entry.at,
+            data=msgspec.json.encode(entry.event).decode(),
+        )
+        for entry in entries
+    ]
+
+
+def summary(table: Table, policy: Policy) -> dict[str, Any]:
+    """Return the columns of a table's row that change."""
+    deadline = next_deadline(table, policy)
+    return {
+        "seq": table.seq,
+        "phase": table.phase,
+        "due_at": deadline.at if deadline else None,
+        "seats": [
+            {"name": sitter.name, "avatar": sitter.avatar, "bot": sitter.is_bot} if sitter else None
+            for sitter in table.seats
+        ],
+    }
+
+
+def _claim(change: Change) -> bool:
+    unchanged = models.Table.objects.filter(pk=change.table_id, seq=change.before.seq)
+    return bool(unchanged.update(**summary(change.draft.table, change.draft.policy)))

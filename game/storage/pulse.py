@@ -1,0 +1,42 @@
+"""The site's clock, which stops while no server runs, and the leases of the servers that do."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.db.models.functions import Now
+
+from game.models import Pulse, Worker
+
+OUTAGE_SECONDS = 3.0
+"""A longer gap between beats is an outage."""
+GRACE_SECONDS = 3.0
+"""Given back on top of an outage, for the players to reconnect."""
+LEASE_SECONDS = 5.0
+
+
+@transaction.atomic
+def beat(worker: str | None = None) -> float:
+    """Return the time on the site's clock, and renew the worker's lease."""
+    # The database's time, so that machines whose clocks differ still agree.
+    stored = Pulse.objects.select_for_update().annotate(now=Now())
+    pulse = stored.first()
+    if pulse is None:
+        Pulse.objects.bulk_create([Pulse(pk=1, beat_at=0)], ignore_conflicts=True)
+        pulse = stored.get()
+    now: float = pulse.now.timestamp()
+    gap = now - pulse.beat_at
+    if abs(gap) > OUTAGE_SECONDS:
+        pulse.lost += gap + GRACE_SECONDS
+    pulse.beat_at = now
+    pulse.save()
+    site_time = now - pulse.lost
+    if worker and not Worker.objects.filter(pk=worker).update(seen_at=site_time):
+        Worker.objects.create(pk=worker, seen_at=site_time)
+    return site_time
+
+
+def live_workers(now: float) -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gte=now - LEASE_SECONDS)
+
+
+def forget_dead_workers(now: float) -> None:
+    Worker.objects.exclude(pk__in=live_workers(now)).delete()

@@ -1,0 +1,35 @@
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from accounts.denial import Denied
+from accounts.guests import user_or_new_guest
+from accounts.models import User
+from game.rules import GAMES
+from game.storage.finding import find_table
+from game.storage.policy import site_policy
+
+
+@never_cache
+def table_page(request: HttpRequest, code: str) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    table = find_table(request, user, code)
+    context = {"table": table, "title": GAMES[table.game].title}
+    if request.method == "POST":
+        try:
+            user_or_new_guest(request)
+        except Denied as denial:
+            context["problem"] = denial.message
+            return render(request, "game/door.html", context, status=denial.status)
+        return redirect(request.get_full_path())
+    if user is None:
+        return render(request, "game/door.html", context)
+    link = request.build_absolute_uri(request.path)
+    context |= {
+        "link": link,
+        "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
+        "policy": site_policy(),
+        "rules_template": f"game/rules/{table.game}.html",
+    }
+    return render(request, "game/table.html", context)
