@@ -1,0 +1,50 @@
+"""The `teahouse` command: serve, or run any Django command."""
+
+import io
+import os
+import sys
+
+from config.environment import SetupError
+
+# A host may run these before ever having served.
+_NEEDING_TABLES = ("changepassword", "createsuperuser", "dumpdata", "shell")
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if not arguments or arguments[0].startswith("-"):
+        arguments.insert(0, "serve")
+    manage(arguments)
+
+
+def manage(arguments: list[str]) -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe's encoding lacks most characters.
+            stream.reconfigure(errors="backslashreplace", line_buffering=True)
+    try:
+        _run(arguments)
+    except SetupError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(arguments: list[str]) -> None:
+    command = arguments[0] if arguments else "help"
+    if command == "serve":
+        from config.launcher.serving import serve
+
+        serve(arguments[1:])
+        return
+    if command == "test":
+        raise SetupError("The tests run from a checkout: python3 run.py test")
+
+    from django.core.management import execute_from_command_line
+
+    from config.launcher.database import prepare_database
+
+    if command in _NEEDING_TABLES:
+        prepare_database()
+    execute_from_command_line(["teahouse", *arguments])

@@ -1,0 +1,1 @@
+"""From one command to a running site: port, database, Redis and workers."""

@@ -1,0 +1,34 @@
+"""What the host reads on starting."""
+
+import io
+import sys
+
+import segno
+
+from config.environment import IS_INSTALLED
+from config.launcher.network import lan_address
+
+
+def say(line: str) -> None:
+    print(line, file=sys.stderr)
+
+
+def greet(port: int, lan: bool) -> None:
+    from accounts.models import User
+
+    if not User.objects.filter(is_superuser=True).exists():
+        say(f"To make an admin: {'teahouse' if IS_INSTALLED else 'python3 run.py'} createsuperuser")
+    if lan:
+        address = lan_address()
+        if address is None:
+            say("This computer seems to be on no network, so only it can reach this address.")
+        link = f"http://{address or '127.0.0.1'}:{port}/"
+        print(f"{_qr_code(link)}On a phone on this network, scan the code or open {link}")
+    print(f"Teahouse is open at http://127.0.0.1:{port}/ (Ctrl-C closes it)")
+
+
+def _qr_code(link: str) -> str:
+    drawing = io.StringIO()
+    has_blocks = sys.stdout.encoding.lower().startswith("utf")
+    segno.make_qr(link).terminal(drawing, border=2, compact=has_blocks)
+    return drawing.getvalue()

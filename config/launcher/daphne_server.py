@@ -1,0 +1,57 @@
+"""daphne, with the heartbeat, body limit and lifespan that it lacks."""
+
+import math
+import os
+import socket
+from typing import Any
+
+from daphne.http_protocol import WebRequest
+from daphne.server import Server, twisted_loop
+from django.conf import settings
+
+from config.launcher.network import BACKLOG
+from game.live.hub import get_hub, stop_hub
+
+
+class _BoundedRequest(WebRequest):  # type: ignore[misc]
+    """Twisted spools a whole body to disk before the application can refuse it."""
+
+    def handleContentChunk(self, data: bytes) -> None:
+        if self.content.tell() <= settings.TEAHOUSE_BODY_BYTES:
+            super().handleContentChunk(data)
+
+
+def run_daphne(application: Any, listener: socket.socket, ping: int, pong: int) -> None:
+    def ready() -> None:
+        # daphne's own ping waits for silence in both directions, which a busy table never has.
+        server.ws_factory.setProtocolOptions(
+            autoPingInterval=ping, autoPingTimeout=pong, autoPingRestartOnAnyTraffic=False
+        )
+        build_protocol = server.http_factory.buildProtocol
+
+        def build_bounded_protocol(address: Any) -> Any:
+            protocol = build_protocol(address)
+            protocol.requestFactory = _BoundedRequest
+            return protocol
+
+        server.http_factory.buildProtocol = build_bounded_protocol
+        twisted_loop.call_soon(get_hub)
+
+    server = Server(
+        application,
+        endpoints=[_endpoint(listener)],
+        ping_interval=math.inf,
+        websocket_timeout=-1,
+        ready_callable=ready,
+    )
+    server.run()
+    twisted_loop.run_until_complete(stop_hub())
+
+
+def _endpoint(listener: socket.socket) -> str:
+    if os.name != "nt":
+        return f"fd:fileno={listener.detach()}"
+    # Twisted cannot adopt a socket on Windows.
+    host, port = listener.getsockname()
+    listener.close()
+    return f"tcp:port={port}:interface={host}:backlog={BACKLOG}"

@@ -1,0 +1,46 @@
+"""The listening socket, which the launcher owns so that workers can share it."""
+
+import errno
+import socket
+import sys
+from contextlib import suppress
+
+from config.environment import SetupError
+
+BACKLOG = 4096
+
+
+def listen(port: int, lan: bool) -> socket.socket:
+    _allow_many_sockets()
+    try:
+        listener = socket.create_server(("" if lan else "127.0.0.1", port), backlog=BACKLOG)
+    except OSError as error:
+        cause = "is already in use" if error.errno == errno.EADDRINUSE else "may not be used"
+        raise SetupError(f"Port {port} {cause}. Choose another with --port.") from None
+    # Accepted sockets inherit this; without it a frame can wait 40 ms for the one before.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setblocking(False)
+    return listener
+
+
+def lan_address() -> str | None:
+    """Ask which interface leads out. Connecting a UDP socket sends nothing."""
+    with socket.socket(type=socket.SOCK_DGRAM) as probe, suppress(OSError):
+        probe.connect(("192.0.2.1", 9))
+        return str(probe.getsockname()[0])
+    with suppress(OSError):
+        addresses = socket.gethostbyname_ex(socket.gethostname())[2]
+        return next((address for address in addresses if not address.startswith("127.")), None)
+    return None
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no ceiling, and then refuses more than 10,240.
+        for wanted in (most, 10_240):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+                return

@@ -1,0 +1,60 @@
+import argparse
+import importlib.util
+import os
+import signal
+import sys
+from contextlib import ExitStack
+
+from config.environment import SetupError
+from config.launcher import banner, network, workers
+from config.launcher.database import prepare_database
+from config.launcher.redis_server import provide_redis
+
+
+def serve(arguments: list[str]) -> None:
+    options = _parser().parse_args(arguments)
+    if options.server == "uvicorn" and not importlib.util.find_spec("uvicorn"):
+        raise SetupError("uvicorn is not installed. Install Teahouse with its [uvicorn] extra.")
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    with ExitStack() as stack:
+        listener = stack.enter_context(network.listen(options.port, options.lan))
+        # Settings read REDIS_URL, so this comes before anything that loads them.
+        os.environ["REDIS_URL"] = redis_url = stack.enter_context(provide_redis())
+        prepare_database()
+        count = options.workers
+        if not redis_url:
+            count = 1
+            banner.say("No Redis is running, so Teahouse uses one worker and the in-process layer.")
+        elif count > 1 and os.name == "nt":
+            count = 1
+            banner.say("Windows cannot share a port among workers, so Teahouse uses one.")
+        banner.greet(listener.getsockname()[1], options.lan)
+        if count == 1:
+            workers.work(listener, options.server)
+        else:
+            workers.supervise(listener, options.server, count)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="teahouse",
+        description="Host Teahouse.",
+        epilog="Any Django command works too, such as createsuperuser or verify; see `help`.",
+    )
+    parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default: 8000")
+    parser.add_argument("--lan", action="store_true", help="let phones on this network join")
+    parser.add_argument("--workers", type=_count, default=1, metavar="N", help="default: 1")
+    parser.add_argument("--server", choices=["daphne", "uvicorn"], default="daphne")
+    return parser
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError("a port is a number up to 65535")
+    return int(text)
+
+
+def _count(text: str) -> int:
+    if not (text.isdecimal() and int(text) > 0):
+        raise argparse.ArgumentTypeError("it takes a number from 1 up")
+    return int(text)

@@ -1,0 +1,163 @@
+"""Nothing here needs editing: hosts set variables, which `docs/hosting.md` lists."""
+
+import hashlib
+import os
+
+from config import environment
+from config.environment import ASSETS, number, rate_limit
+
+TEAHOUSE_DATA = environment.data_folder()
+
+TEAHOUSE_STARTING_POINTS = number("TEAHOUSE_STARTING_POINTS", 1000)
+TEAHOUSE_LEAVING_PENALTY = number("TEAHOUSE_LEAVING_PENALTY", 20)
+
+TEAHOUSE_COMPUTER_SECONDS = number("TEAHOUSE_COMPUTER_SECONDS", 0.8)
+TEAHOUSE_AWAY_SECONDS = number("TEAHOUSE_AWAY_SECONDS", 120.0)
+TEAHOUSE_EMPTY_SECONDS = number("TEAHOUSE_EMPTY_SECONDS", 600.0)
+TEAHOUSE_ABANDONED_SECONDS = number("TEAHOUSE_ABANDONED_SECONDS", 86_400.0)
+
+TEAHOUSE_FRAME_BYTES = number("TEAHOUSE_FRAME_BYTES", 4096)
+TEAHOUSE_BODY_BYTES = number("TEAHOUSE_BODY_BYTES", 2**20)
+TEAHOUSE_RECORD_BYTES = number("TEAHOUSE_RECORD_BYTES", 2**20)
+TEAHOUSE_CHAT_CHARACTERS = number("TEAHOUSE_CHAT_CHARACTERS", 200)
+
+TEAHOUSE_CHAT_LINES = rate_limit("TEAHOUSE_CHAT_LINES", 5)
+TEAHOUSE_CHAT_SECONDS = number("TEAHOUSE_CHAT_SECONDS", 10.0)
+TEAHOUSE_COMMANDS_PER_SECOND = rate_limit("TEAHOUSE_COMMANDS_PER_SECOND", 30)
+TEAHOUSE_SOCKETS_PER_USER = rate_limit("TEAHOUSE_SOCKETS_PER_USER", 8)
+TEAHOUSE_TABLES_PER_USER = rate_limit("TEAHOUSE_TABLES_PER_USER", 5)
+TEAHOUSE_WATCHERS_PER_TABLE = rate_limit("TEAHOUSE_WATCHERS_PER_TABLE", 200)
+TEAHOUSE_ACCOUNTS_PER_HOUR = rate_limit("TEAHOUSE_ACCOUNTS_PER_HOUR", 300)
+TEAHOUSE_WRONG_CODES_PER_MINUTE = rate_limit("TEAHOUSE_WRONG_CODES_PER_MINUTE", 30)
+
+DEBUG = False
+SECRET_KEY = environment.secret_key(TEAHOUSE_DATA)
+# A laptop has whatever address today's network gave it, and no mail is sent that could misuse one.
+ALLOWED_HOSTS = environment.words("TEAHOUSE_HOSTS") or ["*"]
+CSRF_TRUSTED_ORIGINS = environment.words("TEAHOUSE_ORIGINS")
+DATA_UPLOAD_MAX_MEMORY_SIZE = TEAHOUSE_BODY_BYTES
+# Browsers ignore this header on plain HTTP, and say so in the console.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+
+INSTALLED_APPS = [
+    "daphne",
+    "lobby",
+    "game",
+    "allauth",
+    "allauth.account",
+    "accounts",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "config.middleware.ContentSecurityPolicy",
+    "config.middleware.DenialPages",
+]
+ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES = {"default": environment.database(TEAHOUSE_DATA)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+# allauth counts failed logins in the cache, which every worker must therefore share.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "teahouse_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+REDIS_URL = os.environ.get("REDIS_URL", "")
+# Redis shares its channels among all its databases, so each installation needs its own prefix.
+_INSTALLATION = hashlib.sha256(DATABASES["default"]["NAME"].encode()).hexdigest()[:12]
+CHANNEL_LAYERS = {
+    "default": {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"teahouse-{_INSTALLATION}"},
+    }
+    if REDIS_URL
+    else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+}
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+PASSWORD_HASHERS = ["accounts.hashing.Argon2Hasher"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+# A guest's cookie is their only way back to their points.
+SESSION_COOKIE_AGE = 365 * 86_400
+
+ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "change_password": "accounts.forms.ChangePasswordForm",
+    "login": "accounts.forms.LoginForm",
+    "signup": "accounts.forms.SignupForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_PREVENT_ENUMERATION = False
+# An address that nobody has verified must not shut its real owner out.
+ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_SESSION_REMEMBER = True
+# Guests are logged in, and must still reach the pages that register and log in.
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False
+# A whole hall may share one address. Sign-ups are counted with guests, in accounts.throttle.
+ACCOUNT_RATE_LIMITS = environment.limits_are_on() and {
+    "signup": None,
+    "login": "300/m/ip",
+    "login_failed": "60/m/ip,5/5m/key",
+}
+
+LANGUAGE_CODE = "en"
+LANGUAGES = [("zh-hans", "简体中文"), ("zh-hant", "繁體中文"), ("en", "English")]
+LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
+LOCALE_PATHS = [ASSETS / "locale"]
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+SERVESTATIC_USE_FINDERS = True
+# File names carry no hash, so a browser must ask whether an upgrade changed them.
+SERVESTATIC_MAX_AGE = 0
+SERVESTATIC_MIMETYPES = {".js": "text/javascript"}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}

@@ -1,0 +1,1 @@
+"""The home page, the live list of tables and the leaderboard."""

@@ -1,0 +1,51 @@
+"""`/ws/lobby`: the list of tables, read once a second for all of a process's viewers."""
+
+import json
+from functools import cache
+
+from game.live.hub import Hub, get_hub
+from game.live.sockets import Socket
+from lobby.listing import describe, public_tables
+
+TABLES_SHOWN = 50
+
+
+class LobbyConsumer(Socket):
+    async def connect(self) -> None:
+        await self.accept()
+        await _feed(get_hub()).add(self)
+
+    def release(self) -> None:
+        _feed(get_hub()).viewers.discard(self)
+
+
+class _Feed:
+    def __init__(self, hub: Hub) -> None:
+        self.viewers: set[Socket] = set()
+        self._database = hub.services.database
+        self._frame = ""
+        hub.services.tasks.repeat(self._refresh, 1)
+
+    async def add(self, viewer: Socket) -> None:
+        self.viewers.add(viewer)
+        if self._frame:
+            viewer.show(self._frame)
+        elif len(self.viewers) == 1:
+            await self._refresh()
+
+    async def _refresh(self) -> None:
+        frame = await self._database.run(_read) if self.viewers else ""
+        if frame != self._frame:
+            self._frame = frame
+            for viewer in self.viewers:
+                viewer.show(frame)
+
+
+@cache
+def _feed(hub: Hub) -> _Feed:
+    return _Feed(hub)
+
+
+def _read() -> str:
+    tables = [describe(row) for row in public_tables()[:TABLES_SHOWN]]
+    return json.dumps({"type": "tables", "tables": tables}, ensure_ascii=False)

@@ -1,0 +1,24 @@
+"""The public tables, as the API and the live list show them."""
+
+from typing import Any
+
+from django.db.models import Case, QuerySet, When
+
+from game.models import IS_OPEN, Table
+
+
+def public_tables() -> QuerySet[Table]:
+    """Tables that can be joined come before those in play; newest first within each."""
+    in_play = Case(When(phase="playing", then=1), default=0)
+    return Table.objects.filter(IS_OPEN, public=True).order_by(in_play, "-pk")
+
+
+def describe(table: Table) -> dict[str, Any]:
+    return {
+        "code": table.code,
+        "game": table.game,
+        "phase": table.phase,
+        "seats": table.seats,
+        "stake": table.stake,
+        "turn_seconds": table.turn_seconds,
+    }

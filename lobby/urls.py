@@ -1,0 +1,14 @@
+from django.urls import path
+
+from accounts.endpoints import endpoint
+from game.api import new_table
+from lobby import api, views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("play", views.play_computer, name="play_computer"),
+    path("tables", views.new_table, name="new_table"),
+    path("join", views.join, name="join"),
+    path("leaderboard/", views.leaderboard, name="leaderboard"),
+    path("api/tables", endpoint(get=api.tables, post=new_table)),
+]
