@@ -15,6 +15,10 @@ class LobbyConsumer(Socket):
         await self.accept()
         await _feed(get_hub()).add(self)
 
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        """The only thing to say here is `ping`."""
+        self.show('{"type": "pong"}')
+
     def release(self) -> None:
         _feed(get_hub()).viewers.discard(self)
 

@@ -1,0 +1,86 @@
+/** Drawing and naming a card. The suits and pictures are in `templates/game/sprites.svg`. */
+
+import { setChildren, svg } from "../dom.js";
+import { gettext } from "../words.js";
+
+export const FACE_DOWN = "back";
+
+/** @type {Record<string, string>} */
+const SUIT_NAMES = {
+  d: gettext("diamonds"),
+  c: gettext("clubs"),
+  h: gettext("hearts"),
+  s: gettext("spades"),
+};
+
+/** @param {string} card */
+export function rankOf(card) {
+  return card.endsWith("J") ? card : card.charAt(0);
+}
+
+/** @param {string} rank */
+export function rankName(rank) {
+  if (rank === "BJ") return gettext("black joker");
+  if (rank === "RJ") return gettext("red joker");
+  return rank === "T" ? "10" : rank;
+}
+
+/** @param {string} card */
+export function cardName(card) {
+  const [rank, suit] = [rankName(rankOf(card)), SUIT_NAMES[card.charAt(1)]];
+  return suit ? gettext("%(rank)s of %(suit)s", { rank, suit }) : rank;
+}
+
+/** @param {string} card */
+export function drawCard(card) {
+  const frame = { class: /^RJ|[dh]$/.test(card) ? "card red" : "card", viewBox: "0 0 100 140" };
+  if (card === FACE_DOWN) return svg("svg", frame, picture("card-back", 0, 0, 100, 140));
+  const face = svg("rect", { class: "face", x: 0.5, y: 0.5, width: 99, height: 139, rx: 10 });
+  const marks = card.endsWith("J") ? jokerMarks(card) : suitedMarks(card);
+  return svg("svg", { ...frame, role: "img", "aria-label": cardName(card) }, face, ...marks);
+}
+
+/** @param {string} card */
+function suitedMarks(card) {
+  const [rank, suit] = [rankOf(card), `suit-${card.charAt(1)}`];
+  const narrow = rank === "T" && { textLength: 38, lengthAdjust: "spacingAndGlyphs" };
+  return [
+    svg("text", { x: 23, y: 41, "font-size": 42, ...narrow }, rankName(rank)),
+    picture(suit, 8, 49, 30, 30),
+    "JQK".includes(rank) ? picture(`court-${rank}`, 42, 68, 54, 64) : picture(suit, 45, 83, 48, 48),
+  ];
+}
+
+/** @param {string} card */
+function jokerMarks(card) {
+  // A Chinese joker bears its name, which is short enough to stand down the card's edge.
+  const name = cardName(card);
+  const word = [...(name.length > 2 ? "JOKER" : name)];
+  const size = word.length > 2 ? 24 : 33;
+  return [
+    ...word.map((letter, row) =>
+      svg("text", { x: 22, y: 6 + size * (row + 1), "font-size": size }, letter),
+    ),
+    picture(`court-${card}`, 40, 66, 58, 68),
+  ];
+}
+
+/**
+ * @param {string} id
+ * @param {number} x
+ * @param {number} y
+ * @param {number} width
+ * @param {number} height
+ */
+function picture(id, x, y, width, height) {
+  return svg("use", { href: `#${id}`, x, y, width, height });
+}
+
+/** `<card-row cards="3d 3c">`: cards that lie on the table. */
+class CardRow extends HTMLElement {
+  connectedCallback() {
+    setChildren(this, (this.getAttribute("cards") ?? "").split(" ").filter(Boolean).map(drawCard));
+  }
+}
+
+customElements.define("card-row", CardRow);

@@ -1,0 +1,25 @@
+/** Ordering and picking cards for the eye and the finger. Nothing here judges a move. */
+
+import { rankOf } from "../../cards/card.js";
+
+const CHAINING_RANKS = "AKQJT9876543";
+
+/**
+ * Put a play's body before its kickers.
+ * @param {string[]} cards in rising order
+ */
+export function arrange(cards) {
+  /** @param {string} card */
+  const alike = (card) => cards.filter((other) => rankOf(other) === rankOf(card)).length;
+  return [...cards].sort((a, b) => alike(b) - alike(a));
+}
+
+/**
+ * A sweep over `7 6 5 4 4 3` means the straight.
+ * @param {string[]} swept in falling order
+ */
+export function refine(swept) {
+  const oneOfEach = [...new Map(swept.map((card) => [rankOf(card), card])).values()];
+  const isRun = oneOfEach.length >= 5 && CHAINING_RANKS.includes(oneOfEach.map(rankOf).join(""));
+  return isRun && swept.length < 2 * oneOfEach.length ? oneOfEach : swept;
+}

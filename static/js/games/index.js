@@ -1,0 +1,8 @@
+/** The games that this client can draw. */
+
+import { gettext } from "../words.js";
+
+/** @type {Record<string, { title: string, load: () => Promise<{ game: import("../table/types.js").Game }> }>} */
+export const GAMES = {
+  doudizhu: { title: gettext("Dou Dizhu"), load: () => import("./doudizhu/game.js") },
+};

@@ -1,0 +1,66 @@
+/** The home page's live list of tables. */
+
+import { html, redraw } from "./dom.js";
+import { GAMES } from "./games/index.js";
+import { avatarOf, nameOf } from "./people.js";
+import { LastingSocket } from "./socket.js";
+import { gettext } from "./words.js";
+
+/**
+ * @typedef {object} Listing
+ * @property {string} code
+ * @property {string} game
+ * @property {string} phase
+ * @property {number} stake
+ * @property {(import("./people.js").Player | null)[]} seats
+ */
+
+class TableList extends HTMLElement {
+  connectedCallback() {
+    new LastingSocket({
+      path: () => "/ws/lobby",
+      onFrame: (frame) => {
+        if (frame.type === "tables") this.#show(frame.tables, gettext("No table is open yet."));
+      },
+      onDrop: () => {
+        this.#show([], gettext("Reconnecting…"));
+        return true;
+      },
+    });
+  }
+
+  /**
+   * @param {Listing[]} tables
+   * @param {string} ifNone
+   */
+  #show(tables, ifNone) {
+    redraw(this, [tables, ifNone], () =>
+      tables.length ? tables.map(row) : [html("p", {}, ifNone)],
+    );
+  }
+}
+
+/** @param {Listing} table */
+function row(table) {
+  const hasRoom = table.seats.includes(null);
+  const names = table.seats.flatMap((player) => (player ? [nameOf(player)] : []));
+  const details = [gettext("Stake %(stake)s", { stake: table.stake }), ...names];
+  return html(
+    "a",
+    { href: `/t/${table.code}` },
+    html(
+      "span",
+      { class: "about" },
+      `${GAMES[table.game]?.title} ${table.code}`,
+      html("small", {}, details.join(" · ")),
+    ),
+    html("span", { class: "chairs" }, ...table.seats.map(avatarOf)),
+    html(
+      "span",
+      { class: hasRoom ? "button primary" : "button" },
+      hasRoom ? gettext("Join") : gettext("Watch"),
+    ),
+  );
+}
+
+customElements.define("table-list", TableList);

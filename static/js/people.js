@@ -1,0 +1,26 @@
+/** How a player is named and pictured. */
+
+import { html } from "./dom.js";
+import { gettext } from "./words.js";
+
+/** @typedef {{ name: string, avatar: string | null, bot: boolean }} Player */
+
+/** @type {Record<string, string>} */
+const TEAS = {
+  Longjing: gettext("Longjing"),
+  Oolong: gettext("Oolong"),
+  Jasmine: gettext("Jasmine"),
+  "Pu'er": gettext("Pu'er"),
+};
+
+/** @param {Player} player */
+export function nameOf(player) {
+  return (player.bot && TEAS[player.name]) || player.name;
+}
+
+/** @param {Player | null} player null for an empty seat */
+export function avatarOf(player) {
+  if (!player) return html("span", { class: "avatar" });
+  const picture = new URL(`../img/avatars/${player.avatar ?? "teapot"}.svg`, import.meta.url);
+  return html("img", { class: "avatar", src: picture.href, alt: "", width: 36, height: 36 });
+}

@@ -1,0 +1,37 @@
+/** `<turn-clock>`: counts down. The server alone decides when time is up. */
+
+const URGENT_SECONDS = 6;
+
+export class TurnClock extends HTMLElement {
+  #endsAt = 0;
+  #allowed = 1;
+  #timer = 0;
+
+  connectedCallback() {
+    this.role = "timer";
+    this.#timer = setInterval(() => this.#tick(), 200);
+  }
+
+  disconnectedCallback() {
+    clearInterval(this.#timer);
+  }
+
+  /**
+   * @param {number} left
+   * @param {number} allowed
+   */
+  start(left, allowed) {
+    this.#endsAt = performance.now() + 1000 * left;
+    this.#allowed = allowed;
+    this.#tick();
+  }
+
+  #tick() {
+    const left = Math.max(0, this.#endsAt - performance.now()) / 1000;
+    this.textContent = String(Math.ceil(left));
+    this.style.setProperty("--share", String(left / this.#allowed));
+    this.toggleAttribute("data-urgent", left < URGENT_SECONDS);
+  }
+}
+
+customElements.define("turn-clock", TurnClock);

@@ -1,0 +1,97 @@
+/** The connection to one table. */
+
+import { LastingSocket } from "../socket.js";
+
+/** @typedef {import("./types.js").Frame} Frame */
+
+const NORMAL_CLOSE = 1000;
+const FINAL_REFUSALS = [4401, 4403, 4404, 4410, 4429];
+
+export class Line {
+  #socket;
+  /** @type {import("./types.js").State | null} */
+  #state = null;
+  /** @type {{ type: "move", match: string, epoch: number, ply: number, move: string } | null} */
+  #unanswered = null;
+  #isFresh = true;
+  #isLeaving = false;
+  #lastError = "";
+
+  /**
+   * @param {string} code
+   * @param {{ onFrame(frame: Frame): void, onDrop(): void, onRefused(message: string): void }} room
+   */
+  constructor(code, room) {
+    const askedToWatch = new URLSearchParams(location.search).get("watch") === "1";
+    this.#socket = new LastingSocket({
+      path: () => {
+        // A watcher who reconnects must not be put into a seat that has come free.
+        const watching = this.#state ? this.#state.seat === null : askedToWatch;
+        return `/ws/tables/${code}${watching ? "?watch=1" : ""}`;
+      },
+      onFrame: (frame) => {
+        this.#note(frame);
+        room.onFrame(frame);
+      },
+      onDrop: (closeCode) => {
+        this.#isFresh = true;
+        if (this.#isLeaving && closeCode === NORMAL_CLOSE) location.assign("/");
+        else if (FINAL_REFUSALS.includes(closeCode)) room.onRefused(this.#lastError);
+        else {
+          room.onDrop();
+          return true;
+        }
+        return false;
+      },
+    });
+  }
+
+  /** Whether a move is on its way. */
+  get isMoving() {
+    return this.#unanswered !== null;
+  }
+
+  /** @param {{ type: string } & Record<string, unknown>} message */
+  send(message) {
+    return this.#socket.send(message);
+  }
+
+  /**
+   * A move is sent again after a reconnection. Its ply makes sure that it is played at most once.
+   * @param {string} move
+   */
+  move(move) {
+    const match = this.#state?.match;
+    if (!match || this.#unanswered) return;
+    this.#unanswered = { type: "move", match: match.id, epoch: match.epoch, ply: match.ply, move };
+    this.send(this.#unanswered);
+  }
+
+  /** @param {boolean} ready */
+  ready(ready) {
+    const bytes = crypto.getRandomValues(new Uint8Array(16));
+    const nonce = Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    this.send({ type: "ready", ready, nonce });
+  }
+
+  leave() {
+    this.#isLeaving = true;
+    if (!this.send({ type: "leave" })) location.assign("/");
+  }
+
+  /** @param {Frame} frame */
+  #note(frame) {
+    if (frame.type === "error") {
+      this.#lastError = frame.message;
+      this.#unanswered = null;
+    } else if (frame.type === "state") {
+      const [match, sent] = [frame.match, this.#unanswered];
+      this.#state = frame;
+      if (match?.id !== sent?.match || match?.ply !== sent?.ply || match?.epoch !== sent?.epoch) {
+        this.#unanswered = null;
+      }
+      if (this.#isFresh && this.#unanswered) this.send(this.#unanswered);
+      this.#isFresh = false;
+    }
+  }
+}

@@ -1,0 +1,157 @@
+/** `<tea-room>`: hands each frame to the part of the page that shows it. */
+
+import { find } from "../dom.js";
+import { GAMES } from "../games/index.js";
+import { gettext, sentence } from "../words.js";
+import { TableChat } from "./chat.js";
+import { TableControls } from "./controls.js";
+import { enableCopying } from "./invitation.js";
+import { Line } from "./line.js";
+import { ResultSheet } from "./result.js";
+import { TableSeats } from "./seats.js";
+
+/** @typedef {import("./types.js").State} State */
+
+const TOAST_MS = 3000;
+const LAST_LOOK_MS = 1400;
+
+class Room {
+  #root;
+  #game;
+  #line;
+  #board;
+  #title = document.title;
+  #felt = find(document, ".felt", HTMLElement);
+  #seats = find(document, "table-seats", TableSeats);
+  #controls = find(document, "table-controls", TableControls);
+  #result = find(document, "result-sheet", ResultSheet);
+  #chat = find(document, "table-chat", TableChat);
+  #banner = find(document, ".banner", HTMLElement);
+  #toast = find(document, ".toast", HTMLElement);
+  #toastTimer = 0;
+  /** The last move of a match stays on the cloth for a moment before the result covers it. */
+  #lastLook = false;
+  /** @type {State | null} */
+  #state = null;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {import("./types.js").Game} game
+   */
+  constructor(root, game) {
+    this.#root = root;
+    this.#game = game;
+    this.#line = new Line(root.dataset.code ?? "", this);
+    this.#board = game.createBoard(this.#line);
+    this.#board.element.hidden = true;
+    this.#felt.append(this.#board.element);
+    this.#chat.start(this.#line);
+    this.#wireButtons();
+  }
+
+  /** @param {import("./types.js").Frame} frame */
+  onFrame(frame) {
+    if (frame.type === "state") this.#advance(frame);
+    else if (frame.type === "chat") {
+      this.#chat.add(frame);
+      if (!frame.earlier) this.#seats.speak(frame);
+    } else if (frame.type !== "pong") this.#board.hear(frame);
+    if (frame.type === "error") {
+      if (frame.error.startsWith("chat_")) this.#chat.restore();
+      this.#flash(sentence(frame.message));
+    }
+  }
+
+  onDrop() {
+    this.#setBanner(gettext("Reconnecting…"));
+  }
+
+  /** @param {string} message */
+  onRefused(message) {
+    const ended = dialog("ended");
+    find(ended, "p", HTMLElement).textContent = sentence(message);
+    this.#setBanner(sentence(message));
+    this.#toast.hidden = true;
+    ended.showModal();
+  }
+
+  /** @param {State} state */
+  #advance(state) {
+    const before = this.#state;
+    this.#state = state;
+    this.#setBanner("");
+    if (before?.phase === "playing" && state.phase === "finished") {
+      this.#lastLook = true;
+      setTimeout(() => {
+        this.#lastLook = false;
+        this.#draw();
+      }, LAST_LOOK_MS);
+    }
+    if (state.match?.redeal && before && before.match?.id !== state.match.id) {
+      this.#flash(gettext("Nobody bid, so the cards are dealt again."));
+    }
+    if (location.hash === "#start") {
+      history.replaceState(null, "", location.pathname);
+      if (state.phase === "waiting") this.#line.ready(true);
+    }
+    this.#draw();
+  }
+
+  #draw() {
+    const state = this.#state;
+    if (!state) return;
+    const match = state.phase === "playing" || this.#lastLook ? state.match : null;
+    const result = match ? null : state.match;
+    this.#felt.dataset.showing = match ? "board" : "panel";
+    this.#board.element.hidden = !match;
+    this.#controls.hidden = Boolean(match);
+    this.#result.hidden = !result;
+    find(this.#felt, ".waiting", HTMLElement).hidden = Boolean(match || result);
+    this.#seats.show(state, match, this.#game, (seat) => this.#line.send({ type: "remove", seat }));
+    this.#controls.show(state, this.#line);
+    if (match) this.#board.show(state, match);
+    if (result) this.#result.show(state, result, this.#game);
+    find(this.#root, ".watchers", HTMLElement).textContent = state.watchers
+      ? gettext("%(count)s watching", { count: state.watchers })
+      : "";
+    const myTurn = state.seat !== null && state.match?.turn === state.seat;
+    document.title = myTurn ? `● ${gettext("Your turn")} · ${this.#title}` : this.#title;
+  }
+
+  #wireButtons() {
+    this.#root.querySelectorAll(".invitation").forEach(enableCopying);
+    for (const button of this.#root.querySelectorAll("[data-opens]")) {
+      const opened = dialog(button.getAttribute("data-opens") ?? "");
+      button.addEventListener("click", () => opened.showModal());
+    }
+    const leaving = dialog("leaving");
+    find(leaving, "[value=leave]", HTMLElement).addEventListener("click", () => this.#line.leave());
+    find(this.#root, "[data-leave]", HTMLElement).addEventListener("click", () => {
+      if (this.#state?.phase === "playing" && this.#state.seat !== null) leaving.showModal();
+      else this.#line.leave();
+    });
+  }
+
+  /** @param {string} text empty while the table is live */
+  #setBanner(text) {
+    this.#banner.textContent = text;
+    this.#banner.hidden = !text;
+    this.#root.toggleAttribute("data-stale", Boolean(text));
+  }
+
+  /** @param {string} text */
+  #flash(text) {
+    this.#toast.textContent = text;
+    this.#toast.hidden = false;
+    clearTimeout(this.#toastTimer);
+    this.#toastTimer = setTimeout(() => this.#toast.toggleAttribute("hidden", true), TOAST_MS);
+  }
+}
+
+/** @param {string} id */
+function dialog(id) {
+  return find(document, `dialog#${id}`, HTMLDialogElement);
+}
+
+const root = find(document, "tea-room", HTMLElement);
+GAMES[root.dataset.game ?? ""]?.load().then(({ game }) => new Room(root, game));

@@ -1,0 +1,105 @@
+/** `<table-seats>`: who sits where, and how they are doing. */
+
+import { html, redraw } from "../dom.js";
+import { avatarOf, nameOf } from "../people.js";
+import { gettext, signed } from "../words.js";
+import { TurnClock } from "./clock.js";
+import { placeOf } from "./places.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Game} Game */
+
+const BUBBLE_MS = 4000;
+
+export class TableSeats extends HTMLElement {
+  #clock = new TurnClock();
+  /** @type {State["seats"]} */
+  #sitters = [];
+
+  /**
+   * @param {State} state
+   * @param {import("./types.js").Match | null} match the one on the cloth
+   * @param {Game} game
+   * @param {(seat: number) => void} remove
+   */
+  show(state, match, game, remove) {
+    this.#sitters = state.seats;
+    redraw(this, state.seats.length, () => state.seats.map(emptySeat));
+    this.#clock.remove();
+    state.seats.forEach((sitter, seat) => {
+      const node = /** @type {HTMLElement} */ (this.children[seat]);
+      const [portrait, who, aside] = node.children;
+      if (!portrait || !who || !aside) return;
+      const onTurn = match?.turn === seat;
+      const removable = state.creator && !match && sitter !== null && seat !== state.seat;
+      node.dataset.place = placeOf(state, seat);
+      node.toggleAttribute("data-turn", onTurn);
+      node.toggleAttribute("data-offline", sitter?.online === false);
+      redraw(portrait, [sitter?.avatar, !sitter], () => [avatarOf(sitter)]);
+      who.replaceChildren(
+        html("bdi", {}, sitter ? nameOf(sitter) : gettext("Empty seat")),
+        html(
+          "div",
+          { class: "tags" },
+          ...(match ? game.tags(match, seat) : []),
+          ...(sitter ? tagsOf(sitter, match !== null) : []),
+        ),
+      );
+      redraw(aside, [match?.id, match?.ply, removable && sitter.name], () => [
+        match && game.holding(match, seat),
+        removable && removeButton(sitter, () => remove(seat)),
+      ]);
+      if (onTurn && match.time_left !== null && sitter && !sitter.bot && !sitter.auto) {
+        portrait.append(this.#clock);
+        this.#clock.start(match.time_left, state.table.turn_seconds);
+      }
+    });
+  }
+
+  /** @param {import("./types.js").Chat} line */
+  speak(line) {
+    const seat = this.#sitters.findIndex((sitter) => sitter?.name === line.name && !sitter.bot);
+    const node = this.children[seat];
+    if (!node) return;
+    const bubble = html("div", { class: "bubble", "aria-hidden": "true" }, line.text);
+    node.querySelector(".bubble")?.remove();
+    node.append(bubble);
+    setTimeout(() => bubble.remove(), BUBBLE_MS);
+  }
+}
+
+function emptySeat() {
+  const parts = ["portrait", "who", "aside"].map((part) => html("div", { class: part }));
+  return html("div", { class: "seat" }, ...parts);
+}
+
+/**
+ * @param {import("./types.js").Sitter} sitter
+ * @param {boolean} inMatch
+ */
+function tagsOf(sitter, inMatch) {
+  /** @param {string} text */
+  const strong = (text) => html("span", { class: "tag strong" }, text);
+  /** @param {string} text */
+  const plain = (text) => html("span", { class: "tag" }, text);
+  return [
+    !inMatch && sitter.ready && strong(gettext("Ready")),
+    !inMatch && sitter.bot && plain(gettext("Computer")),
+    !inMatch && sitter.creator && plain(gettext("Host")),
+    !sitter.online && plain(gettext("Offline")),
+    sitter.auto && plain(gettext("Auto-play")),
+    sitter.total !== 0 &&
+      html("span", { class: "tag total", title: gettext("Running score") }, signed(sitter.total)),
+  ];
+}
+
+/**
+ * @param {import("./types.js").Sitter} sitter
+ * @param {() => void} click
+ */
+function removeButton(sitter, click) {
+  const label = gettext("Remove %(name)s", { name: nameOf(sitter) });
+  return html("button", { class: "link", "aria-label": label, title: label, click }, "×");
+}
+
+customElements.define("table-seats", TableSeats);
