@@ -34,7 +34,9 @@ def main():
         install(requirements(arguments))
     if arguments[0] == "test":
         os.chdir(ROOT)
-        hand_over([str(PYTHON), "-m", "pytest"] + arguments[1:])
+        hand_over(
+            [str(PYTHON), "-m", "pytest"] + (arguments[1:] or ["-n", "3", "--dist", "worksteal"])
+        )
     else:
         hand_over([str(PYTHON), str(ROOT / "manage.py")] + arguments)
 

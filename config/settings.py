@@ -30,6 +30,8 @@ TEAHOUSE_WATCHERS_PER_TABLE = rate_limit("TEAHOUSE_WATCHERS_PER_TABLE", 200)
 TEAHOUSE_ACCOUNTS_PER_HOUR = rate_limit("TEAHOUSE_ACCOUNTS_PER_HOUR", 300)
 TEAHOUSE_WRONG_CODES_PER_MINUTE = rate_limit("TEAHOUSE_WRONG_CODES_PER_MINUTE", 30)
 
+TEAHOUSE_URL = os.environ.get("TEAHOUSE_URL", "").rstrip("/")
+
 DEBUG = False
 SECRET_KEY = environment.secret_key(TEAHOUSE_DATA)
 # A laptop has whatever address today's network gave it, and no mail is sent that could misuse one.

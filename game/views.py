@@ -1,4 +1,7 @@
+from urllib.parse import urlsplit
+
 import segno
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -25,7 +28,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(request.get_full_path())
     if user is None:
         return render(request, "game/door.html", context)
-    link = request.build_absolute_uri(request.path)
+    link = _shareable_link(request)
     context |= {
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
@@ -33,3 +36,11 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "rules_template": f"game/rules/{table.game}.html",
     }
     return render(request, "game/table.html", context)
+
+
+def _shareable_link(request: HttpRequest) -> str:
+    """The host's own browser shows a loopback address, which leads a phone nowhere."""
+    link = request.build_absolute_uri(request.path)
+    if settings.TEAHOUSE_URL and urlsplit(link).hostname in ("127.0.0.1", "localhost"):
+        return f"{settings.TEAHOUSE_URL}{request.path}"
+    return link

@@ -4,9 +4,9 @@ import io
 import sys
 
 import segno
+from django.conf import settings
 
 from config.environment import IS_INSTALLED
-from config.launcher.network import lan_address
 
 
 def say(line: str) -> None:
@@ -19,10 +19,9 @@ def greet(port: int, lan: bool) -> None:
     if not User.objects.filter(is_superuser=True).exists():
         say(f"To make an admin: {'teahouse' if IS_INSTALLED else 'python3 run.py'} createsuperuser")
     if lan:
-        address = lan_address()
-        if address is None:
+        if not settings.TEAHOUSE_URL:
             say("This computer seems to be on no network, so only it can reach this address.")
-        link = f"http://{address or '127.0.0.1'}:{port}/"
+        link = (settings.TEAHOUSE_URL or f"http://127.0.0.1:{port}") + "/"
         print(f"{_qr_code(link)}On a phone on this network, scan the code or open {link}")
     print(f"Teahouse is open at http://127.0.0.1:{port}/ (Ctrl-C closes it)")
 

@@ -23,7 +23,12 @@ def listen(port: int, lan: bool) -> socket.socket:
     return listener
 
 
-def lan_address() -> str | None:
+def lan_url(port: int) -> str:
+    address = _lan_address()
+    return f"http://{address}:{port}" if address else ""
+
+
+def _lan_address() -> str | None:
     """Ask which interface leads out. Connecting a UDP socket sends nothing."""
     with socket.socket(type=socket.SOCK_DGRAM) as probe, suppress(OSError):
         probe.connect(("192.0.2.1", 9))

@@ -18,7 +18,10 @@ def serve(arguments: list[str]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with ExitStack() as stack:
         listener = stack.enter_context(network.listen(options.port, options.lan))
-        # Settings read REDIS_URL, so this comes before anything that loads them.
+        port = listener.getsockname()[1]
+        # Settings read these variables, so this comes before anything that loads them.
+        if options.lan and not os.environ.get("TEAHOUSE_URL"):
+            os.environ["TEAHOUSE_URL"] = network.lan_url(port)
         os.environ["REDIS_URL"] = redis_url = stack.enter_context(provide_redis())
         prepare_database()
         count = options.workers
@@ -28,7 +31,7 @@ def serve(arguments: list[str]) -> None:
         elif count > 1 and os.name == "nt":
             count = 1
             banner.say("Windows cannot share a port among workers, so Teahouse uses one.")
-        banner.greet(listener.getsockname()[1], options.lan)
+        banner.greet(port, options.lan)
         if count == 1:
             workers.work(listener, options.server)
         else:

@@ -47,7 +47,7 @@ function suitedMarks(card) {
   return [
     svg("text", { x: 23, y: 41, "font-size": 42, ...narrow }, rankName(rank)),
     picture(suit, 8, 49, 30, 30),
-    "JQK".includes(rank) ? picture(`court-${rank}`, 42, 68, 54, 64) : picture(suit, 45, 83, 48, 48),
+    "JQK".includes(rank) ? picture(`court-${rank}`, 50, 76, 47, 56) : picture(suit, 51, 89, 43, 43),
   ];
 }
 
@@ -61,7 +61,7 @@ function jokerMarks(card) {
     ...word.map((letter, row) =>
       svg("text", { x: 22, y: 6 + size * (row + 1), "font-size": size }, letter),
     ),
-    picture(`court-${card}`, 40, 66, 58, 68),
+    picture(`court-${card}`, 50, 76, 47, 56),
   ];
 }
 

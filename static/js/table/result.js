@@ -12,12 +12,13 @@ export class ResultSheet extends HTMLElement {
    */
   show(state, match, game) {
     const { stake } = state.table;
-    const factors = [...game.factors(match), gettext("stake %(stake)s", { stake })];
+    const factors = game.factors(match);
+    if (stake) factors.push(gettext("stake %(stake)s", { stake }));
     redraw(this, match.id, () => [
       html("h2", {}, game.verdict(match)),
       html("p", {}, factors.join(" × ")),
       ...match.players.map((player, seat) => {
-        const points = (match.scores?.[seat] ?? 0) * stake;
+        const points = (match.scores?.[seat] ?? 0) * (stake || 1);
         return html(
           "div",
           { class: "outcome" },

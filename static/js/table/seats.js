@@ -42,7 +42,7 @@ export class TableSeats extends HTMLElement {
           "div",
           { class: "tags" },
           ...(match ? game.tags(match, seat) : []),
-          ...(sitter ? tagsOf(sitter, match !== null) : []),
+          ...(sitter ? tagsOf(sitter, match !== null, state.table.stake) : []),
         ),
       );
       redraw(aside, [match?.id, match?.ply, removable && sitter.name], () => [
@@ -76,8 +76,10 @@ function emptySeat() {
 /**
  * @param {import("./types.js").Sitter} sitter
  * @param {boolean} inMatch
+ * @param {number} stake
  */
-function tagsOf(sitter, inMatch) {
+function tagsOf(sitter, inMatch, stake) {
+  const total = signed(sitter.total * (stake || 1));
   /** @param {string} text */
   const strong = (text) => html("span", { class: "tag strong" }, text);
   /** @param {string} text */
@@ -89,7 +91,7 @@ function tagsOf(sitter, inMatch) {
     !sitter.online && plain(gettext("Offline")),
     sitter.auto && plain(gettext("Auto-play")),
     sitter.total !== 0 &&
-      html("span", { class: "tag total", title: gettext("Running score") }, signed(sitter.total)),
+      html("span", { class: "tag total", title: gettext("Running score") }, total),
   ];
 }
 

@@ -1,0 +1,104 @@
+import pytest
+from django.contrib.auth import get_user
+
+from accounts.models import User
+
+pytestmark = pytest.mark.django_db
+PASSWORD = "jasmine-and-oolong"
+
+
+def sign_up(client, name, **fields):
+    form = {"username": name, "password1": PASSWORD, "password2": PASSWORD, **fields}
+    return client.post("/accounts/signup/", form)
+
+
+def log_in(client, name, password=PASSWORD):
+    return client.post("/accounts/login/", {"login": name, "password": password})
+
+
+@pytest.mark.parametrize("name", ["张三", "王", "Zoë", "grandma li", "小明99", "a@b.example"])
+def test_signing_up_logs_in_with_the_starting_points(client, name):
+    assert sign_up(client, name).url == "/"
+    assert client.get("/api/me").json() == {"name": name, "points": 1000, "guest": False}
+    client.post("/accounts/logout/")
+    assert client.get("/api/me").status_code == 401
+    log_in(client, name)
+    assert get_user(client).username == name
+
+
+@pytest.mark.parametrize(
+    "name", ["<b>x</b>", "a\u200bb", "\u3164", "a\x00", "---", "x" * 31, "㍿" * 9]
+)
+def test_a_bad_name_is_refused(client, name):
+    assert list(sign_up(client, name).context["form"].errors) == ["username"]
+    answer = client.post("/api/guests", {"name": name}, "application/json")
+    assert (answer.status_code, answer.json()["error"]) == (400, "bad_name")
+
+
+def test_a_name_is_the_same_in_any_case_or_width(client):
+    User.objects.create_user("North", password=PASSWORD)
+    assert sign_up(client, "ｎｏｒｔｈ").context["form"].errors == {
+        "username": ["That name is taken."]
+    }
+    guest = client.post("/api/guests", {"name": "NORTH"}, "application/json").json()["name"]
+    assert (guest[:5], guest[5:].isdecimal()) == ("NORTH", True)
+    log_in(client, "ｎｏｒｔｈ")
+    assert get_user(client).username == "North"
+
+
+def test_a_guest_who_registers_stays_the_same_player(client):
+    client.post("/play", {"game": "doudizhu", "name": "north"})
+    guest = get_user(client)
+    sign_up(client, "north", email="north@example.com")
+    member = get_user(client)
+    assert (guest.is_guest, member.is_guest, member.pk) == (True, False, guest.pk)
+    assert (member.points, member.ledger.count(), member.seated_at.count()) == (1000, 1, 1)
+
+
+def test_a_member_who_signs_up_again_keeps_the_first_account(client):
+    sign_up(client, "north")
+    sign_up(client, "south")
+    assert sorted(User.objects.values_list("username", flat=True)) == ["north", "south"]
+
+
+def test_a_profile_is_edited_and_its_text_stays_text(client):
+    User.objects.create_user("south")
+    sign_up(client, "north")
+    form = {"username": "北风", "avatar": "fox", "motto": "<script>1</script>"}
+    assert (
+        "That name is taken"
+        in client.post("/accounts/profile/", {**form, "username": "SOUTH"}).text
+    )
+    client.post("/accounts/profile/", form)
+    page = client.get("/leaderboard/").text
+    assert all(part in page for part in ("北风", "fox.svg", "&lt;script&gt;1"))
+    assert User.objects.named("北风").exists()
+
+
+def test_changing_the_password_keeps_this_login_and_rechecks_open_sockets(client):
+    sign_up(client, "north")
+    User.objects.update(access_changed_at=None)
+    form = {"oldpassword": PASSWORD, "password1": "longjing-tea", "password2": "longjing-tea"}
+    client.post("/accounts/password/change/", form)
+    assert get_user(client).check_password("longjing-tea")
+    assert get_user(client).access_changed_at
+
+
+def test_guessing_a_password_is_cut_short_and_the_admin_has_no_side_door(client):
+    User.objects.create_superuser("north", password=PASSWORD)
+    for _ in range(5):
+        log_in(client, "north", "wrong")
+    assert "Too many failed" in log_in(client, "north").text
+    answer = client.post("/admin/login/", {"username": "north", "password": PASSWORD})
+    assert answer.url.startswith("/accounts/login/")
+
+
+def test_guests_and_accounts_share_one_limit_an_address(client, settings):
+    settings.TEAHOUSE_ACCOUNTS_PER_HOUR = 2
+    assert client.post("/api/guests", {}, "application/json").status_code == 201
+    sign_up(client, "north")
+    client.logout()
+    for answer in (sign_up(client, "south"), client.post("/api/guests", {}, "application/json")):
+        assert (answer.status_code, "at most 2 accounts" in answer.text) == (429, True)
+    elsewhere = client.post("/api/guests", {}, "application/json", REMOTE_ADDR="127.0.0.2")
+    assert elsewhere.status_code == 201

@@ -1,0 +1,73 @@
+"""From a fresh clone and the README alone to points on the leaderboard."""
+
+import re
+import sys
+
+from playwright.sync_api import expect
+
+from tests.support.browser import (
+    DESKTOP,
+    LAN_NAME,
+    PASSWORD,
+    PHONE,
+    SIDEWAYS,
+    button,
+    play_to_the_end,
+    register,
+)
+from tests.support.checkout import fresh_clone
+
+NAMES = ["north", "南风", "west wind"]
+
+
+def test_three_people_register_meet_chat_and_play_for_points(serve, tmp_path, open_page):
+    clone = fresh_clone(tmp_path)
+    commands = re.findall(
+        r"^python3 run\.py[^#\n]*", (clone / "README.md").read_text("utf-8"), re.M
+    )
+    assert {"python3 run.py", "python3 run.py createsuperuser"} <= set(map(str.strip, commands))
+    server = serve(command=[sys.executable, clone / "run.py"])
+    url = f"http://{LAN_NAME}:{server.port}"
+
+    host, *friends = pages = [open_page(device) for device in (DESKTOP, PHONE, SIDEWAYS)]
+    for page, name in zip(pages, NAMES, strict=True):
+        register(page, url, name)
+    assert not host.evaluate("isSecureContext")
+    button(host, "Open a table").click()
+    code = host.locator(".waiting .code").inner_text()
+    friends[0].locator("table-list a", has_text=code).click()
+    friends[1].fill("#code", code)
+    friends[1].keyboard.press("Enter")
+    expect(host.locator(".seat img")).to_have_count(3)
+
+    host.fill("table-chat input", "<b>大家好</b>")
+    host.keyboard.press("Enter")
+    for page in friends:
+        expect(page.locator(".unread")).to_have_text("1")
+        page.click("[data-chat]")
+        expect(page.get_by_role("log")).to_have_text("north<b>大家好</b>")
+        page.click("[data-chat]")
+
+    for page in pages:
+        button(page, "I am ready").click()
+    play_to_the_end(pages)
+    won = {
+        row.locator("bdi").inner_text(): int(row.locator(".figure").inner_text().replace("−", "-"))
+        for row in host.locator(".outcome").all()
+    }
+    assert (sorted(won), sum(won.values()), all(won.values())) == (sorted(NAMES), 0, True)
+
+    server.run(
+        "createsuperuser", "--noinput", "--username=boss",
+        DJANGO_SUPERUSER_PASSWORD=PASSWORD,
+    )  # fmt: skip
+    admin = open_page(DESKTOP)
+    admin.goto(f"{url}/admin/accounts/user/")
+    admin.fill("[name=login]", "boss")
+    admin.fill("[name=password]", PASSWORD)
+    admin.keyboard.press("Enter")
+    host.goto(f"{url}/leaderboard/")
+    for name, points in won.items():
+        total = str(1000 + points)
+        expect(host.locator("tr", has_text=name).locator(".figure")).to_have_text(total)
+        expect(admin.locator("tr", has_text=name).locator(".field-points")).to_have_text(total)

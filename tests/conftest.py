@@ -1,0 +1,32 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support import services
+from tests.support.server import Server
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Start servers that share one data folder, and end with the test."""
+    with ExitStack() as stack:
+        yield lambda *args, **env: stack.enter_context(Server(tmp_path / "data", *args, **env))
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """One server with the default limits, for tests that do it no harm."""
+    with Server(tmp_path_factory.mktemp("site"), TEAHOUSE_COMPUTER_SECONDS="0.02") as server:
+        yield server
+
+
+@pytest.fixture
+def redis(tmp_path):
+    with services.Redis(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with services.Postgres() as server:
+        yield server

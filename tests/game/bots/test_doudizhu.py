@@ -1,0 +1,54 @@
+from dataclasses import replace
+
+from game.bots import suggest
+from game.rules.doudizhu.ranks import ranks_of
+from tests.support.doudizhu import OPTIONS, RULES, Dice, after, cards, ranks, setup
+
+
+def advice(state):
+    return suggest("doudizhu", RULES.view(state, state.turn))
+
+
+def best(state):
+    move = advice(state)[0]
+    return move if move == "pass" else ranks_of(move.split())
+
+
+def holding(state, text):
+    hands = list(state.hands)
+    hands[state.turn] = tuple(cards(text, reversed(state.hands[state.turn])).split())
+    return replace(state, hands=tuple(hands))
+
+
+def test_it_keeps_a_straight_and_a_bomb_whole():
+    state = after(setup("3", "45678 9999 K"), "bid 3", "3")
+    assert best(holding(state, "45678 9999 K 3")) == ranks("K")
+
+
+def test_it_leads_a_straight_and_not_one_card_of_it():
+    state = after(setup("34567 99 Q"), "bid 3")
+    assert best(holding(state, "34567 99 Q")) == ranks("34567")
+
+
+def test_it_does_not_beat_its_partners_high_card():
+    state = after(setup("3", "A", "2 R 79JQ"), "bid 3", "3", "A")
+    assert best(holding(state, "2 R 79JQ")) == "pass"
+
+
+def test_it_bids_on_a_strong_hand_only():
+    assert advice(after(setup("3456789 AAA 2222 BR K")))[0] == "bid 3"
+    assert advice(after(setup("33 44 6 77 88 9 JJ QQ K 3 6")))[0] == "pass"
+
+
+def test_every_suggestion_is_legal_and_it_beats_random_play():
+    wins = 0
+    for seed in range(60):
+        dice = Dice(seed)
+        state = RULES.start(OPTIONS, {**RULES.deal(OPTIONS, dice), "first": 0})
+        state = RULES.play(state, RULES.read_move("bid 3"))
+        while (turn := RULES.turn(state)) is not None:
+            outcomes = [RULES.play(state, RULES.read_move(move)) for move in advice(state)]
+            at_random = RULES.play(state, dice.choice(list(RULES.legal_moves(state))))
+            state = outcomes[0] if turn == 0 else at_random
+        wins += RULES.scores(state)[0] > 0
+    assert wins >= 50

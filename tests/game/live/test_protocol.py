@@ -1,0 +1,201 @@
+"""The socket contract, against a real server."""
+
+import json
+import random
+import sys
+from functools import partial
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from game.records.judging import Legal, judge
+from tests.support.client import Socket, play, random_move, seat_three, start_match
+from tests.support.server import ROOT, run
+from tests.support.services import eventually
+
+anyhow = partial(random_move, random=random.Random(0))
+
+
+def test_the_first_frame_is_the_whole_state(site):
+    guest = site.guest("北风")
+    state = guest.join(guest.open_table()).state
+    assert (state["phase"], state["seat"], state["match"]) == ("waiting", 0, None)
+    assert len(state["commitment"]) == 64
+    me, *others = state["seats"]
+    assert others == [None, None]
+    assert me.items() >= {"name": guest.name, "ready": False, "online": True, "bot": False}.items()
+
+
+def test_a_match_is_settled_and_its_record_opens_only_at_its_end(site):
+    _, guests, sockets = seat_three(site, stake=7)
+    start_match(sockets)
+    void = sockets[0].match["id"]
+    play(sockets, lambda view: "pass", plies=3)
+    for match_id in (void, sockets[0].match["id"]):
+        assert site.request(f"/api/matches/{match_id}")[0] == 403
+    play(sockets, lambda view: "bid 3", plies=1)
+    match = play(sockets, anyhow)
+    assert judge(guests[0].get(f"/api/matches/{match['id']}")) == Legal(tuple(match["scores"]))
+    assert judge(guests[0].get(f"/api/matches/{void}")) == Legal((0, 0, 0))
+    for guest, score in zip(guests, match["scores"], strict=True):
+        entries = [(e["reason"], e["amount"], e["match"]) for e in guest.ledger()]
+        assert entries == [("match", 7 * score, match["id"]), ("signup", 1000, None)]
+        assert guest.get("/api/me")["points"] == 1000 + 7 * score
+
+
+def test_a_reload_and_a_second_tab_get_the_same_seat_and_hand(site):
+    code, guests, sockets = seat_three(site)
+    start_match(sockets)
+    hand = sockets[1].match["view"]["hand"]
+    sockets[1].close()
+    sockets[0].until(lambda state: not state["seats"][1]["online"])
+    for tab in (guests[1].join(code), guests[1].join(code)):
+        assert (tab.state["seat"], tab.match["view"]["hand"]) == (1, hand)
+    screen = guests[1].join(f"{code}?watch=1")
+    assert (screen.state["seat"], screen.match["view"]["hand"]) == (None, [])
+
+
+def test_chat_reaches_everyone_and_those_who_come_later(site):
+    code, guests, sockets = seat_three(site)
+    sockets[0].send("chat", text="<i>你好</i>")
+    for socket in [*sockets, site.guest().join(code)]:
+        line = socket.next("chat")
+        assert (line["name"], line["text"]) == (guests[0].name, "<i>你好</i>")
+
+
+def test_hint_and_check(site):
+    _, _, sockets = seat_three(site)
+    start_match(sockets)
+    match = play(sockets, lambda view: "bid 3", plies=1)
+    landlord = sockets[match["turn"]]
+    assert sockets[match["turn"] - 1].refusal("hint") == "not_your_turn"
+    landlord.send("hint")
+    best = landlord.next("hint")["moves"][0]
+    landlord.send("check", move=best.lower())
+    assert landlord.next("check").items() >= {"move": best, "legal": True}.items()
+    landlord.send("check", move="Jd Qd Kd Ad 2d")
+    verdict = landlord.next("check")
+    assert (verdict["legal"], verdict["reason"]) == (False, "a straight cannot contain a 2")
+
+
+def test_bad_frames_get_errors_and_change_nothing(site):
+    _, _, sockets = seat_three(site)
+    start_match(sockets)
+    socket, version = sockets[0], sockets[0].settle()["version"]
+    large = json.dumps({"type": "chat", "text": "茶" * 1400}, ensure_ascii=False)
+    for frame, code in [("{", "bad_message"), (b"\0", "bad_message"), (large, "frame_too_large")]:
+        socket.line.send(frame)
+        error = socket.next("error")
+        assert error["error"] == code
+    assert "4096 bytes" in error["message"]
+    assert socket.settle()["version"] == version
+    assert play(sockets, anyhow, plies=2)["ply"] == 2
+
+
+def test_a_move_sent_twice_is_played_once(site):
+    _, _, sockets = seat_three(site)
+    start_match(sockets)
+    mover = sockets[sockets[0].match["turn"]]
+    mover.move("pass")
+    mover.move("pass")
+    mover.settle()
+    assert mover.match["ply"] == 1
+
+
+def test_a_flood_is_refused_and_the_socket_stays_open(site):
+    _, _, (flooder, other, _) = seat_three(site)
+    for _ in range(200):
+        flooder.send("ping")
+    error = flooder.next("error")
+    assert (error["error"], "30 commands" in error["message"]) == ("too_many_commands", True)
+    other.send("chat", text="still here")
+    eventually(lambda: flooder.receive()["type"] == "chat", seconds=60)
+
+
+def test_a_leaver_pays_the_penalty_and_the_computer_finishes_the_hand(site):
+    _, guests, sockets = seat_three(site)
+    start_match(sockets)
+    sockets[2].send("leave")
+    assert sockets[2].close_code() == 1000
+    for socket in sockets[:2]:
+        socket.send("auto", on=True)
+    end = sockets[0].until(lambda state: state["phase"] == "finished")
+    assert end["seats"][2] is None
+    entries = [(entry["reason"], entry["amount"]) for entry in guests[2].ledger()]
+    assert entries == [("match", 10 * end["match"]["scores"][2]), ("leave", -20), ("signup", 1000)]
+
+
+def test_the_clock_moves_for_a_silent_player_and_then_the_computer_does(site):
+    guest = site.guest()
+    socket = guest.join(guest.open_table(turn_seconds=1))
+    for kind in ("add_bot", "add_bot", "ready"):
+        socket.send(kind)
+    socket.until(lambda state: state["seats"][0]["auto"])
+    assert sum(socket.until(lambda state: state["phase"] == "finished")["match"]["scores"]) == 0
+
+
+def test_a_refused_socket_is_told_why_in_its_language(site):
+    guest = site.guest()
+    code = guest.open_table(max_watchers=0)
+    assert Socket(site, f"/ws/tables/{code}").farewell() == ("login_required", 4401)
+    assert guest.knock(f"{code}?watch=1").farewell() == ("too_many_watchers", 4429)
+    for _ in range(8):
+        guest.join(code)
+    assert guest.knock(code).farewell() == ("too_many_sockets", 4429)
+    chinese = Socket(site, "/ws/tables/000000", {**guest.headers, "Accept-Language": "zh-CN"})
+    assert chinese.next("error")["message"] == "没有这个桌号。"
+
+
+def test_a_cookie_counts_only_from_our_own_origin(site):
+    code = site.guest().open_table()
+    key = site.shell(
+        "from django.test import Client; from accounts.models import User\n"
+        "client = Client(); client.force_login(User.objects.create_user('cookie'))\n"
+        "print(client.session.session_key)"
+    )
+    cookie, path = {"Cookie": f"sessionid={key.strip()}"}, f"/ws/tables/{code}"
+    assert Socket(site, path, {**cookie, "Origin": site.url}).next("state")["seat"] == 0
+    for origin in ({}, {"Origin": "null"}, {"Origin": f"http://127.0.0.1:{site.port + 1}"}):
+        with pytest.raises(InvalidStatus, match="40[03]"):
+            Socket(site, path, {**cookie, **origin})
+
+
+def test_a_ban_closes_the_sockets_and_frees_the_seat(site):
+    code, guests, sockets = seat_three(site)
+    site.shell(
+        "from accounts.access import *\n"
+        f"set_banned(User.objects.filter(username={guests[1].name!r}), True)"
+    )
+    assert sockets[1].farewell() == guests[1].knock(code).farewell() == ("banned", 4403)
+    sockets[0].until(lambda state: state["seats"][2] and state["seats"][1] is None)
+
+
+def test_the_lobby_lists_public_tables_as_they_change(site):
+    lobby, guest = Socket(site, "/ws/lobby"), site.guest()
+    private, public = guest.open_table(public=False), guest.open_table()
+    guest.join(public)
+    eventually(lambda: guest.name in json.dumps(lobby.next("tables")))
+    assert not any(private in text for text in lobby.texts)
+
+
+@pytest.mark.parametrize("body", [b" " * (2**20 + 1), [b" " * 2**19] * 9], ids=["sized", "chunked"])
+def test_a_large_body_is_refused(site, body):
+    status, answer = site.request("/api/guests", body)
+    assert (status, answer["message"]) == (413, "A request may have at most 1048576 bytes.")
+
+
+def test_an_empty_table_closes_with_no_socket_to_wake_it(serve):
+    server = serve(TEAHOUSE_EMPTY_SECONDS="0.1")
+    guest = server.guest()
+    code = guest.open_table()
+    eventually(lambda: not guest.get("/api/tables")["tables"])
+    assert guest.knock(code).farewell() == ("no_such_table", 4404)
+
+
+def test_the_manuals_example_plays_a_match(serve):
+    server = serve(TEAHOUSE_COMPUTER_SECONDS="0.05")
+    example = (ROOT / "docs/protocol.md").read_text("utf-8").split("```")[1].removeprefix("python")
+    result = run(
+        [sys.executable, "-c", example, f"127.0.0.1:{server.port}"], server.data, no_proxy="*"
+    )
+    assert sum(json.loads(result.stdout)) == 0

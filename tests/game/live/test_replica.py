@@ -1,0 +1,79 @@
+"""Failures that a real server cannot be made to have on cue."""
+
+import asyncio
+from functools import partial
+
+import pytest
+from django.db import IntegrityError, OperationalError
+
+from accounts.models import User
+from game.live.hub import Hub
+from game.rules.refusal import Refusal
+from game.storage import log
+from game.storage.opening import Wish, open_table, person
+from game.tables import chat
+from game.tables.model import Visit
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+class Ear(list):
+    show = dismiss = list.append
+
+
+@pytest.fixture
+def rows():
+    user = User.objects.create_user("north")
+    return user, [open_table(user, Wish("doudizhu")) for _ in range(2)]
+
+
+@pytest.fixture
+async def tables(rows):
+    hub, (user, opened), joined = Hub(), rows, []
+    for row in opened:
+        replica, ear = await hub.replica(row.pk), Ear()
+        visit = Visit(row.code, person(user), hub.services.worker, False)
+        await replica.join(visit, ear)
+        ear.clear()
+        joined.append((replica, ear, partial(chat.say, visit=visit, text="hello")))
+    yield joined
+    await hub.stop()
+
+
+async def test_what_was_not_stored_is_not_shown(tables, monkeypatch):
+    def fail(changes):
+        raise OperationalError("disk full")
+
+    replica, ear, say = tables[0]
+    monkeypatch.setattr(log, "commit", fail)
+    with pytest.raises(Refusal, match="cannot reach its database"):
+        await replica.submit(say)
+    assert (ear, replica.table.chat) == ([], ())
+
+
+async def test_a_commit_whose_answer_was_lost_counts_once(tables, monkeypatch):
+    def store_and_fail(changes, commit=log.commit):
+        commit(changes)
+        raise OperationalError("connection lost")
+
+    replica, ear, say = tables[0]
+    monkeypatch.setattr(log, "commit", store_and_fail)
+    await replica.submit(say)
+    assert (len(ear), len(replica.table.chat)) == (1, 1)
+
+
+async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
+    (faulty, _, say_there), (sound, ear, say_here) = tables
+    sizes = []
+
+    def fail_for_one(changes, commit=log.commit):
+        sizes.append(len(changes))
+        if any(change.table_id == faulty.id for change in changes):
+            raise IntegrityError
+        return commit(changes)
+
+    monkeypatch.setattr(log, "commit", fail_for_one)
+    outcomes = await asyncio.gather(
+        faulty.submit(say_there), sound.submit(say_here), return_exceptions=True
+    )
+    assert (sizes, outcomes[0].code, outcomes[1], len(ear)) == ([2, 1, 1], "unavailable", None, 1)

@@ -1,0 +1,87 @@
+"""Two hundred seeded hands over real sockets, with every frame searched for cards."""
+
+import json
+import random
+import re
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+from tests.support.client import play, random_move, start_match
+
+TABLES, HANDS = 4, 50
+CARD = re.compile(r"\b(?:[2-9TJQKA][dchs]|[BR]J)\b")
+SEEDED_MANAGE = """
+import secrets, sys
+sys.path.insert(0, {root!r})
+from config.cli import manage
+secrets.token_hex = lambda size: "secret" * 4
+manage(["serve", *sys.argv[1:]])
+"""
+
+
+def host_an_evening(server, seed):
+    """The server's secret is fixed, so the seeded nonces decide each deal."""
+    dice = random.Random(seed)
+    guests = [server.guest() for _ in range(4)]
+    code = guests[0].open_table(turn_seconds=0, stake=3)
+    *players, watcher = sockets = [guest.join(code) for guest in guests]
+
+    def choose(view):
+        if dice.random() < 0.05:
+            players[view["seat"]].send("hint")
+            players[view["seat"]].next("hint")
+        return random_move(view, dice)
+
+    results = {}
+    for _ in range(HANDS):
+        start_match(players, nonce=str(dice.getrandbits(64)))
+        match = play(players, choose)
+        results[match["id"]] = match["scores"]
+    watcher.settle()
+    return guests, sockets, results
+
+
+def cards_seen(record, seat, ply):
+    """Worked out from the record alone, and not from our views."""
+    moves = record["moves"][:ply]
+    bids = [move for move in moves[:3] if move.startswith("bid")]
+    shown = [*moves, record["setup"]["hands"][seat] if seat is not None else ""]
+    if "bid 3" in bids or (bids and ply >= 3):
+        shown.append(record["setup"]["kitty"])
+    return set(CARD.findall(" ".join(shown)))
+
+
+def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_once(
+    serve, pytestconfig
+):
+    script = SEEDED_MANAGE.format(root=str(pytestconfig.rootpath))
+    server = serve(command=[sys.executable, "-c", script], TEAHOUSE_RATE_LIMITS="off")
+    with ThreadPoolExecutor(TABLES) as pool:
+        evenings = list(pool.map(partial(host_an_evening, server), range(TABLES)))
+
+    searched, records = 0, {}
+    for guests, sockets, results in evenings:
+        for socket in sockets:
+            match = None
+            for text in socket.texts:
+                frame = json.loads(text)
+                match = frame["match"] if frame["type"] == "state" else match
+                assert "secretsecret" not in text
+                if match is None:
+                    assert not CARD.search(text)
+                elif match["scores"] is None:
+                    if match["id"] not in records:
+                        records[match["id"]] = guests[0].get(f"/api/matches/{match['id']}")
+                    seen = cards_seen(records[match["id"]], socket.state["seat"], match["ply"])
+                    assert set(CARD.findall(text)) <= seen, text
+                    searched += 1
+
+        assert len(results) == HANDS
+        assert all(sum(scores) == 0 and all(scores) for scores in results.values())
+        for seat, guest in enumerate(guests[:3]):
+            *paid, gift = guest.ledger()
+            owed = [(match_id, 3 * scores[seat]) for match_id, scores in results.items()]
+            assert [(entry["match"], entry["amount"]) for entry in reversed(paid)] == owed
+            assert guest.get("/api/me")["points"] == gift["amount"] + sum(n for _, n in owed)
+    assert searched > TABLES * HANDS * 4 * 20

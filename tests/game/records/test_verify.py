@@ -1,0 +1,127 @@
+import hashlib
+import json
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from game.rules.cards import DECK
+from tests.support.doudizhu import random_record, setup
+from tests.support.server import MANAGE, run
+
+RECORD, SCORES = random_record(1)
+LEGAL = {"legal": True, "scores": SCORES}
+
+
+@pytest.fixture
+def verify(tmp_path):
+    def judge(content):
+        path, output, status = tmp_path / "records.json", StringIO(), 0
+        path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+        try:
+            call_command("verify", "--json", path, stdout=output)
+        except SystemExit as stop:
+            status = stop.code
+        except CommandError as error:
+            return error.returncode, str(error)
+        return status, [json.loads(line) for line in output.getvalue().splitlines()]
+
+    return judge
+
+
+def proven(secret="tea", nonces=("a", "", "c"), redeal=2):
+    """Deals by the words of the manual, and not by our own code."""
+
+    def digest(label):
+        return hashlib.sha256(f"{secret}:{','.join(nonces)}:{redeal}:{label}".encode()).hexdigest()
+
+    deck = sorted(DECK, key=digest)
+    *hands, kitty = (" ".join(deck[top : top + 17]) for top in (0, 17, 34, 51))
+    commitment = hashlib.sha256(secret.encode()).hexdigest()
+    return {
+        **RECORD,
+        "moves": [],
+        "setup": {"hands": hands, "kitty": kitty, "first": int(digest("first"), 16) % 3},
+        "proof": {"commitment": commitment, "secret": secret, "nonces": nonces, "redeal": redeal},
+    }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps([RECORD, RECORD], indent=2).encode(),
+        f"{json.dumps(RECORD)}\r\n\r\n{json.dumps(RECORD)}".encode("utf-8-sig"),
+        json.dumps([RECORD, RECORD]).encode("utf-16"),
+    ],
+    ids=["list", "lines", "utf-16"],
+)
+def test_a_file_may_hold_a_list_or_lines(verify, content):
+    assert verify(content) == (0, [LEGAL, LEGAL])
+
+
+def test_an_unfinished_record_has_no_scores(verify):
+    assert verify({**RECORD, "moves": []}) == (0, [{"legal": True, "scores": None}])
+
+
+def test_an_illegal_record_names_its_move_and_the_rest_are_still_judged(verify):
+    bad = {**RECORD, "setup": setup("JQKA2"), "moves": ["bid 3", "Jd Qd Kd Ad 2d"]}
+    verdict = {"legal": False, "move": 1, "reason": "a straight cannot contain a 2"}
+    assert verify([bad, RECORD]) == (1, [verdict, LEGAL])
+
+
+@pytest.mark.parametrize(
+    ("change", "move"),
+    [
+        ({"moves": [*RECORD["moves"], "pass"]}, len(RECORD["moves"])),
+        ({"moves": ["pass", 7]}, 1),
+        ({"game": "mahjong"}, None),
+        ({"options": {"colour": "red"}}, None),
+        ({"options": {"wild": 0}}, None),
+        ({"setup": []}, None),
+        ({"moves": [], "ending": {"kind": "resign", "seat": 0}}, None),
+    ],
+)
+def test_where_the_fault_is(verify, change, move):
+    status, [verdict] = verify({**RECORD, **change})
+    assert (status, verdict["legal"], verdict["move"]) == (1, False, move)
+
+
+def test_a_proof_is_checked(verify):
+    honest = proven()
+    assert verify(honest)[0] == 0
+    for change in ({"secret": "coffee"}, {"nonces": ["a", "b", "c"]}, {"redeal": 0}):
+        status, [verdict] = verify({**honest, "proof": {**honest["proof"], **change}})
+        assert (status, verdict["move"]) == (1, None)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "no records"),
+        (b"\xff\xd8\xff\xe0 a photo", "not text"),
+        (b'{"game": "doudizhu",\n "moves": [', "line 2: broken JSON"),
+        (b'{"a":' * 50_000, "nested too deeply"),
+        (b"[1]", "expected a record"),
+        ({**RECORD, "format": 2}, "only records of format 1"),
+        ({**RECORD, "note": "x" * 2**20}, "at most 1048576 bytes"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_not_records(verify, content, cause):
+    status, message = verify(content)
+    assert status == 2
+    assert cause in message
+
+
+def test_the_limit_is_for_one_record_and_not_for_the_file(verify):
+    line = json.dumps({**RECORD, "note": "x" * 400_000}) + "\n"
+    assert verify(line.encode() * 9) == (0, [LEGAL] * 9)
+
+
+def test_the_command_prints_only_verdicts_and_needs_no_database(tmp_path):
+    (tmp_path / "one.json").write_text(json.dumps(RECORD))
+    result = run([*MANAGE, "verify", tmp_path / "one.json"], tmp_path)
+    assert (result.returncode, result.stdout) == (0, f"record 1: legal, scores {SCORES}\n")
+    absent = run([*MANAGE, "verify", tmp_path / "none.json"], tmp_path)
+    assert (absent.returncode, absent.stdout, absent.stderr.count("\n")) == (2, "", 1)
+    assert not (tmp_path / "teahouse.sqlite3").exists()

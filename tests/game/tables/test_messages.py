@@ -1,0 +1,81 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from game.rules.refusal import Refusal
+from game.tables import commands
+from game.tables.applying import replay
+from tests.support.room import Room
+
+
+def test_chat_has_a_length_and_a_rate_for_each_person():
+    room = Room().connect(1, 2)
+    assert room.refusal(1, "chat", text="茶" * 201) == "chat_too_long"
+    assert room.refusal(1, "chat", text=" \n") == "chat_empty"
+    for _ in range(5):
+        room.send(1, "chat", text="茶" * 200)
+    assert room.refusal(1, "chat", text="more") == "chat_too_fast"
+    room.send(2, "chat", text="a\x00b\u202ec")
+    room.wait(10)
+    room.send(1, "chat", text="<b>more</b>")
+    assert [line.text for line in room.table.chat[-2:]] == ["a b c", "<b>more</b>"]
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        "",
+        "[]",
+        "{}",
+        '{"type": "dance"}',
+        '{"type": "ready", "ready": "yes"}',
+        '{"type": "ready", "ready": true, "nonce": "a,b"}',
+        '{"type": "ready", "ready": true, "nonce": "a\\n"}',
+        '{"type": "move", "match": "m", "ply": -1, "move": "pass"}',
+        '{"type": "move", "match": "m", "ply": true, "move": "pass"}',
+        '{"type": "remove", "seat": 1%s}' % ("0" * 400),
+        '{"type": "chat", "text": "\\ud800"}',
+        '{"type": "ping", "x": %s}' % ("[" * 4000),
+    ],
+    ids=range(12),
+)
+def test_a_malformed_message_is_refused(frame):
+    with pytest.raises(Refusal) as refusal:
+        commands.decode(frame)
+    assert refusal.value.code == "bad_message"
+
+
+KINDS = ["ready", "ready", "add_bot", "remove", "sit", "stand", "leave", "auto", "resign", "chat"]
+STEPS = st.tuples(
+    st.sampled_from([*KINDS, "connect", "watch", "disconnect", "wait"]),
+    st.integers(1, 4),
+    st.integers(0, 3),
+)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, database=None)
+@given(st.booleans(), st.lists(STEPS, max_size=40))
+def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(started, steps):
+    room = Room().start() if started else Room().connect(1, 2)
+    for kind, user, number in steps:
+        try:
+            if kind in ("connect", "watch"):
+                room.connect(user, watching=kind == "watch")
+            elif kind == "disconnect":
+                room.disconnect(user)
+            elif kind == "wait":
+                room.wait(8**number)
+            else:
+                room.send(user, kind, ready=number > 0, on=number > 0, seat=number, text="hi")
+        except Refusal:
+            pass
+        people = [sitter.user for sitter in room.table.sitters.values() if sitter.user]
+        assert len(people) == len(set(people))
+        assert not room.table.running or None not in room.table.seats
+        assert json.dumps(room.state())
+    room.disconnect(1, 2, 3, 4)
+    room.wait(2000)
+    assert room.table.closed
+    assert replay(room.log) == room.table

@@ -1,0 +1,18 @@
+"""The real settings, aimed at a temporary folder whatever the host's variables say."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith("TEAHOUSE_") or name in ("DATABASE_URL", "REDIS_URL"):
+        del os.environ[name]
+os.environ["TEAHOUSE_DATA"] = tempfile.mkdtemp(prefix="teahouse-tests-")
+atexit.register(shutil.rmtree, os.environ["TEAHOUSE_DATA"], ignore_errors=True)
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASES, TEAHOUSE_DATA  # noqa: E402
+
+# A file, as the live layer reaches it from several threads.
+DATABASES["default"]["TEST"] = {"NAME": str(TEAHOUSE_DATA / "test.sqlite3")}

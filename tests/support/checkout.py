@@ -1,0 +1,23 @@
+"""A fresh clone of the project as it is now, with uncommitted work included."""
+
+import shutil
+import subprocess
+
+from tests.support.server import ROOT
+from tests.support.services import program
+
+_UNTRACKED = shutil.ignore_patterns(".*_cache", ".git", ".venv*", "__pycache__", "data", "node_*")
+
+
+def fresh_clone(folder):
+    origin, clone = folder / "origin", folder / "my teahouse 茶馆"
+    shutil.copytree(ROOT, origin, ignore=_UNTRACKED)
+    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    for step in (
+        ["init"],
+        ["add", "."],
+        ["commit", "--no-gpg-sign", "-m", "."],
+        ["clone", ".", clone],
+    ):
+        subprocess.run([*git, *step], cwd=origin, check=True, capture_output=True)
+    return clone

@@ -1,0 +1,67 @@
+"""Short ways to write Dou Dizhu positions: ranks alone, with B and R for the jokers."""
+
+import random
+
+from game.rules import GAMES
+from game.rules.cards import DECK
+from game.rules.doudizhu.plays import recognise
+from game.rules.doudizhu.ranks import pick
+from game.rules.options import complete
+
+RULES = GAMES["doudizhu"]
+OPTIONS = complete(RULES.options, {})
+LETTERS = "3456789TJQKA2BR"
+
+
+def ranks(text):
+    return tuple(sorted(map(LETTERS.index, text.replace(" ", ""))))
+
+
+def play(text):
+    return recognise(ranks(text))
+
+
+def cards(text, pile=DECK):
+    return " ".join(pick(pile, ranks(text)))
+
+
+def setup(*hands, kitty="", first=0):
+    """Deal the named ranks, and fill up the hands and the kitty with the lowest cards left."""
+    left, piles = list(DECK), []
+    for text in [*hands, *[""] * (3 - len(hands)), kitty]:
+        piles.append(cards(text, left).split())
+        left = [card for card in left if card not in piles[-1]]
+    for pile, size in zip(piles, (17, 17, 17, 3), strict=True):
+        while len(pile) < size:
+            pile.append(left.pop(0))
+    *dealt, rest = map(" ".join, piles)
+    return {"hands": dealt, "kitty": rest, "first": first}
+
+
+def after(start, *moves):
+    state = RULES.start(OPTIONS, start)
+    for move in moves:
+        is_cards = move[0] in LETTERS
+        text = cards(move, state.hands[state.turn]) if is_cards else move
+        state = RULES.play(state, RULES.read_move(text))
+    return state
+
+
+class Dice(random.Random):
+    def shuffled(self, pile):
+        return self.sample(list(pile), len(pile))
+
+    def number(self, label, below):
+        return self.randrange(below)
+
+
+def random_record(seed):
+    """Return a finished match's record, and its scores."""
+    dice, moves = Dice(seed), []
+    start = RULES.deal(OPTIONS, dice)
+    state = RULES.start(OPTIONS, start)
+    while RULES.turn(state) is not None:
+        moves.append(dice.choice(list(RULES.legal_moves(state))))
+        state = RULES.play(state, moves[-1])
+    record = {"format": 1, "game": "doudizhu", "setup": start, "moves": list(map(str, moves))}
+    return record, list(RULES.scores(state))

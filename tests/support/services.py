@@ -1,0 +1,103 @@
+"""Real Redis and PostgreSQL, started for the tests."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+import redis
+
+
+def missing(what):
+    if os.environ.get("CI"):
+        pytest.fail(f"{what} is missing, and CI must run every test")
+    pytest.skip(f"{what} is not installed")
+
+
+def program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def eventually(condition, seconds=30):
+    """Return the condition's first true value."""
+    give_up_at = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < give_up_at, "the condition never came true"
+        time.sleep(0.05)
+    return result
+
+
+class Redis:
+    def __init__(self, folder):
+        self.folder = folder
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+
+    def start(self):
+        options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        self.process = subprocess.Popen(
+            [program("redis-server"), *options], cwd=self.folder, stdout=subprocess.DEVNULL
+        )
+        eventually(lambda: is_listening(self.port))
+        return self
+
+    def client(self):
+        return redis.Redis.from_url(self.url)
+
+    def stop(self, *_):
+        self.process.kill()
+        self.process.wait()
+
+    __enter__, __exit__ = start, stop
+
+
+class Postgres:
+    def __enter__(self):
+        debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+        self.programs = Path(program("initdb", *debian[-1:])).resolve().parent
+        self.port = free_port()
+        self.folder = tempfile.mkdtemp(prefix="teahouse-postgres-")
+        # PostgreSQL refuses to run as root.
+        self.user = "nobody" if os.name != "nt" and os.geteuid() == 0 else None
+        if self.user:
+            shutil.chown(self.folder, self.user)
+        self.run("initdb", "-D", ".", "-U", "teahouse", "-A", "trust", "-E", "UTF8", "--no-locale")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        self.run("pg_ctl", "start", "-w", "-D", ".", "-l", "log", "-o", options)
+
+    def stop(self):
+        self.run("pg_ctl", "stop", "-w", "-D", ".", "-m", "immediate")
+
+    def new_database(self):
+        name = f"test_{uuid.uuid4().hex}"
+        self.run("createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "teahouse", name)
+        return f"postgres://teahouse@127.0.0.1:{self.port}/{name}"
+
+    def run(self, name, *arguments):
+        command = [self.programs / name, *arguments]
+        subprocess.run(
+            command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL
+        )
