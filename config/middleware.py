@@ -23,4 +23,4 @@ class DenialPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, Denied):
             return None
-        return render(request, "problem.html", {"problem": error.message}, status=error.status)
+        return render(request, "problem.html", {"cause": error.message}, status=error.status)

@@ -156,7 +156,7 @@ def test_a_cookie_counts_only_from_our_own_origin(site):
     cookie, path = {"Cookie": f"sessionid={key.strip()}"}, f"/ws/tables/{code}"
     assert Socket(site, path, {**cookie, "Origin": site.url}).next("state")["seat"] == 0
     for origin in ({}, {"Origin": "null"}, {"Origin": f"http://127.0.0.1:{site.port + 1}"}):
-        with pytest.raises(InvalidStatus, match="40[03]"):
+        with pytest.raises(InvalidStatus, match=r"40[03]"):
             Socket(site, path, {**cookie, **origin})
 
 
