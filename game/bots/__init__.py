@@ -3,11 +3,17 @@
 from collections.abc import Callable
 from typing import Any
 
+from game.bots import bigtwo, gomoku, wuhu
 from game.bots.doudizhu import player as doudizhu
 
 MOST_SUGGESTIONS = 20
 
-_PLAYERS: dict[str, Callable[[Any], list[str]]] = {"doudizhu": doudizhu.rank_moves}
+_PLAYERS: dict[str, Callable[[Any], list[str]]] = {
+    "doudizhu": doudizhu.rank_moves,
+    "bigtwo": bigtwo.rank_moves,
+    "gomoku": gomoku.rank_moves,
+    "wuhu": wuhu.rank_moves,
+}
 
 
 def suggest(game: str, view: object) -> list[str]:

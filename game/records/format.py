@@ -5,6 +5,7 @@ from typing import Literal
 import msgspec
 
 from game.records.proof import Proof
+from game.rules.boards import win_for
 from game.rules.interface import Setup
 from game.rules.options import Options
 
@@ -15,7 +16,10 @@ class Ending(msgspec.Struct, frozen=True):
     """How a match ended off the board. `seat` is the loser, or None if nobody lost."""
 
     kind: Literal["resign", "timeout", "agreement", "abandoned"]
-    seat: int | None
+    seat: int | None = None
+
+    def scores(self, seats: int) -> tuple[int, ...]:
+        return (0,) * seats if self.seat is None else win_for(1 - self.seat)
 
 
 class Record(msgspec.Struct, frozen=True, omit_defaults=True):

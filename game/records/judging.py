@@ -9,7 +9,7 @@ import msgspec
 from game.records.format import Ending
 from game.records.proof import Proof, sha256
 from game.rules import rules_for
-from game.rules.interface import AnyRules
+from game.rules.interface import AnyRules, Setup
 from game.rules.options import Options, complete
 from game.rules.refusal import BadSetup, IllegalMove, Refusal, gettext_noop
 
@@ -33,9 +33,10 @@ def judge(record: Mapping[str, Any]) -> Legal | Illegal:
     try:
         rules = rules_for(record["game"])
         options = complete(rules.options, _field(record, "options", dict[str, Any]) or {})
-        state = rules.start(options, _field(record, "setup", dict[str, Any]) or {})
+        setup = _field(record, "setup", dict[str, Any]) or {}
+        state = rules.start(options, setup)
         if proof := _field(record, "proof", Proof):
-            _check_proof(rules, options, state, proof)
+            _check_proof(rules, options, setup, proof)
         for index, text in enumerate(record["moves"]):
             ply = index
             if not isinstance(text, str):
@@ -62,12 +63,13 @@ def _field(record: Mapping[str, Any], name: str, shape: type[T]) -> T | None:
         ) from None
 
 
-def _check_proof(rules: AnyRules, options: Options, start: object, proof: Proof) -> None:
+def _check_proof(rules: AnyRules, options: Options, setup: Setup, proof: Proof) -> None:
     if sha256(proof.secret) != proof.commitment.lower():
         raise BadSetup("bad_proof", gettext_noop("the proof's secret does not fit its commitment"))
     if len(proof.nonces) != rules.seats(options):
         raise BadSetup("bad_proof", gettext_noop("the proof needs one nonce for each seat"))
-    if rules.start(options, rules.deal(options, proof)) != start:
+    # What chance did not decide, such as who won the last match, is taken from the set-up.
+    if rules.start(options, {**setup, **rules.deal(options, proof)}) != rules.start(options, setup):
         raise BadSetup("bad_proof", gettext_noop("the set-up is not the deal that the proof gives"))
 
 
@@ -79,6 +81,12 @@ def _scores(
         return scores
     if scores is not None:
         raise BadSetup("bad_ending", gettext_noop("the match was over before its “ending”"))
-    if ending != Ending("abandoned", None):
+    if ending.kind != "abandoned" and not rules.is_board_game:
         raise BadSetup("bad_ending", gettext_noop("a card game is always played to its end"))
-    return (0,) * rules.seats(options)
+    seats = rules.seats(options)
+    if ending.seat not in (range(seats) if ending.kind in ("resign", "timeout") else [None]):
+        raise BadSetup(
+            "bad_ending",
+            gettext_noop("an ending's “seat” must be the loser's, or null for a draw"),
+        )
+    return ending.scores(seats)

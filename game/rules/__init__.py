@@ -1,10 +1,14 @@
 """The games, as pure functions behind one interface. Standard library only."""
 
+from game.rules.bigtwo.rules import BigTwo
 from game.rules.doudizhu.rules import DouDizhu
+from game.rules.gomoku.rules import Gomoku
 from game.rules.interface import AnyRules
 from game.rules.refusal import Refusal, gettext_noop
+from game.rules.wuhu.rules import Wuhu
 
-GAMES: dict[str, AnyRules] = {rules.name: rules for rules in [DouDizhu()]}
+_ALL: list[AnyRules] = [DouDizhu(), BigTwo(), Gomoku(), Wuhu()]
+GAMES = {rules.name: rules for rules in _ALL}
 
 
 def rules_for(game: str) -> AnyRules:

@@ -1,10 +1,11 @@
 """Playing cards and their notation: `3d`, `Ts`, `BJ`, `RJ`."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import TypeAlias
 
+from game.rules.notation import tidy
 from game.rules.refusal import IllegalMove, gettext_noop
 
 Card: TypeAlias = str
@@ -17,8 +18,6 @@ DECK = SUITED + JOKERS
 
 _ORDER = {card: place for place, card in enumerate(DECK)}
 _SUIT_SIGNS = str.maketrans("♦♢♣♧♥♡♠♤", "ddcchhss")
-# U+FE0E and U+FE0F follow a suit sign that was picked from an emoji keyboard.
-_PUNCTUATION = str.maketrans(",、", "  ", "\ufe0e\ufe0f\ufeff\u200b")
 _SPELLINGS = {
     **{card.lower(): card for card in DECK},
     **{card.lower()[::-1]: card for card in SUITED},
@@ -28,9 +27,10 @@ _SPELLINGS = {
 _PAIR_OF_CHARACTERS = re.compile("..?")
 
 
-def tidy(text: str) -> str:
-    """Undo the ways in which people type: case, commas, full-width forms, extra spaces."""
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).lower().split())
+@dataclass(frozen=True, slots=True)
+class Pass:
+    def __str__(self) -> str:
+        return "pass"
 
 
 def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
@@ -48,3 +48,20 @@ def read_cards(text: str) -> tuple[Card, ...]:
             )
         cards += [_SPELLINGS[spelling] for spelling in spellings]
     return in_order(cards)
+
+
+def read_play(text: str) -> tuple[Card, ...]:
+    cards = read_cards(text)
+    if not cards:
+        raise IllegalMove("unreadable_move", gettext_noop("the move is empty"))
+    if len(set(cards)) < len(cards):
+        raise IllegalMove("unreadable_move", gettext_noop("the same card is named twice"))
+    return cards
+
+
+def take_from(hand: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[Card, ...]:
+    """Return what is left of the hand."""
+    if not set(cards) <= set(hand):
+        # No card is named: a frame must never hold one that its reader has not seen.
+        raise IllegalMove("not_in_hand", gettext_noop("the hand does not hold all of those cards"))
+    return tuple(card for card in hand if card not in cards)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias, TypeVar
 
-from game.rules.options import Option, Options
+from game.rules.options import Option, Options, Preset
 
 Seat: TypeAlias = int
 Setup: TypeAlias = Mapping[str, object]
@@ -35,12 +35,17 @@ class Rules(Protocol[State, Move, View_co]):
 
     name: str
     title: str
+    tagline: str
     options: Sequence[Option]
+    presets: Sequence[Preset]
+    is_board_game: bool
+    """Two sides and nothing hidden, so there is resigning, agreeing, and losing on time."""
 
     def seats(self, options: Options) -> int: ...
 
-    def deal(self, options: Options, chance: Chance) -> Setup:
+    def deal(self, options: Options, chance: Chance, last_winner: Seat | None = None) -> Setup:
         """Return a set-up in the form that records hold."""
+        return {}
 
     def start(self, options: Options, setup: Setup) -> State:
         """Return the first state, or raise BadSetup."""
@@ -51,14 +56,19 @@ class Rules(Protocol[State, Move, View_co]):
     def read_move(self, text: str) -> Move:
         """Parse a move as people type it, or raise IllegalMove."""
 
-    def describe(self, move: Move) -> Reading:
+    def describe(self, options: Options, move: Move) -> Reading:
         """Name a move, or raise IllegalMove if no position allows it."""
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        """Yield one move for each choice that the rules tell apart."""
+        """Yield one move for each choice that the rules tell apart: any pass, then the lowest."""
+
+    def readings(self, state: State, move: Move) -> Sequence[Move]:
+        """Return the legal ways to play `move`, if it leaves the player a choice to make."""
+        return ()
 
     def timeout_move(self, state: State) -> Move:
-        """Return what the seat on turn does when its time runs out."""
+        """Return the move that is made for a seat that makes none."""
+        return next(self.legal_moves(state))
 
     def play(self, state: State, move: Move) -> State:
         """Return the next state, or raise IllegalMove."""
@@ -71,6 +81,7 @@ class Rules(Protocol[State, Move, View_co]):
 
     def is_void(self, state: State) -> bool:
         """Tell whether the match ended in a way that calls for a new deal."""
+        return False
 
 
 AnyRules: TypeAlias = Rules[Any, Any, Any]

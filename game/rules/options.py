@@ -10,26 +10,53 @@ from game.rules.refusal import BadSetup, gettext_noop
 Value: TypeAlias = str | int | bool | None
 Options: TypeAlias = Mapping[str, Value]
 
+HIGHEST_NUMBER = 1_000_000
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """The first value is the default. Records rely on it, so it never changes."""
+    """The first choice is the default. Records rely on it, so it never changes."""
 
     name: str
-    values: tuple[Value, ...]
+    label: str
+    choices: Mapping[Value, str]
+    """Each value with its label."""
+    takes_any_number: bool = False
 
     def accept(self, wanted: object) -> Value:
-        for value in self.values:
+        if self.takes_any_number and type(wanted) is int and 0 < wanted <= HIGHEST_NUMBER:
+            return wanted
+        for value in self.choices:
             # The type matters, because 0 == False.
             if type(value) is type(wanted) and value == wanted:
                 return value
+        allowed = [json.dumps(value) for value in self.choices]
+        if self.takes_any_number:
+            allowed[1:] = [f"1…{HIGHEST_NUMBER}"]
         raise BadSetup(
             "unknown_value",
             gettext_noop("the option “%(option)s” cannot be %(value)s; choose from: %(values)s"),
             option=self.name,
             value=json.dumps(wanted, ensure_ascii=False)[:40],
-            values=", ".join(json.dumps(value) for value in self.values),
+            values=", ".join(allowed),
         )
+
+    @property
+    def default(self) -> Value:
+        return next(iter(self.choices))
+
+
+@dataclass(frozen=True, slots=True)
+class Preset:
+    """A way in which people really play. A game's first preset is its defaults."""
+
+    label: str
+    options: Options
+
+
+def switch(name: str, label: str, default: bool = False) -> Option:
+    labels = {False: gettext_noop("No"), True: gettext_noop("Yes")}
+    return Option(name, label, {value: labels[value] for value in (default, not default)})
 
 
 def complete(declared: Sequence[Option], wanted: Mapping[str, object]) -> dict[str, Value]:
@@ -41,5 +68,5 @@ def complete(declared: Sequence[Option], wanted: Mapping[str, object]) -> dict[s
             option=min(unknown)[:40],
         )
     return {
-        option.name: option.accept(wanted.get(option.name, option.values[0])) for option in declared
+        option.name: option.accept(wanted.get(option.name, option.default)) for option in declared
     }

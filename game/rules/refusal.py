@@ -22,3 +22,11 @@ class IllegalMove(Refusal):
 
 class BadSetup(Refusal):
     """Options or a starting position that no match can have."""
+
+
+def match_over() -> IllegalMove:
+    return IllegalMove("match_over", gettext_noop("the match is over"))
+
+
+def must_lead() -> IllegalMove:
+    return IllegalMove("must_lead", gettext_noop("the leader may not pass"))

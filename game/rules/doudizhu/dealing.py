@@ -1,57 +1,45 @@
 """Making a set-up, and checking one that a record holds."""
 
-from collections import Counter
+from typing import Any
 
-from game.rules.cards import DECK, Card, in_order, read_cards
-from game.rules.doudizhu.state import SEATS, State
+from game.rules import piles
+from game.rules.cards import DECK, RANKS
+from game.rules.doudizhu.moves import read_rank
+from game.rules.doudizhu.ranks import Rank
+from game.rules.doudizhu.state import SEATS, HouseRules, State
 from game.rules.interface import Chance, Setup
-from game.rules.refusal import BadSetup, IllegalMove, gettext_noop
+from game.rules.options import Options
+from game.rules.refusal import BadSetup, gettext_noop
 
 HAND_SIZE = 17
 KITTY_SIZE = 3
 
 
-def deal(chance: Chance) -> Setup:
-    deck = chance.shuffled(DECK)
-    *hands, kitty = (
-        " ".join(in_order(deck[top : top + HAND_SIZE])) for top in range(0, len(deck), HAND_SIZE)
-    )
-    return {"hands": hands, "kitty": kitty, "first": chance.number("first", SEATS)}
+def deal(options: Options, chance: Chance) -> Setup:
+    *hands, kitty = piles.cut(chance.shuffled(DECK), HAND_SIZE)
+    setup = {"hands": hands, "kitty": kitty, "first": chance.number("first", SEATS)}
+    if options["wild"]:
+        setup["wild"] = RANKS[chance.number("wild", len(RANKS))]
+    return setup
 
 
-def start(setup: Setup) -> State:
-    written_hands, first = setup.get("hands"), setup.get("first")
-    if not isinstance(written_hands, list) or len(written_hands) != SEATS:
-        raise BadSetup("bad_setup", gettext_noop("the set-up needs a list of three hands"))
-    if type(first) is not int or first not in range(SEATS):
-        raise BadSetup("bad_setup", gettext_noop("the set-up's “first” must be 0, 1 or 2"))
-    hands = tuple(
-        _read_pile(f"hands[{seat}]", hand, HAND_SIZE) for seat, hand in enumerate(written_hands)
-    )
-    kitty = _read_pile("kitty", setup.get("kitty"), KITTY_SIZE)
-    [(card, times)] = Counter(card for pile in (*hands, kitty) for card in pile).most_common(1)
-    if times > 1:
-        raise BadSetup("bad_setup", gettext_noop("%(card)s is dealt twice"), card=card)
-    return State(hands, kitty, first, turn=first)
+def start(options: Options, setup: Setup) -> State:
+    chosen: dict[str, Any] = dict(options)
+    house = HouseRules(**chosen)
+    hands = piles.read_hands(setup, SEATS, HAND_SIZE)
+    kitty = piles.read_pile("kitty", setup.get("kitty"), KITTY_SIZE)
+    piles.check_piles((*hands, kitty), DECK)
+    first = piles.read_seat(setup, "first", SEATS)
+    return State(house, hands, kitty, first, _read_wild(house, setup.get("wild")), turn=first)
 
 
-def _read_pile(name: str, text: object, size: int) -> tuple[Card, ...]:
-    if not isinstance(text, str):
+def _read_wild(house: HouseRules, written: object) -> Rank | None:
+    rank = read_rank(str(written)) if isinstance(written, str | int) else None
+    if (rank is None) if house.wild else (written is not None):
         raise BadSetup(
             "bad_setup",
-            gettext_noop("the set-up's “%(pile)s” must be cards in one string"),
-            pile=name,
+            gettext_noop(
+                "the option “wild” and a “wild” rank from 3 to 2 in the set-up go together"
+            ),
         )
-    try:
-        cards = read_cards(text)
-    except IllegalMove as unreadable:
-        raise BadSetup("bad_setup", unreadable.template, **unreadable.values) from None
-    if len(cards) != size:
-        raise BadSetup(
-            "bad_setup",
-            gettext_noop("the set-up's “%(pile)s” has %(count)d cards and needs %(size)d"),
-            pile=name,
-            count=len(cards),
-            size=size,
-        )
-    return cards
+    return rank

@@ -70,6 +70,8 @@ def _kicker_fault(held: Counter[Rank]) -> str:
 def too_weak(play: Play, to_beat: Play) -> IllegalMove:
     if to_beat == ROCKET:
         reason = gettext_noop("nothing beats the rocket")
+    elif play.shape == BOMB and play.power < to_beat.power:
+        reason = gettext_noop("bombs rise from those with wilds, to natural ones, to four wilds")
     elif play.shape == to_beat.shape:
         reason = gettext_noop("that is not higher than the last play")
     elif to_beat.shape == BOMB:

@@ -88,6 +88,8 @@ class Play:
     rank: Rank
     """The lowest rank of the body."""
     ranks: tuple[Rank, ...]
+    """As they are read, which for a wild card is what it stands for."""
+    wilds: int = 0
 
     @property
     def kind(self) -> Kind:
@@ -95,12 +97,15 @@ class Play:
 
     @property
     def power(self) -> int:
-        return 2 if self.kind is Kind.ROCKET else 1 if self.kind is Kind.BOMB else 0
+        """From 0: any other play, a bomb with wilds, a natural bomb, four wilds, the rocket."""
+        if self.kind is Kind.BOMB:
+            return {0: 2, 4: 3}.get(self.wilds, 1)
+        return 4 if self.kind is Kind.ROCKET else 0
 
     def beats(self, other: "Play") -> bool:
-        if self.shape == other.shape:
-            return self.rank > other.rank
-        return self.power > other.power
+        if self.power != other.power:
+            return self.power > other.power
+        return self.shape == other.shape and self.rank > other.rank
 
 
 ROCKET = Play(Shape(Kind.ROCKET, 1, 2), BLACK_JOKER, (BLACK_JOKER, RED_JOKER))

@@ -2,34 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 
-from game.rules.doudizhu import bidding, dealing, moves, scoring, shedding
-from game.rules.doudizhu.moves import Move
+from game.rules.doudizhu import dealing, house_rules, moves, scoring, shedding, turns
+from game.rules.doudizhu.moves import Cards, Move
 from game.rules.doudizhu.state import SEATS, State
 from game.rules.doudizhu.view import View, view
-from game.rules.interface import Chance, Reading, Seat, Setup
-from game.rules.options import Option, Options
-from game.rules.refusal import IllegalMove, gettext_noop
+from game.rules.interface import Chance, Reading, Rules, Seat, Setup
+from game.rules.options import Options
+from game.rules.refusal import gettext_noop
 
 
-class DouDizhu:
+class DouDizhu(Rules[State, Move, View]):
     name = "doudizhu"
     title = gettext_noop("Dou Dizhu")
-    options: Sequence[Option] = (
-        Option("bidding", ("points",)),
-        Option("doubling", (False,)),
-        Option("open_hand", (False,)),
-        Option("wild", (False,)),
-        Option("cap", (None,)),
-    )
+    tagline = gettext_noop("One landlord against two peasants.")
+    options = house_rules.OPTIONS
+    presets = house_rules.PRESETS
+    is_board_game = False
 
     def seats(self, options: Options) -> int:
         return SEATS
 
-    def deal(self, options: Options, chance: Chance) -> Setup:
-        return dealing.deal(chance)
+    def deal(self, options: Options, chance: Chance, last_winner: Seat | None = None) -> Setup:
+        return dealing.deal(options, chance)
 
     def start(self, options: Options, setup: Setup) -> State:
-        return dealing.start(setup)
+        return dealing.start(options, setup)
 
     def turn(self, state: State) -> Seat | None:
         return None if state.stage == "over" else state.turn
@@ -37,26 +34,18 @@ class DouDizhu:
     def read_move(self, text: str) -> Move:
         return moves.read_move(text)
 
-    def describe(self, move: Move) -> Reading:
+    def describe(self, options: Options, move: Move) -> Reading:
         return moves.describe(move)
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        if state.stage == "bidding":
-            yield from bidding.legal_moves(state)
-        elif state.stage == "playing":
-            yield from shedding.legal_moves(state)
+        return turns.legal_moves(state)
 
-    def timeout_move(self, state: State) -> Move:
-        return next(self.legal_moves(state))
+    def readings(self, state: State, move: Move) -> Sequence[Move]:
+        is_play = state.stage == "playing"
+        return shedding.readings(state, move) if is_play and isinstance(move, Cards) else ()
 
     def play(self, state: State, move: Move) -> State:
-        match state.stage:
-            case "bidding":
-                return bidding.play(state, move)
-            case "playing":
-                return shedding.play(state, move)
-            case "over":
-                raise IllegalMove("match_over", gettext_noop("the match is over"))
+        return turns.play(state, move)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return view(state, seat)

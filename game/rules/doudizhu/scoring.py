@@ -1,4 +1,4 @@
-"""unit = bid × 2^(bombs + rockets + spring). The landlord wins or loses two, each peasant one."""
+"""Each peasant settles with the landlord: the unit, times the factors of both."""
 
 from game.rules.doudizhu.state import SEATS, State
 
@@ -13,7 +13,8 @@ def is_spring(state: State) -> bool:
 
 
 def unit(state: State) -> int:
-    return state.bid << (state.bombs + state.rockets + is_spring(state))
+    uncapped = state.bid << (state.bombs + state.rockets + is_spring(state) + state.shown)
+    return min(uncapped, state.house.cap or uncapped)
 
 
 def scores(state: State) -> tuple[int, ...] | None:
@@ -22,5 +23,6 @@ def scores(state: State) -> tuple[int, ...] | None:
     landlord = state.landlord
     if landlord is None:
         return (0,) * SEATS
-    from_each_peasant = -unit(state) if state.hands[landlord] else unit(state)
-    return tuple(from_each_peasant * (2 if seat == landlord else -1) for seat in range(SEATS))
+    won = (-1 if state.hands[landlord] else 1) * unit(state) * state.factors[landlord]
+    paid = [0 if seat == landlord else won * state.factors[seat] for seat in range(SEATS)]
+    return tuple(sum(paid) if seat == landlord else -paid[seat] for seat in range(SEATS))

@@ -4,13 +4,23 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.rules.cards import Card
-from game.rules.doudizhu.moves import Move
+from game.rules.doudizhu.moves import Cards, Move
 from game.rules.doudizhu.plays import Play
+from game.rules.doudizhu.ranks import Rank
 from game.rules.interface import Seat
 
 SEATS = 3
 
-Stage = Literal["bidding", "playing", "over"]
+Stage = Literal["bidding", "doubling", "showing", "playing", "over"]
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    bidding: Literal["points", "rob"]
+    doubling: bool
+    open_hand: bool
+    wild: bool
+    cap: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,18 +29,23 @@ class Lead:
 
     seat: Seat
     play: Play
-    cards: tuple[Card, ...]
+    move: Cards
 
 
 @dataclass(frozen=True, slots=True)
 class State:
+    house: HouseRules
     hands: tuple[tuple[Card, ...], ...]
     kitty: tuple[Card, ...]
     first: Seat
+    wild: Rank | None
     turn: Seat
     stage: Stage = "bidding"
     bid: int = 0
     bidder: Seat | None = None
+    caller: Seat | None = None
+    factors: tuple[int, ...] = (1,) * SEATS
+    shown: bool = False
     lead: Lead | None = None
     latest: tuple[Move | None, ...] = (None,) * SEATS
     played: tuple[Card, ...] = ()

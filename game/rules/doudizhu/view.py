@@ -3,22 +3,12 @@
 from dataclasses import dataclass
 
 from game.rules.cards import Card
-from game.rules.doudizhu import bidding, scoring, shedding
+from game.rules.doudizhu import scoring, turns
 from game.rules.doudizhu.moves import Cards, Move, describe
+from game.rules.doudizhu.ranks import RANK_NAMES
 from game.rules.doudizhu.state import Stage, State
 from game.rules.interface import Seat
-
-
-@dataclass(frozen=True, slots=True)
-class ShownMove:
-    move: str
-    kind: str
-
-
-@dataclass(frozen=True, slots=True)
-class ShownLead:
-    seat: Seat
-    cards: tuple[Card, ...]
+from game.rules.shown import ShownLead, ShownMove
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +19,10 @@ class View:
     counts: tuple[int, ...]
     kitty: tuple[Card, ...] | None
     landlord: Seat | None
+    wild: str | None
+    factors: tuple[int, ...]
+    open_hand: tuple[Card, ...] | None
+    """The landlord's cards, once shown."""
     lead: ShownLead | None
     latest: tuple[ShownMove | None, ...]
     played: tuple[Card, ...]
@@ -46,14 +40,18 @@ class View:
 
 def view(state: State, seat: Seat | None) -> View:
     calls, can_play = _choices(state) if seat == state.turn else ((), False)
+    landlord, lead = state.landlord, state.lead
     return View(
         seat=seat,
         stage=state.stage,
         hand=() if seat is None else state.hands[seat],
         counts=tuple(map(len, state.hands)),
-        kitty=None if state.landlord is None else state.kitty,
-        landlord=state.landlord,
-        lead=ShownLead(state.lead.seat, state.lead.cards) if state.lead else None,
+        kitty=None if landlord is None else state.kitty,
+        landlord=landlord,
+        wild=None if landlord is None or state.wild is None else RANK_NAMES[state.wild],
+        factors=state.factors,
+        open_hand=state.hands[landlord] if landlord is not None and state.shown else None,
+        lead=ShownLead(lead.seat, lead.move.cards, str(lead.move)) if lead else None,
         latest=tuple(map(_shown, state.latest)),
         played=state.played,
         bid=state.bid,
@@ -72,11 +70,9 @@ def _shown(move: Move | None) -> ShownMove | None:
 
 
 def _choices(state: State) -> tuple[tuple[str, ...], bool]:
-    match state.stage:
-        case "bidding":
-            return tuple(map(str, bidding.legal_moves(state))), False
-        case "playing":
-            can_play = any(isinstance(move, Cards) for move in shedding.legal_moves(state))
-            return ("pass",) if state.lead else (), can_play
-        case "over":
-            return (), False
+    calls: list[str] = []
+    for move in turns.legal_moves(state):
+        if isinstance(move, Cards):
+            return tuple(calls), True
+        calls.append(str(move))
+    return tuple(calls), False

@@ -1,0 +1,1 @@
+"""Big Two 锄大地, by the Hong Kong rules."""

@@ -1,0 +1,56 @@
+"""Big Two's options."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from game.rules.options import Option, Options, Preset, switch
+from game.rules.refusal import gettext_noop
+
+OPTIONS = (
+    Option("players", gettext_noop("Players"), {4: "4", 3: "3", 2: "2"}),
+    switch("guard_last_card", gettext_noop("Guard against a last card"), default=True),
+    switch("pass_locks", gettext_noop("A pass sits out the round")),
+    Option(
+        "flush_order",
+        gettext_noop("Flushes compare"),
+        {"rank": gettext_noop("By rank first"), "suit": gettext_noop("By suit first")},
+    ),
+    Option(
+        "straights",
+        gettext_noop("Straights with a 2"),
+        {
+            "hong_kong": gettext_noop("23456 and A2345 rank highest"),
+            "no_twos": gettext_noop("None"),
+        },
+    ),
+    Option(
+        "settlement",
+        gettext_noop("Who pays"),
+        {
+            "winner": gettext_noop("All pay the winner"),
+            "pairwise": gettext_noop("Every two settle the difference"),
+        },
+    ),
+    switch("winner_leads", gettext_noop("The last winner leads")),
+)
+PRESETS = (
+    Preset(gettext_noop("Four players"), {}),
+    Preset(gettext_noop("Three players"), {"players": 3}),
+    Preset(gettext_noop("Two players"), {"players": 2}),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class HouseRules:
+    players: int
+    guard_last_card: bool
+    pass_locks: bool
+    flush_order: Literal["rank", "suit"]
+    straights: Literal["hong_kong", "no_twos"]
+    settlement: Literal["winner", "pairwise"]
+    winner_leads: bool
+
+    @classmethod
+    def of(cls, options: Options) -> "HouseRules":
+        chosen: dict[str, Any] = dict(options)
+        return cls(**chosen)

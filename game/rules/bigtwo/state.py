@@ -1,0 +1,43 @@
+"""A Big Two match at one moment, with every card known."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from game.rules.bigtwo.house_rules import HouseRules
+from game.rules.bigtwo.plays import Play
+from game.rules.cards import Card, Pass
+from game.rules.interface import Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Cards:
+    cards: tuple[Card, ...]
+
+    def __str__(self) -> str:
+        return " ".join(self.cards)
+
+
+Move: TypeAlias = Pass | Cards
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    house: HouseRules
+    hands: tuple[tuple[Card, ...], ...]
+    turn: Seat
+    opening_card: Card | None
+    """What the first play must contain, until it is made."""
+    latest: tuple[Play | Pass | None, ...]
+    lead: tuple[Seat, Play] | None = None
+    passed: frozenset[Seat] = frozenset()
+    has_played: frozenset[Seat] = frozenset()
+    played: tuple[Card, ...] = ()
+
+    @property
+    def is_over(self) -> bool:
+        return not all(self.hands)
+
+    @property
+    def must_guard(self) -> bool:
+        next_hand = self.hands[(self.turn + 1) % len(self.hands)]
+        return self.house.guard_last_card and len(next_hand) == 1

@@ -1,0 +1,63 @@
+"""The points that Renju forbids to Black."""
+
+from functools import lru_cache
+from typing import Literal
+
+from game.rules.boards import Point, Stones
+from game.rules.gomoku.lines import GRID, LINES, Line, reach, winning_row
+
+Foul = Literal["overline", "double_four", "double_three"]
+
+
+def foul(black: Stones, white: Stones, point: Point) -> Foul | None:
+    """Judge a black stone on the empty `point`."""
+    # Only a line with two more black stones nearby can hold a three or better.
+    lines = [
+        line for line in LINES[point] if len(black.intersection(line[0][:4] + line[1][:4])) > 1
+    ]
+    if not lines or winning_row(black, point, overlines_win=False):
+        return None
+    if winning_row(black, point, overlines_win=True):
+        return "overline"
+    black = black | {point}
+    if sum(_fours(black, white, line) for line in lines) > 1:
+        return "double_four"
+    if len(lines) > 1 and sum(_is_three(black, white, line) for line in lines) > 1:
+        return "double_three"
+    return None
+
+
+@lru_cache(maxsize=256)
+def forbidden_points(black: Stones, white: Stones) -> tuple[Point, ...]:
+    empty = (point for point in GRID.points if point not in black and point not in white)
+    return tuple(point for point in empty if foul(black, white, point))
+
+
+def _length(black: Stones, line: Line) -> int:
+    return 1 + reach(black, line[0]) + reach(black, line[1])
+
+
+def _ends(black: Stones, white: Stones, line: Line) -> list[Point]:
+    """Return the empty points just beyond the row through the line's own point."""
+    beyond = (ray[reach(black, ray) :][:1] for ray in line)
+    return [end for ends in beyond for end in ends if end not in white]
+
+
+def _five_points(black: Stones, white: Stones, line: Line) -> int:
+    return sum(_length(black | {end}, line) == 5 for end in _ends(black, white, line))
+
+
+def _fours(black: Stones, white: Stones, line: Line) -> int:
+    """A straight four has two ways to five and is one four; a broken line may hold two."""
+    ways = _five_points(black, white, line)
+    return min(ways, 1) if _length(black, line) == 4 else ways
+
+
+def _is_three(black: Stones, white: Stones, line: Line) -> bool:
+    return any(
+        _length(black | {end}, line) == 4
+        and _five_points(black | {end}, white, line) == 2
+        and not winning_row(black, end, overlines_win=False)
+        and not foul(black, white, end)
+        for end in _ends(black, white, line)
+    )
