@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from accounts.ledger import open_account
 from accounts.models import User
-from accounts.names import tidy_name, validate_name
+from accounts.names import name_key, tidy_name, validate_name
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -31,6 +31,10 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().save_user(request, user, form)
         open_account(user)
         return user
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """allauth adds the Host header, so each spelling of the host would get fresh guesses."""
+        return name_key(credentials.get("username", ""))
 
     def add_message(self, *args: Any, **kwargs: Any) -> None:
         """The header already shows who is logged in."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar
 
 import msgspec
+from django.db import OperationalError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import CsrfViewMiddleware
@@ -50,6 +51,8 @@ def endpoint(**views: View) -> View:
             return view(request, **arguments)
         except Denied as denial:
             return refuse(denial)
+        except OperationalError:
+            return refuse(Denied("unavailable", _("The database cannot be reached."), 503))
 
     return dispatch
 

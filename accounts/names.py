@@ -24,6 +24,7 @@ def name_key(name: str) -> str:
 
 
 def validate_name(name: str) -> None:
+    name = tidy_name(name)
     if len(name) > LONGEST_NAME:
         raise ValidationError(
             _("A name may have at most %(limit)d characters.") % {"limit": LONGEST_NAME}

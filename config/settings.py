@@ -118,6 +118,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "accounts.sessions"
 # A guest's cookie is their only way back to their points.
 SESSION_COOKIE_AGE = 365 * 86_400
 

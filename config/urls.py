@@ -1,13 +1,20 @@
-from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path, re_path
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.urls import include, path, re_path, reverse
 from django.utils.translation import gettext_lazy as _
+from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.endpoints import no_such_route
 
-# The admin's own login form would bypass allauth's limit on guessing passwords.
-admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """The admin's own form would bypass allauth's limit on guessing passwords."""
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+
+
+admin.site.login = admin_login  # type: ignore[assignment]
 admin.site.site_header = admin.site.site_title = _("Teahouse")
 
 urlpatterns = [
@@ -17,5 +24,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("language", set_language, name="set_language"),
     path("messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="messages"),
+    path("favicon.ico", RedirectView.as_view(url="/static/img/avatars/teapot.svg")),
     re_path("^api/", no_such_route),
 ]

@@ -3,8 +3,12 @@
 import json
 from functools import cache
 
+from game.live.audience import encode
+from game.live.frame_limits import FrameLimits
 from game.live.hub import Hub, get_hub
 from game.live.sockets import Socket
+from game.rules.refusal import Refusal
+from game.tables.frames import Error
 from lobby.listing import describe, public_tables
 
 TABLES_SHOWN = 50
@@ -12,12 +16,18 @@ TABLES_SHOWN = 50
 
 class LobbyConsumer(Socket):
     async def connect(self) -> None:
+        self._limits = FrameLimits()
         await self.accept()
         await _feed(get_hub()).add(self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         """The only thing to say here is `ping`."""
-        self.show('{"type": "pong"}')
+        try:
+            self._limits.let_through(text_data)
+        except Refusal as refusal:
+            self.show(encode(Error(refusal.code, str(refusal))))
+        else:
+            self.show('{"type": "pong"}')
 
     def release(self) -> None:
         _feed(get_hub()).viewers.discard(self)

@@ -32,14 +32,12 @@ def _postgres_lock() -> Iterator[None]:
     """Servers that start together migrate one after the other."""
     try:
         import psycopg
-
-        parameters = connection.get_connection_params()
-    except (ImportError, ImproperlyConfigured):
+    except ImportError:
         raise SetupError("PostgreSQL needs Teahouse's [postgres] extra. Install that.") from None
     try:
         # Not from the pool, which would only report a timeout, and not its cause.
-        direct = psycopg.connect(**parameters, autocommit=True)
-    except psycopg.Error as error:
+        direct = psycopg.connect(**connection.get_connection_params(), autocommit=True)
+    except (psycopg.Error, ImproperlyConfigured) as error:
         raise _unusable(error) from None
     with direct:
         direct.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])

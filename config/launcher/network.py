@@ -1,6 +1,7 @@
 """The listening socket, which the launcher owns so that workers can share it."""
 
 import errno
+import platform
 import socket
 import sys
 from contextlib import suppress
@@ -13,6 +14,8 @@ BACKLOG = 4096
 def listen(port: int, lan: bool) -> socket.socket:
     _allow_many_sockets()
     try:
+        if port and platform.system() != "Linux":
+            _check_nobody_answers(port)
         listener = socket.create_server(("" if lan else "127.0.0.1", port), backlog=BACKLOG)
     except OSError as error:
         cause = "is already in use" if error.errno == errno.EADDRINUSE else "may not be used"
@@ -21,6 +24,14 @@ def listen(port: int, lan: bool) -> socket.socket:
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     listener.setblocking(False)
     return listener
+
+
+def _check_nobody_answers(port: int) -> None:
+    """macOS and Windows let a server on loopback share its port with one on every interface."""
+    with socket.socket() as probe:
+        probe.settimeout(0.2)
+        if probe.connect_ex(("127.0.0.1", port)) == 0:
+            raise OSError(errno.EADDRINUSE, "in use")
 
 
 def lan_url(port: int) -> str:

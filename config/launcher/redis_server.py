@@ -20,8 +20,7 @@ from config.environment import SetupError
 _START_SECONDS = 10
 # Runs redis-server until our end of its stdin closes, as it does even when we are killed.
 _KEEPER = """
-import signal, subprocess, sys, threading
-signal.signal(signal.SIGINT, signal.SIG_IGN)
+import subprocess, sys, threading
 server = subprocess.Popen([sys.argv[1], "-"], stdin=subprocess.PIPE, text=True)
 server.stdin.write(sys.stdin.readline().replace(";", "\\n"))
 server.stdin.close()
@@ -58,6 +57,9 @@ def _private_redis(program: str) -> Iterator[str]:
         stderr=subprocess.DEVNULL,
         text=True,
         cwd=tempfile.gettempdir(),
+        # Out of reach of Ctrl-C, so that Redis outlasts the server that is still using it.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     ) as keeper:
         settings = (
             f'bind 127.0.0.1;port {port};requirepass {password};save "";dbfilename {port}.rdb'
