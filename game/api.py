@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 from accounts.denial import Denied
 from accounts.endpoints import answer, caller, read_body
 from game import models
-from game.storage.opening import Wish, open_table
+from game.storage.opening import open_table
+from game.wishes import Wish
 
 
 def new_table(request: HttpRequest) -> HttpResponse:

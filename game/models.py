@@ -10,11 +10,12 @@ IS_OPEN = ~models.Q(phase="closed")
 
 class Table(models.Model):
     code = models.CharField(max_length=6)
-    creator = models.ForeignKey(User, models.PROTECT, related_name="tables_created")
+    creator = models.ForeignKey(
+        User, models.PROTECT, related_name="tables_kept", help_text="The last to hold the role."
+    )
     game = models.CharField(max_length=20)
     public = models.BooleanField()
-    stake = models.PositiveSmallIntegerField()
-    turn_seconds = models.PositiveIntegerField()
+    terms = models.JSONField()
     seq = models.PositiveIntegerField(help_text="The last event. Raising it claims the table.")
     phase = models.CharField(max_length=10)
     seats = models.JSONField()

@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 import segno
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
@@ -10,15 +10,18 @@ from accounts.denial import Denied
 from accounts.guests import user_or_new_guest
 from accounts.models import User
 from game.rules import GAMES
+from game.rules.interface import AnyRules
 from game.storage.finding import find_table
 from game.storage.policy import site_policy
+from game.wording import describe_options
 
 
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     table = find_table(request, user, code)
-    context = {"table": table, "title": GAMES[table.game].title}
+    rules = GAMES[table.game]
+    context: dict[str, object] = {"table": table, "rules": rules}
     if request.method == "POST":
         try:
             user_or_new_guest(request)
@@ -33,9 +36,19 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
         "policy": site_policy(),
-        "rules_template": f"game/rules/{table.game}.html",
+        "options": describe_options(rules, table.terms["options"]),
     }
     return render(request, "game/table.html", context)
+
+
+def rules_page(request: HttpRequest, game: str) -> HttpResponse:
+    return render(request, "game/rules.html", {"rules": rules_or_404(game)})
+
+
+def rules_or_404(game: str) -> AnyRules:
+    if game not in GAMES:
+        raise Http404
+    return GAMES[game]
 
 
 def _shareable_link(request: HttpRequest) -> str:

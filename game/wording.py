@@ -1,9 +1,20 @@
-"""Turning the pure layers' refusals into the reader's language."""
+"""Turning the pure layers' words into the reader's language."""
 
 from django.utils.translation import gettext
 
+from game.rules.interface import AnyRules
+from game.rules.options import Options
 from game.rules.refusal import Refusal
 
 
 def explain(refusal: Refusal) -> str:
     return gettext(refusal.template) % refusal.values
+
+
+def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:
+    """Return each option's label, with that of its value."""
+    described = []
+    for option in rules.options:
+        value = options[option.name]
+        described.append((gettext(option.label), gettext(option.choices.get(value, str(value)))))
+    return described

@@ -1,31 +1,87 @@
+"""The form for a new table, built from what its game declares."""
+
+import json
+from typing import Any
+
 from django import forms
-from django.utils.text import format_lazy
-from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext as _
 
-from game.rules import GAMES
-from game.storage.opening import DEFAULT_STAKE, DEFAULT_TURN_SECONDS, HIGHEST_STAKE, Wish
+from game.rules.interface import AnyRules
+from game.rules.options import complete
+from game.wishes import DEFAULT_STAKE, DEFAULT_TURN_SECONDS, HIGHEST_STAKE, MOST_WATCHERS, Wish
 
-_CLOCKS = [(seconds, format_lazy(_("{} seconds"), seconds)) for seconds in (15, 30, 60, 120)]
+_TURNS = (15, 30, 60, 120)
+_TOTALS = ((3, 2), (10, 5), (30, 20))
+"""Minutes each, and seconds added a move."""
 
 
 class TableForm(forms.Form):
-    game = forms.ChoiceField(choices=[(game, game) for game in GAMES], widget=forms.HiddenInput)
-    turn_seconds = forms.TypedChoiceField(
-        label=_("Time for a turn"),
-        choices=[*_CLOCKS, (0, _("No clock"))],
-        coerce=int,
-        initial=DEFAULT_TURN_SECONDS,
-    )
-    stake = forms.IntegerField(
-        label=_("Stake"), min_value=0, max_value=HIGHEST_STAKE, initial=DEFAULT_STAKE
-    )
-    private = forms.BooleanField(label=_("Private: only with the code or link"), required=False)
+    def __init__(self, rules: AnyRules, data: Any = None) -> None:
+        super().__init__(data)
+        self.rules = rules
+        self.fields |= {
+            "clock": forms.ChoiceField(
+                label=_("Clock"), choices=_clocks(rules), initial=f"{DEFAULT_TURN_SECONDS} 0 0"
+            ),
+            "stake": forms.IntegerField(
+                label=_("Stake"), min_value=0, max_value=HIGHEST_STAKE, initial=DEFAULT_STAKE
+            ),
+            "private": forms.BooleanField(
+                label=_("Private: only with the code or link"), required=False
+            ),
+        }
+        self._main = list(self.fields)
+        for option in rules.options:
+            self.fields[f"option_{option.name}"] = forms.ChoiceField(
+                label=_(option.label),
+                choices=[(json.dumps(value), _(label)) for value, label in option.choices.items()],
+            )
+        self.fields |= {
+            "max_watchers": forms.IntegerField(
+                label=_("Most watchers"), min_value=0, max_value=MOST_WATCHERS, required=False
+            ),
+            "locked": forms.BooleanField(label=_("Lock once play starts"), required=False),
+        }
+
+    @property
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name in self._main]
+
+    @property
+    def detail_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self._main]
+
+    @property
+    def presets(self) -> list[tuple[str, str]]:
+        """Return each preset's label, with the values that it gives the fields, as JSON."""
+        found = []
+        for preset in self.rules.presets:
+            options = complete(self.rules.options, preset.options)
+            values = {f"option_{name}": json.dumps(value) for name, value in options.items()}
+            found.append((_(preset.label), json.dumps(values)))
+        return found
 
     def wish(self) -> Wish:
         data = self.cleaned_data
+        turn, total, increment = map(int, data["clock"].split())
         return Wish(
-            data["game"],
-            turn_seconds=data["turn_seconds"],
+            self.rules.name,
+            {
+                option.name: json.loads(data[f"option_{option.name}"])
+                for option in self.rules.options
+            },
+            turn_seconds=turn,
+            total_seconds=total,
+            increment_seconds=increment,
             stake=data["stake"],
             public=not data["private"],
+            max_watchers=data["max_watchers"],
+            locked=data["locked"],
         )
+
+
+def _clocks(rules: AnyRules) -> list[tuple[str, str]]:
+    turns = [(f"{n} 0 0", _("%(seconds)d s a move") % {"seconds": n}) for n in _TURNS]
+    total = _("%(minutes)d min + %(seconds)d s")
+    totals = [(f"0 {60 * m} {s}", total % {"minutes": m, "seconds": s}) for m, s in _TOTALS]
+    return [*turns, *(totals if rules.is_board_game else []), ("0 0 0", _("No clock"))]

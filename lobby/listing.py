@@ -19,6 +19,5 @@ def describe(table: Table) -> dict[str, Any]:
         "game": table.game,
         "phase": table.phase,
         "seats": table.seats,
-        "stake": table.stake,
-        "turn_seconds": table.turn_seconds,
+        "table": table.terms,
     }

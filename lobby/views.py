@@ -1,10 +1,8 @@
 import unicodedata
-from functools import partial
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.denial import Denied
@@ -12,48 +10,47 @@ from accounts.guests import user_or_new_guest
 from accounts.models import User
 from game.rules import GAMES
 from game.storage.finding import find_table
-from game.storage.opening import Wish, open_table, person
-from game.tables.seating import seat_with_bots
+from game.views import rules_or_404
+from game.wishes import Wish
+from lobby.company import table_for
 from lobby.forms import TableForm
 from lobby.standings import place_of, standings
 
 PLAYERS_A_PAGE = 50
 
 
-def home(
-    request: HttpRequest, form: TableForm | None = None, problem: Denied | None = None
-) -> HttpResponse:
+def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
     user = _user(request)
     context = {
-        "form": form or TableForm(initial={"game": next(iter(GAMES))}),
+        "games": GAMES.values(),
         "problem": problem and problem.message,
         "seated_at": user.seated_at.order_by("-pk") if user else [],
     }
-    status = problem.status if problem else 400 if form else 200
-    return render(request, "lobby/home.html", context, status=status)
+    return render(request, "lobby/home.html", context, status=problem.status if problem else 200)
 
 
 @require_POST
 def play_computer(request: HttpRequest) -> HttpResponse:
+    rules = rules_or_404(request.POST.get("game", ""))
+    # Nobody is kept waiting, and at a board a slow move would lose the match.
+    wish = Wish(rules.name, turn_seconds=0 if rules.is_board_game else None)
     try:
-        user = user_or_new_guest(request)
-        wish = Wish(request.POST.get("game", ""), public=False)
-        table = open_table(user, wish, partial(seat_with_bots, person=person(user)))
+        return redirect(table_for(user_or_new_guest(request), wish, "computer"))
     except Denied as denial:
-        return home(request, problem=denial)
-    return redirect(reverse("table", args=[table.code], fragment="start"))
+        return home(request, denial)
 
 
-@require_POST
-def new_table(request: HttpRequest) -> HttpResponse:
-    form = TableForm(request.POST)
-    if not form.is_valid():
-        return home(request, form)
-    try:
-        table = open_table(user_or_new_guest(request), form.wish())
-    except Denied as denial:
-        return home(request, form, denial)
-    return redirect("table", table.code)
+def new_table(request: HttpRequest, game: str) -> HttpResponse:
+    form = TableForm(rules_or_404(game), request.POST or None)
+    problem, status = None, 400 if form.errors else 200
+    if form.is_valid():
+        try:
+            company = request.POST.get("company", "")
+            return redirect(table_for(user_or_new_guest(request), form.wish(), company))
+        except Denied as denial:
+            problem, status = denial.message, denial.status
+    context = {"form": form, "rules": form.rules, "problem": problem}
+    return render(request, "lobby/new_table.html", context, status=status)
 
 
 def join(request: HttpRequest) -> HttpResponse:
@@ -61,7 +58,7 @@ def join(request: HttpRequest) -> HttpResponse:
     try:
         return redirect("table", find_table(request, _user(request), code).code)
     except Denied as denial:
-        return home(request, problem=denial)
+        return home(request, denial)
 
 
 def leaderboard(request: HttpRequest) -> HttpResponse:

@@ -67,5 +67,5 @@ class Alarm:
             await self._submit(deadlines.catch_up)
         elif match := table.running:
             best, *_ = await self._services.thinker.rank_moves(table)
-            move = partial(playing.computer_move, match_id=match.id, ply=match.ply, text=best)
+            move = partial(playing.computer_move, moment=match.moment, text=best)
             await self._submit(move)

@@ -14,6 +14,8 @@ from game.tables.model import Line, Table
 class Listener(Protocol):
     def show(self, frame: str) -> None: ...
 
+    def warn(self, why: Refusal) -> None: ...
+
     def dismiss(self, why: Refusal) -> None: ...
 
 
@@ -24,22 +26,28 @@ def encode(frame: frames.Frame) -> str:
 class Audience:
     def __init__(self) -> None:
         self._listeners: dict[str, Listener] = {}
+        self._users: dict[str, int] = {}
 
     def __len__(self) -> int:
         return len(self._listeners)
 
     def add(self, visit_id: str, listener: Listener, table: Table, now: float) -> None:
         self._listeners[visit_id] = listener
+        self._users[visit_id] = table.visits[visit_id].person.user
         listener.show(encode(frames.state(table, *_standpoint(table, visit_id), now)))
         for line in table.chat:
             listener.show(encode(frames.chat(line, earlier=True)))
 
     def remove(self, visit_id: str) -> None:
         self._listeners.pop(visit_id, None)
+        self._users.pop(visit_id, None)
 
     def tell(self, table: Table, entries: Sequence[events.Entry], now: float) -> None:
+        removed = {e.event.user for e in entries if isinstance(e.event, events.Removed)}
         for visit_id in self._listeners.keys() - table.visits.keys():
-            self._listeners.pop(visit_id).dismiss(guards.shut_out(table))
+            why = guards.removed() if self._users[visit_id] in removed else guards.shut_out(table)
+            self._listeners[visit_id].dismiss(why)
+            self.remove(visit_id)
         changed = False
         for entry in entries:
             if isinstance(entry.event, events.Said):
@@ -49,6 +57,10 @@ class Audience:
                 changed = True
         if changed:
             self._show_states(table, now)
+        if removed:
+            for visit_id, user in self._users.items():
+                if user in removed:
+                    self._listeners[visit_id].warn(guards.removed())
 
     def _show_all(self, frame: str) -> None:
         for listener in self._listeners.values():

@@ -21,7 +21,12 @@ from game.tables.deciding import decide
 from game.wording import explain
 
 NORMAL_CLOSE = 1000
-_STATUS_OF_DISMISSAL = {"table_closed": 410, "too_many_watchers": 429}
+_STATUS_OF_DISMISSAL = {
+    "removed": 403,
+    "table_locked": 403,
+    "table_closed": 410,
+    "too_many_watchers": 429,
+}
 _TRY_AGAIN = 503
 
 
@@ -66,7 +71,7 @@ class TableConsumer(Socket):
             command = commands.decode(self._limits.let_through(text_data))
             await self._carry_out(command, self._replica, self._ticket.visit.id)
         except Refusal as refusal:
-            self.show(encode(frames.Error(refusal.code, self._explain(refusal))))
+            self.warn(refusal)
         # Frames that arrived together would otherwise keep the loop from everyone else.
         await asyncio.sleep(0)
 
@@ -85,13 +90,14 @@ class TableConsumer(Socket):
 
     def _check(self, replica: Replica, visit_id: str, move: str) -> None:
         verdict = checking.check(replica.table, guards.present(replica.table, visit_id), move)
-        reading, refusal = verdict.reading, verdict.refusal
+        named, refusal = verdict.named, verdict.refusal
         answer = frames.Check(
-            move=verdict.move,
-            kind=reading.kind if reading else None,
-            rank=reading.rank if reading else None,
+            move=named.move,
+            kind=named.kind,
+            rank=named.rank,
             legal=refusal is None,
             reason=self._explain(refusal) if refusal else None,
+            readings=verdict.readings,
         )
         self.show(encode(answer))
 
@@ -99,7 +105,10 @@ class TableConsumer(Socket):
         table = replica.table
         match = guards.on_turn(table, guards.present(table, visit_id))
         moves = await get_hub().services.thinker.rank_moves(table)
-        self.show(encode(frames.Hint(moves, match.id, match.ply)))
+        self.show(encode(frames.Hint(moves, *match.moment)))
+
+    def warn(self, why: Refusal) -> None:
+        self.show(encode(frames.Error(why.code, self._explain(why))))
 
     def dismiss(self, why: Refusal) -> None:
         status = _STATUS_OF_DISMISSAL.get(why.code, _TRY_AGAIN)

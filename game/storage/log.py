@@ -73,9 +73,11 @@ def event_rows(table_id: int, entries: Iterable[Entry]) -> list[models.Event]:
 def summary(table: Table, policy: Policy) -> dict[str, Any]:
     """Return the columns of a table's row that change."""
     deadline = next_deadline(table, policy)
-    return {
+    creator: dict[str, Any] = {} if table.host is None else {"creator_id": table.host}
+    return creator | {
         "seq": table.seq,
         "phase": table.phase,
+        "terms": msgspec.to_builtins(table.terms),
         "due_at": deadline.at if deadline else None,
         "seats": [
             {"name": sitter.name, "avatar": sitter.avatar, "bot": sitter.is_bot} if sitter else None

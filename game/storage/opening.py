@@ -1,41 +1,24 @@
 """Opening a table."""
 
 import secrets
-from typing import Annotated, Any
+from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
-from msgspec import Meta, Struct
 
 from accounts.denial import Denied
 from accounts.models import User
 from game import models
-from game.rules import rules_for
-from game.rules.options import complete
-from game.rules.refusal import Refusal
 from game.storage import log, pulse
 from game.storage.policy import site_policy
 from game.tables import events, seating
 from game.tables.applying import replay
 from game.tables.draft import Action, Draft, new_secret
 from game.tables.model import Person, Terms
-from game.wording import explain
+from game.wishes import Wish, terms_of
 
-DEFAULT_STAKE, HIGHEST_STAKE = 10, 100
-DEFAULT_TURN_SECONDS, LONGEST_TURN_SECONDS = 30, 3600
 _CODE_ATTEMPTS = 20
-
-
-class Wish(Struct):
-    """A table as someone asks for it."""
-
-    game: str
-    options: dict[str, Any] | None = None
-    turn_seconds: Annotated[int, Meta(ge=0, le=LONGEST_TURN_SECONDS)] = DEFAULT_TURN_SECONDS
-    stake: Annotated[int, Meta(ge=0, le=HIGHEST_STAKE)] = DEFAULT_STAKE
-    public: bool = True
-    max_watchers: Annotated[int, Meta(ge=0, le=1_000_000)] | None = None
 
 
 def person(user: User) -> Person:
@@ -44,7 +27,7 @@ def person(user: User) -> Person:
 
 def open_table(creator: User, wish: Wish, arrange: Action | None = None) -> models.Table:
     """Open a table, on which `arrange` may seat players first. Raises Denied."""
-    opened = events.Opened(_terms(wish), creator.pk, new_secret())
+    opened = events.Opened(terms_of(wish), creator.pk, new_secret())
     first = events.Entry(1, pulse.beat(), opened)
     draft = Draft(replay([first]), first.at, site_policy())
     before = draft.table
@@ -53,23 +36,15 @@ def open_table(creator: User, wish: Wish, arrange: Action | None = None) -> mode
     _close_deserted_tables(creator, first.at)
     with transaction.atomic():
         _check_limit(creator)
-        row = _insert(creator, opened.terms, log.summary(before, draft.policy))
+        row = _insert(opened.terms, log.summary(before, draft.policy))
         models.Event.objects.bulk_create(log.event_rows(row.pk, [first]))
         log.commit([log.Change(row.pk, before, draft)])
     return row
 
 
-def _terms(wish: Wish) -> Terms:
-    try:
-        options = complete(rules_for(wish.game).options, wish.options or {})
-    except Refusal as refusal:
-        raise Denied(refusal.code, explain(refusal)) from None
-    return Terms(wish.game, options, wish.turn_seconds, wish.stake, wish.public, wish.max_watchers)
-
-
 def _close_deserted_tables(creator: User, now: float) -> None:
     """At the limit, tables that everyone has left make room without their ten minutes' wait."""
-    own = creator.tables_created.filter(models.IS_OPEN)
+    own = creator.tables_kept.filter(models.IS_OPEN)
     if own.count() < settings.TEAHOUSE_TABLES_PER_USER:
         return
     for table_id in own.values_list("pk", flat=True):
@@ -83,22 +58,19 @@ def _close_deserted_tables(creator: User, now: float) -> None:
 def _check_limit(creator: User) -> None:
     User.objects.select_for_update(no_key=True).get(pk=creator.pk)
     most = settings.TEAHOUSE_TABLES_PER_USER
-    if creator.tables_created.filter(models.IS_OPEN).count() >= most:
+    if creator.tables_kept.filter(models.IS_OPEN).count() >= most:
         message = _("You may have at most %(limit)d open tables. Leave one first.")
         raise Denied("too_many_tables", message % {"limit": most}, 429)
 
 
-def _insert(creator: User, terms: Terms, summary: dict[str, Any]) -> models.Table:
+def _insert(terms: Terms, summary: dict[str, Any]) -> models.Table:
     for _attempt in range(_CODE_ATTEMPTS):
         try:
             with transaction.atomic():
                 return models.Table.objects.create(
                     code=str(100_000 + secrets.randbelow(900_000)),
-                    creator=creator,
                     game=terms.game,
                     public=terms.public,
-                    stake=terms.stake,
-                    turn_seconds=terms.turn_seconds,
                     **summary,
                 )
         except IntegrityError:

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from accounts.models import LedgerEntry
 from game import models
+from game.records.format import Ending
 from game.tables import events
 from game.tables.draft import Step
 from game.tables.model import Match, Table
@@ -24,7 +25,7 @@ def settle(table_id: int, step: Step) -> list[LedgerEntry]:
             _store_record(table, match)
             # Void deals share this match's secret, so their records open only now.
             models.Match.objects.filter(table=table_id, sealed=True).update(sealed=False)
-            if ending is None or ending.kind != "abandoned":
+            if not (table.terms.one_screen or ending == Ending("abandoned")):
                 return _store_results(table, match, scores)
         case events.LeftMatch(seat, penalty) if penalty:
             return [_entry(match, seat, LedgerEntry.Reason.LEAVE, -penalty)]

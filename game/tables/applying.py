@@ -10,7 +10,8 @@ from game.rules.interface import Seat
 from game.rules.seats import with_seat
 from game.tables import events
 from game.tables.events import Entry
-from game.tables.model import Line, Match, Sitter, Table
+from game.tables.matches import advanced, started
+from game.tables.model import Line, Sitter, Table
 
 CHAT_LINES_KEPT = 100
 
@@ -38,14 +39,29 @@ def _changed(table: Table, entry: Entry) -> Table:
         case events.Moved():
             return _moved(table, event, entry.at)
         case events.Connected(visit):
-            return replace(table, visits={**table.visits, visit.id: visit})
+            visits, admitted = (
+                {**table.visits, visit.id: visit},
+                table.admitted | {visit.person.user},
+            )
+            return replace(table, visits=visits, admitted=admitted)
         case events.Disconnected(gone):
             return replace(table, visits={k: v for k, v in table.visits.items() if k != gone})
         case events.Said(person, text):
             chat = (*table.chat, Line(entry.seq, entry.at, person, text))
             return replace(table, chat=chat[-CHAT_LINES_KEPT:])
-        case events.Sat(seat, person):
-            return _seated(table, seat, Sitter(person.name, person.user, person.avatar))
+        case events.Sat(seat, person, companion):
+            sitter = Sitter(person.name, person.user, person.avatar, companion=companion)
+            return _seated(table, seat, sitter)
+        case events.Renamed(seat, person):
+            return _altered(table, seat, name=person.name, avatar=person.avatar)
+        case events.Removed(user):
+            return replace(table, removed_at={**table.removed_at, user: entry.at})
+        case events.Configured(max_watchers, locked):
+            return replace(
+                table, terms=replace(table.terms, max_watchers=max_watchers, locked=locked)
+            )
+        case events.SeatsSwapped():
+            return replace(table, seats=table.seats[::-1])
         case events.BotSat(seat, name, level):
             return _seated(table, seat, Sitter(name, level=level, ready=True))
         case events.Stood(seat):
@@ -59,13 +75,10 @@ def _changed(table: Table, entry: Entry) -> Table:
             return _altered(table, seat, auto=on, left=left, timeouts=0)
         case events.LeftMatch(seat):
             return _altered(table, seat, auto=True, left=True, penalised=True)
-        case events.MatchStarted(match_id, setup, proof):
-            state = table.rules.start(table.terms.options, setup)
-            players = tuple(table.sitters.values())
-            return replace(table, match=Match(match_id, players, setup, proof, state, entry.at))
-        case events.DealVoided(scores):
-            assert table.match
-            return replace(table, match=replace(table.match, scores=scores))
+        case events.MatchStarted():
+            return replace(table, match=started(table, event, entry.at))
+        case events.Offered() | events.Declined() | events.TookBack() | events.DealVoided():
+            return replace(table, match=advanced(table, event, entry.at))
         case events.MatchEnded():
             return _ended(table, event)
         case events.Closed():
@@ -85,11 +98,8 @@ def _altered(table: Table, seat: Seat, **changes: Any) -> Table:
 
 
 def _moved(table: Table, event: events.Moved, at: float) -> Table:
-    match, seat, rules = table.match, table.turn, table.rules
-    assert match
+    match, seat = advanced(table, event, at), table.turn
     assert seat is not None
-    state = rules.play(match.state, rules.read_move(event.move))
-    match = replace(match, state=state, moves=(*match.moves, event.move), turn_since=at)
     timeouts = table.sitters[seat].timeouts + 1 if event.timed_out else 0
     return replace(_altered(table, seat, timeouts=timeouts), match=match)
 
@@ -104,7 +114,7 @@ def _ended(table: Table, event: events.MatchEnded) -> Table:
             table, seat, ready=sitter.is_bot, nonce="", timeouts=0, auto=False, penalised=False
         )
     assert table.match
-    match = replace(table.match, scores=event.scores, ending=event.ending)
+    match = replace(table.match, scores=event.scores, ending=event.ending, offer=None)
     return replace(table, match=match, totals=totals, secret=event.next_secret)
 
 

@@ -3,10 +3,10 @@
 from typing import Annotated, TypeAlias
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables.model import Level
+from game.tables.model import Level, Proposal
 
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
 
@@ -43,6 +43,20 @@ class Auto(_Command, frozen=True, tag="auto"):
     on: bool
 
 
+class Configure(_Command, frozen=True, tag="configure"):
+    max_watchers: _Count | UnsetType | None = UNSET
+    locked: bool | UnsetType = UNSET
+
+
+class Offer(_Command, frozen=True, tag="offer"):
+    what: Proposal
+
+
+class Answer(_Command, frozen=True, tag="answer"):
+    what: Proposal
+    accept: bool
+
+
 class Sit(_Command, frozen=True, tag="sit"):
     pass
 
@@ -71,7 +85,21 @@ class Ping(_Command, frozen=True, tag="ping"):
     pass
 
 
-Change: TypeAlias = Ready | Move | Chat | AddBot | Remove | Auto | Sit | Stand | Resign | Leave
+Change: TypeAlias = (
+    Ready
+    | Move
+    | Chat
+    | AddBot
+    | Remove
+    | Configure
+    | Offer
+    | Answer
+    | Auto
+    | Sit
+    | Stand
+    | Resign
+    | Leave
+)
 Command: TypeAlias = Change | Check | Hint | Ping
 
 _DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)

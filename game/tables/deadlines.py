@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
+from game.records.format import Ending
 from game.rules.interface import Seat
 from game.tables import events, playing, seating
 from game.tables.draft import Action, Draft
-from game.tables.model import Table
+from game.tables.model import Match, Table
 from game.tables.policy import Policy
 
 
@@ -34,7 +35,7 @@ def _deadlines(table: Table, policy: Policy) -> Iterator[Deadline]:
     if table.host_away_since is not None:
         yield Deadline(table.host_away_since + policy.away_seconds, seating.pass_host)
     if table.running and table.turn is not None:
-        yield from _turn_deadlines(table, policy, table.turn, table.running.turn_since)
+        yield from _turn_deadlines(table, policy, table.turn, table.running)
         return
     for seat, sitter in table.sitters.items():
         if sitter.away_since is not None:
@@ -43,18 +44,21 @@ def _deadlines(table: Table, policy: Policy) -> Iterator[Deadline]:
         yield Deadline(table.empty_since + policy.empty_seconds, _adding(events.Closed()))
 
 
-def _turn_deadlines(table: Table, policy: Policy, seat: Seat, since: float) -> Iterator[Deadline]:
-    sitter = table.sitters[seat]
+def _turn_deadlines(table: Table, policy: Policy, seat: Seat, match: Match) -> Iterator[Deadline]:
+    sitter, since = table.sitters[seat], match.turn_since
     if sitter.is_bot or sitter.auto:
         yield Deadline(since + policy.computer_seconds, None)
-    elif table.terms.turn_seconds:
-        yield Deadline(since + table.terms.turn_seconds, playing.time_out)
+    elif table.has_clock:
+        yield Deadline(since + match.clocks[seat], playing.time_out)
         if table.empty_since is not None:
+            # However long the clock, a deserted match must end for its table to close.
             take_over = _adding(events.AutoSet(seat, True))
-            yield Deadline(table.empty_since + policy.empty_seconds, take_over)
+            wind_up = playing.time_out if table.rules.is_board_game else take_over
+            yield Deadline(table.empty_since + policy.empty_seconds, wind_up)
     elif sitter.away_since is not None:
         last_sign = max(since, sitter.away_since, table.empty_since or since)
-        yield Deadline(last_sign + policy.abandoned_seconds, playing.abandon)
+        abandon = partial(playing.end_off_the_board, ending=Ending("abandoned"))
+        yield Deadline(last_sign + policy.abandoned_seconds, abandon)
 
 
 def _adding(event: events.Event) -> Action:

@@ -2,7 +2,7 @@
 
 from typing import assert_never
 
-from game.tables import chat, commands, guards, playing, seating
+from game.tables import chat, commands, guards, hosting, offers, playing, seating
 from game.tables.draft import Draft
 
 
@@ -26,9 +26,14 @@ def decide(draft: Draft, visit_id: str, command: commands.Change) -> None:
         case commands.Leave():
             seating.leave(draft, visit)
         case commands.AddBot(level):
-            seating.add_bot(draft, visit, level)
-            playing.start_if_ready(draft)
+            hosting.add_bot(draft, visit, level)
         case commands.Remove(seat):
-            seating.remove(draft, visit, seat)
+            hosting.remove(draft, visit, seat)
+        case commands.Configure():
+            hosting.configure(draft, visit, command)
+        case commands.Offer(what):
+            offers.offer(draft, visit, what)
+        case commands.Answer(what, accept):
+            offers.answer(draft, visit, what, accept)
         case _:
             assert_never(command)

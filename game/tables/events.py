@@ -7,7 +7,7 @@ from msgspec import Struct
 from game.records.format import Ending
 from game.records.proof import Proof
 from game.rules.interface import Seat, Setup
-from game.tables.model import Level, Person, Terms, Visit
+from game.tables.model import Level, Offer, Person, Terms, Visit
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -36,6 +36,12 @@ class Said(_Event, frozen=True):
 class Sat(_Event, frozen=True):
     seat: Seat
     person: Person
+    companion: bool = False
+
+
+class Renamed(_Event, frozen=True):
+    seat: Seat
+    person: Person
 
 
 class BotSat(_Event, frozen=True):
@@ -46,6 +52,21 @@ class BotSat(_Event, frozen=True):
 
 class Stood(_Event, frozen=True):
     seat: Seat
+
+
+class Removed(_Event, frozen=True):
+    """The creator sent this user from their seat."""
+
+    user: int
+
+
+class Configured(_Event, frozen=True):
+    max_watchers: int | None
+    locked: bool
+
+
+class SeatsSwapped(_Event, frozen=True):
+    pass
 
 
 class Readied(_Event, frozen=True):
@@ -61,12 +82,24 @@ class HostPassed(_Event, frozen=True):
 class MatchStarted(_Event, frozen=True):
     match: str
     setup: Setup
-    proof: Proof
+    proof: Proof | None = None
 
 
 class Moved(_Event, frozen=True):
     move: str
     timed_out: bool = False
+
+
+class Offered(_Event, frozen=True):
+    offer: Offer
+
+
+class Declined(_Event, frozen=True):
+    pass
+
+
+class TookBack(_Event, frozen=True):
+    ply: int
 
 
 class AutoSet(_Event, frozen=True):
@@ -103,10 +136,17 @@ Event: TypeAlias = (
     | Sat
     | BotSat
     | Stood
+    | Renamed
+    | Removed
+    | Configured
+    | SeatsSwapped
     | Readied
     | HostPassed
     | MatchStarted
     | Moved
+    | Offered
+    | Declined
+    | TookBack
     | AutoSet
     | LeftMatch
     | DealVoided

@@ -2,10 +2,11 @@
 
 from msgspec import Struct
 
+from game.records.format import Ending
 from game.records.proof import sha256
 from game.rules.interface import Seat
-from game.tables.model import Line, Match, Phase, Sitter, Table, Terms
-from game.tables.playing import EPOCH
+from game.tables.matches import clocks_at
+from game.tables.model import Line, Match, Offer, Phase, Sitter, Table, Terms
 
 
 class Frame(Struct):
@@ -24,7 +25,14 @@ class Pong(Frame, tag="pong"):
 class Hint(Frame, tag="hint"):
     moves: list[str]
     match: str
+    epoch: int
     ply: int
+
+
+class Named(Struct):
+    move: str
+    kind: str | None
+    rank: str | None
 
 
 class Check(Frame, tag="check"):
@@ -33,6 +41,7 @@ class Check(Frame, tag="check"):
     rank: str | None
     legal: bool
     reason: str | None
+    readings: list[Named]
 
 
 class Chat(Frame, tag="chat"):
@@ -46,6 +55,7 @@ class Player(Struct):
     name: str
     avatar: str | None
     bot: bool
+    companion: bool
 
 
 class Seated(Player):
@@ -62,7 +72,10 @@ class ShownMatch(Struct):
     ply: int
     turn: Seat | None
     time_left: float | None
+    clocks: list[float] | None
     redeal: int
+    offer: Offer | None
+    ending: Ending | None
     players: list[Player]
     scores: tuple[int, ...] | None
     view: object
@@ -73,7 +86,7 @@ class State(Frame, tag="state"):
     phase: Phase
     seat: Seat | None
     creator: bool
-    commitment: str
+    commitment: str | None
     table: Terms
     watchers: int
     seats: list[Seated | None]
@@ -90,7 +103,7 @@ def state(table: Table, seat: Seat | None, is_host: bool, now: float) -> State:
         phase=table.phase,
         seat=seat,
         creator=is_host,
-        commitment=sha256(table.secret),
+        commitment=None if table.rules.is_board_game else sha256(table.secret),
         table=table.terms,
         watchers=len(table.watchers),
         seats=[_seated(table, sitter) if sitter else None for sitter in table.seats],
@@ -103,6 +116,7 @@ def _seated(table: Table, sitter: Sitter) -> Seated:
         name=sitter.name,
         avatar=sitter.avatar,
         bot=sitter.is_bot,
+        companion=sitter.companion,
         ready=sitter.ready,
         online=sitter.away_since is None,
         auto=sitter.auto,
@@ -112,16 +126,18 @@ def _seated(table: Table, sitter: Sitter) -> Seated:
 
 
 def _shown(table: Table, match: Match, seat: Seat | None, now: float) -> ShownMatch:
-    allowed = table.terms.turn_seconds
-    left = min(allowed, max(0.0, match.turn_since + allowed - now))
+    clocks = [round(left, 1) for left in clocks_at(table, match, now)]
     return ShownMatch(
         id=match.id,
-        epoch=EPOCH,
+        epoch=match.epoch,
         ply=match.ply,
         turn=table.turn,
-        time_left=round(left, 1) if allowed and table.running else None,
-        redeal=match.proof.redeal,
-        players=[Player(player.name, player.avatar, player.is_bot) for player in match.players],
+        time_left=clocks[table.turn] if table.has_clock and table.turn is not None else None,
+        clocks=clocks if table.terms.total_seconds else None,
+        redeal=match.proof.redeal if match.proof else 0,
+        offer=match.offer,
+        ending=match.ending,
+        players=[Player(p.name, p.avatar, p.is_bot, p.companion) for p in match.players],
         scores=match.scores,
         view=table.rules.view(match.state, seat),
     )

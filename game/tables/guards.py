@@ -12,6 +12,10 @@ def shut_out(table: Table) -> Refusal:
     return Refusal("connection_lost", gettext_noop("the connection was lost; connect again"))
 
 
+def removed() -> Refusal:
+    return Refusal("removed", gettext_noop("the table's creator has removed you from your seat"))
+
+
 def present(table: Table, visit_id: str) -> Visit:
     if visit_id not in table.visits:
         raise shut_out(table)

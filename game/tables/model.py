@@ -11,6 +11,7 @@ from game.rules.interface import AnyRules, Seat, Setup
 from game.rules.options import Options
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
+Proposal: TypeAlias = Literal["draw", "takeback"]
 Level: TypeAlias = Literal["easy", "normal", "hard"]
 
 
@@ -24,6 +25,13 @@ class Terms:
     stake: int
     public: bool
     max_watchers: int | None = None
+    locked: bool = False
+    """Once play has started, nobody new may come in."""
+    total_seconds: int = 0
+    """Each side's time for the whole match, in place of `turn_seconds`."""
+    increment_seconds: int = 0
+    one_screen: bool = False
+    """One user holds every seat, for people who share a screen."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +60,8 @@ class Sitter:
     user: int | None = None
     avatar: str | None = None
     level: Level = "normal"
+    companion: bool = False
+    """The second person at a user's screen."""
     ready: bool = False
     nonce: str = ""
     away_since: float | None = None
@@ -66,7 +76,13 @@ class Sitter:
 
     @property
     def key(self) -> int | str:
-        return self.name if self.user is None else self.user
+        return self.name if self.user is None else "" if self.companion else self.user
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    what: Proposal
+    seat: Seat
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,16 +90,28 @@ class Match:
     id: str
     players: tuple[Sitter, ...]
     setup: Setup
-    proof: Proof
+    proof: Proof | None
     state: Any
     turn_since: float
+    clocks: tuple[float, ...]
+    """The seconds that each seat has for its next move, or had when its turn began."""
     moves: tuple[str, ...] = ()
+    movers: tuple[Seat, ...] = ()
+    epoch: int = 0
+    """How many take-backs there have been."""
+    offer: Offer | None = None
+    offered: frozenset[Offer] = frozenset()
+    """Since the last move, so that nobody can pester."""
     scores: tuple[int, ...] | None = None
     ending: Ending | None = None
 
     @property
     def ply(self) -> int:
         return len(self.moves)
+
+    @property
+    def moment(self) -> tuple[str, int, int]:
+        return self.id, self.epoch, self.ply
 
     def record(self, terms: Terms) -> Record:
         return Record(
@@ -116,6 +144,9 @@ class Table:
     match: Match | None = None
     totals: Mapping[int | str, int] = field(default_factory=dict)
     chat: tuple[Line, ...] = ()
+    admitted: frozenset[int] = frozenset()
+    """Every user who has been here."""
+    removed_at: Mapping[int, float] = field(default_factory=dict)
     closed: bool = False
 
     @property
@@ -137,6 +168,10 @@ class Table:
         return self.rules.turn(self.running.state) if self.running else None
 
     @property
+    def has_clock(self) -> bool:
+        return bool(self.terms.turn_seconds or self.terms.total_seconds)
+
+    @property
     def sitters(self) -> dict[Seat, Sitter]:
         return {seat: sitter for seat, sitter in enumerate(self.seats) if sitter}
 
@@ -148,8 +183,13 @@ class Table:
     def watchers(self) -> set[int]:
         return {visit.person.user for visit in self.visits.values() if self.seat_at(visit) is None}
 
+    def seats_of(self, user: int) -> list[Seat]:
+        return [seat for seat, sitter in self.sitters.items() if sitter.user == user]
+
     def seat_of(self, user: int) -> Seat | None:
-        return next((seat for seat, sitter in self.sitters.items() if sitter.user == user), None)
+        """On one screen, a user acts for whichever seat is on turn."""
+        seats, turn = self.seats_of(user), self.turn
+        return turn if turn in seats else next(iter(seats), None)
 
     def seat_at(self, visit: Visit) -> Seat | None:
         return None if visit.watching else self.seat_of(visit.person.user)

@@ -4,28 +4,36 @@ import uuid
 
 from game.records.format import Ending
 from game.records.proof import Proof, sha256
+from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards
 from game.tables.commands import Move
 from game.tables.draft import Draft
-from game.tables.model import Visit
+from game.tables.model import Table, Visit
 
 TIMEOUTS_BEFORE_AUTO = 2
-EPOCH = 0
-"""Only a take-back raises a match's epoch, and no game here allows one."""
 
 
 def ready(draft: Draft, visit: Visit, is_ready: bool, nonce: str) -> None:
-    seat = guards.own_seat(draft.table, visit)
+    guards.own_seat(draft.table, visit)
     guards.between_matches(draft.table)
-    sitter, nonce = draft.table.sitters[seat], nonce if is_ready else ""
-    if (sitter.ready, sitter.nonce) != (is_ready, nonce):
-        draft.add(events.Readied(seat, is_ready, nonce))
-        start_if_ready(draft)
+    nonce = nonce if is_ready else ""
+    for seat in draft.table.seats_of(visit.person.user):
+        sitter = draft.table.sitters[seat]
+        if (sitter.ready, sitter.nonce) != (is_ready, nonce):
+            draft.add(events.Readied(seat, is_ready, nonce))
+    start_if_ready(draft)
 
 
 def start_if_ready(draft: Draft) -> None:
-    if all(sitter and sitter.ready for sitter in draft.table.seats):
+    table = draft.table
+    if not all(sitter and sitter.ready for sitter in table.seats):
+        return
+    if table.rules.is_board_game:
+        if table.match:
+            draft.add(events.SeatsSwapped())
+        draft.add(events.MatchStarted(str(uuid.uuid4()), {}))
+    else:
         _deal(draft, redeal=0)
 
 
@@ -35,20 +43,20 @@ def move(draft: Draft, visit: Visit, command: Move) -> None:
     match = table.match or guards.running_match(table)
     if command.match != match.id:
         raise Refusal("wrong_match", gettext_noop("that move belongs to another match"))
-    if (command.epoch, command.ply) < (EPOCH, match.ply):
+    if (command.epoch, command.ply) < (match.epoch, match.ply):
         return
     guards.on_turn(table, visit)
-    if (command.epoch, command.ply) != (EPOCH, match.ply):
+    if (command.epoch, command.ply) != (match.epoch, match.ply):
         raise Refusal("wrong_ply", gettext_noop("the match has not reached that move yet"))
     if table.sitters[seat].auto:
         draft.add(events.AutoSet(seat, False))
     _play(draft, table.rules.read_move(command.move))
 
 
-def computer_move(draft: Draft, match_id: str, ply: int, text: str) -> None:
+def computer_move(draft: Draft, moment: tuple[str, int, int], text: str) -> None:
     """Play what the computer chose, unless the match moved on or the owner came back meanwhile."""
     table, seat = draft.table, draft.table.turn
-    if seat is None or table.match is None or (table.match.id, table.match.ply) != (match_id, ply):
+    if seat is None or table.match is None or table.match.moment != moment:
         return
     if table.sitters[seat].is_bot or table.sitters[seat].auto:
         _play(draft, table.rules.read_move(text))
@@ -57,38 +65,55 @@ def computer_move(draft: Draft, match_id: str, ply: int, text: str) -> None:
 def set_auto(draft: Draft, visit: Visit, on: bool) -> None:
     seat = guards.own_seat(draft.table, visit)
     guards.running_match(draft.table)
+    if draft.table.rules.is_board_game:
+        raise Refusal("no_auto", gettext_noop("in a board game you make your own moves"))
     if draft.table.sitters[seat].auto != on:
         draft.add(events.AutoSet(seat, on))
 
 
 def resign(draft: Draft, visit: Visit) -> None:
-    guards.own_seat(draft.table, visit)
+    seat = guards.own_seat(draft.table, visit)
     guards.running_match(draft.table)
-    raise Refusal(
-        "cannot_resign",
-        gettext_noop("card games have no resigning; if you leave, the computer plays your hand"),
-    )
+    if not draft.table.rules.is_board_game:
+        raise Refusal(
+            "cannot_resign",
+            gettext_noop(
+                "card games have no resigning; if you leave, the computer plays your hand"
+            ),
+        )
+    end_off_the_board(draft, Ending("resign", seat))
 
 
 def time_out(draft: Draft) -> None:
     table, seat = draft.table, draft.table.turn
     assert seat is not None
+    if table.rules.is_board_game:
+        end_off_the_board(draft, Ending("timeout", seat))
+        return
     _play(draft, table.rules.timeout_move(guards.running_match(table).state), timed_out=True)
     sitter = draft.table.seats[seat]
     if sitter and sitter.timeouts >= TIMEOUTS_BEFORE_AUTO:
         draft.add(events.AutoSet(seat, True))
 
 
-def abandon(draft: Draft) -> None:
-    _end(draft, (0,) * len(draft.table.seats), Ending("abandoned", None))
+def end_off_the_board(draft: Draft, ending: Ending) -> None:
+    _end(draft, ending.scores(len(draft.table.seats)), ending)
 
 
 def _deal(draft: Draft, redeal: int) -> None:
     table = draft.table
     nonces = tuple(sitter.nonce for sitter in table.sitters.values())
     proof = Proof(sha256(table.secret), table.secret, nonces, redeal)
-    setup = table.rules.deal(table.terms.options, proof)
+    setup = table.rules.deal(table.terms.options, proof, _last_winner(table))
     draft.add(events.MatchStarted(str(uuid.uuid4()), setup, proof))
+
+
+def _last_winner(table: Table) -> Seat | None:
+    """Return the seat that won the last match, if the same player still has it."""
+    if table.match is None or not table.match.scores or not any(table.match.scores):
+        return None
+    seat = table.match.scores.index(max(table.match.scores))
+    return seat if table.sitters[seat].key == table.match.players[seat].key else None
 
 
 def _play(draft: Draft, chosen: object, timed_out: bool = False) -> None:
@@ -98,7 +123,7 @@ def _play(draft: Draft, chosen: object, timed_out: bool = False) -> None:
     scores = rules.scores(match.state)
     if scores is None:
         return
-    if rules.is_void(match.state):
+    if match.proof and rules.is_void(match.state):
         draft.add(events.DealVoided(scores))
         _deal(draft, match.proof.redeal + 1)
     else:

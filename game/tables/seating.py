@@ -2,21 +2,22 @@
 
 from dataclasses import replace
 
-from game.rules.interface import Seat
+from game.records.format import Ending
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables import events, guards
+from game.tables import events, guards, playing
 from game.tables.draft import Draft
-from game.tables.model import Level, Person, Visit
-
-BOT_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
+from game.tables.model import Visit
 
 
 def connect(draft: Draft, visit: Visit) -> None:
-    table = draft.table
+    table, user = draft.table, visit.person.user
     if table.closed:
         raise guards.shut_out(table)
-    has_seat = table.seat_of(visit.person.user) is not None or table.free_seat is not None
-    if has_seat and not visit.watching:
+    is_seated = table.seat_of(user) is not None
+    if table.terms.locked and table.match and not (is_seated or user in table.admitted):
+        raise Refusal("table_locked", gettext_noop("play has started, and the table is locked"))
+    may_sit = table.free_seat is not None and not _was_just_removed(draft, user)
+    if (is_seated or may_sit) and not visit.watching:
         sit(draft, visit)
     else:
         _make_room_to_watch(draft, visit)
@@ -33,20 +34,32 @@ def sit(draft: Draft, visit: Visit) -> None:
     visit, user = replace(visit, watching=False), visit.person.user
     if draft.table.visits.get(visit.id) != visit:
         draft.add(events.Connected(visit))
-    seat = draft.table.seat_of(user)
-    if seat is None:
+    if not draft.table.seats_of(user):
+        if _was_just_removed(draft, user):
+            raise guards.removed()
         draft.add(events.Sat(guards.free_seat(draft.table), visit.person))
-    elif draft.table.sitters[seat].auto:
-        draft.add(events.AutoSet(seat, False))
+        if draft.table.terms.one_screen:
+            draft.add(events.Sat(guards.free_seat(draft.table), visit.person, companion=True))
+    for seat in draft.table.seats_of(user):
+        sitter = draft.table.sitters[seat]
+        if sitter.auto:
+            draft.add(events.AutoSet(seat, False))
+        if (sitter.name, sitter.avatar) != (visit.person.name, visit.person.avatar):
+            draft.add(events.Renamed(seat, visit.person))
     if draft.table.host is None:
         draft.add(events.HostPassed(user))
 
 
 def stand(draft: Draft, visit: Visit) -> None:
-    seat = guards.own_seat(draft.table, visit)
+    guards.own_seat(draft.table, visit)
     guards.between_matches(draft.table)
     _make_room_to_watch(draft, visit)
-    draft.add(events.Stood(seat))
+    unseat(draft, visit.person.user)
+
+
+def unseat(draft: Draft, user: int) -> None:
+    for seat in draft.table.seats_of(user):
+        draft.add(events.Stood(seat))
 
 
 def leave(draft: Draft, visit: Visit) -> None:
@@ -60,8 +73,10 @@ def give_up_seat(draft: Draft, user: int, penalty: int = 0) -> None:
     seat = draft.table.seat_of(user)
     if seat is not None:
         sitter = draft.table.sitters[seat]
+        if draft.table.running and draft.table.rules.is_board_game:
+            playing.end_off_the_board(draft, Ending("resign", seat))
         if not draft.table.running:
-            draft.add(events.Stood(seat))
+            unseat(draft, user)
         elif not sitter.left:
             draft.add(events.LeftMatch(seat, 0 if sitter.penalised else penalty))
     if draft.table.host == user:
@@ -79,45 +94,30 @@ def pass_host(draft: Draft) -> None:
     draft.add(events.HostPassed(next(heirs, None)))
 
 
-def add_bot(draft: Draft, visit: Visit, level: Level) -> None:
-    guards.is_host(draft.table, visit)
-    guards.between_matches(draft.table)
-    _seat_bot(draft, level)
-
-
-def seat_with_bots(draft: Draft, person: Person) -> None:
-    draft.add(events.Sat(guards.free_seat(draft.table), person))
-    while draft.table.free_seat is not None:
-        _seat_bot(draft, "normal")
-
-
-def remove(draft: Draft, visit: Visit, seat: Seat) -> None:
-    guards.is_host(draft.table, visit)
-    guards.between_matches(draft.table)
-    if seat not in draft.table.sitters:
-        raise Refusal("empty_seat", gettext_noop("nobody is in that seat"))
-    draft.add(events.Stood(seat))
-
-
 def close_if_deserted(draft: Draft) -> None:
     table = draft.table
     if table.host is None and not (table.visits or table.running or table.closed):
         draft.add(events.Closed())
 
 
-def _seat_bot(draft: Draft, level: Level) -> None:
-    seat = guards.free_seat(draft.table)
-    taken = {sitter.name for sitter in draft.table.sitters.values() if sitter.is_bot}
-    draft.add(events.BotSat(seat, next(name for name in BOT_NAMES if name not in taken), level))
+def has_room_to_watch(draft: Draft, user: int) -> bool:
+    return len(draft.table.watchers - {user}) < _most_watchers(draft)
+
+
+def _was_just_removed(draft: Draft, user: int) -> bool:
+    removed_at = draft.table.removed_at.get(user)
+    return removed_at is not None and draft.now < removed_at + draft.policy.away_seconds
+
+
+def _most_watchers(draft: Draft) -> int:
+    cap = draft.table.terms.max_watchers
+    return draft.policy.watchers if cap is None else min(cap, draft.policy.watchers)
 
 
 def _make_room_to_watch(draft: Draft, visit: Visit) -> None:
-    table, most = draft.table, draft.policy.watchers
-    if table.terms.max_watchers is not None:
-        most = min(most, table.terms.max_watchers)
-    if len(table.watchers - {visit.person.user}) >= most:
+    if not has_room_to_watch(draft, visit.person.user):
         raise Refusal(
             "too_many_watchers",
             gettext_noop("there is no room to watch: this table's limit of watchers is %(limit)d"),
-            limit=most,
+            limit=_most_watchers(draft),
         )

@@ -1,0 +1,69 @@
+"""How events change the match at a table."""
+
+from dataclasses import replace
+from functools import reduce
+from typing import assert_never
+
+from game.rules.seats import with_seat
+from game.tables import events
+from game.tables.model import Match, Offer, Table
+
+
+def started(table: Table, event: events.MatchStarted, at: float) -> Match:
+    terms, players = table.terms, tuple(table.sitters.values())
+    state = table.rules.start(terms.options, event.setup)
+    clocks = (float(terms.total_seconds or terms.turn_seconds),) * len(players)
+    return Match(event.match, players, event.setup, event.proof, state, at, clocks)
+
+
+def advanced(
+    table: Table,
+    event: events.Moved | events.TookBack | events.Offered | events.Declined | events.DealVoided,
+    at: float,
+) -> Match:
+    match, seat, rules = table.match, table.turn, table.rules
+    assert match
+    match event:
+        case events.Moved(move):
+            assert seat is not None
+            return replace(
+                _new_turn(table, match, at, table.terms.increment_seconds),
+                state=rules.play(match.state, rules.read_move(move)),
+                moves=(*match.moves, move),
+                movers=(*match.movers, seat),
+                # A draw is offered with one's own move, and stands until the other side's.
+                offer=match.offer if match.offer == Offer("draw", seat) else None,
+            )
+        case events.TookBack(ply):
+            moves, start = match.moves[:ply], rules.start(table.terms.options, match.setup)
+            return replace(
+                _new_turn(table, match, at, increment=0),
+                state=reduce(rules.play, map(rules.read_move, moves), start),
+                moves=moves,
+                movers=match.movers[:ply],
+                epoch=match.epoch + 1,
+                offer=None,
+            )
+        case events.Offered(offer):
+            return replace(match, offer=offer, offered=match.offered | {offer})
+        case events.Declined():
+            return replace(match, offer=None)
+        case events.DealVoided(scores):
+            return replace(match, scores=scores)
+        case _:
+            assert_never(event)
+
+
+def clocks_at(table: Table, match: Match, now: float) -> tuple[float, ...]:
+    if table.turn is None:
+        return match.clocks
+    left = match.clocks[table.turn] - max(0.0, now - match.turn_since)
+    return with_seat(match.clocks, table.turn, max(0.0, left))
+
+
+def _new_turn(table: Table, match: Match, at: float, increment: int) -> Match:
+    clocks = match.clocks
+    if table.terms.total_seconds and table.turn is not None:
+        clocks = clocks_at(table, match, at)
+        clocks = with_seat(clocks, table.turn, clocks[table.turn] + increment)
+    return replace(match, clocks=clocks, turn_since=at, offered=frozenset())

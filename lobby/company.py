@@ -1,0 +1,36 @@
+"""Opening a table for friends, against the computer, or for two at one screen."""
+
+from functools import partial
+
+import msgspec
+from django.urls import reverse
+
+from accounts.models import User
+from game.models import Table
+from game.storage.opening import open_table, person
+from game.tables.hosting import seat_with_bots
+from game.wishes import Wish, terms_of
+
+
+def table_for(user: User, wish: Wish, company: str) -> str:
+    """Return the table's address. With `#start`, its page says ready at once."""
+    if company == "computer":
+        wish = msgspec.structs.replace(wish, public=False)
+        arrange = partial(seat_with_bots, person=person(user))
+        table = _own_table(user, wish) or open_table(user, wish, arrange)
+    elif company == "one_screen":
+        wish = msgspec.structs.replace(wish, one_screen=True)
+        table = _own_table(user, wish) or open_table(user, wish)
+    else:
+        return reverse("table", args=[open_table(user, wish).code])
+    return reverse("table", args=[table.code], fragment="start")
+
+
+def _own_table(user: User, wish: Wish) -> Table | None:
+    """Someone who went back to the home page and taps again means the same table."""
+    terms = msgspec.to_builtins(terms_of(wish))
+    for table in user.seated_at.filter(creator=user):
+        bots = sum(bool(seat and seat["bot"]) for seat in table.seats)
+        if table.terms == terms and (wish.one_screen or bots == len(table.seats) - 1):
+            return table
+    return None
