@@ -1,5 +1,6 @@
 from urllib.parse import urlsplit
 
+import msgspec
 import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,7 +14,8 @@ from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.storage.finding import find_table
 from game.storage.policy import site_policy
-from game.wording import describe_options
+from game.wording import describe_clock, describe_options
+from game.tables.model import Terms
 
 
 @never_cache
@@ -31,12 +33,13 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(request.get_full_path())
     if user is None:
         return render(request, "game/door.html", context)
-    link = _shareable_link(request)
+    link, terms = _shareable_link(request), msgspec.convert(table.terms, Terms)
     context |= {
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
         "policy": site_policy(),
-        "options": describe_options(rules, table.terms["options"]),
+        "options": describe_options(rules, terms.options),
+        "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
     }
     return render(request, "game/table.html", context)
 

@@ -11,6 +11,15 @@ def explain(refusal: Refusal) -> str:
     return gettext(refusal.template) % refusal.values
 
 
+def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int) -> str:
+    if total_seconds:
+        values = {"minutes": f"{total_seconds / 60:.3g}", "seconds": increment_seconds}
+        return gettext("%(minutes)s min + %(seconds)d s") % values
+    if turn_seconds:
+        return gettext("%(seconds)d s a move") % {"seconds": turn_seconds}
+    return gettext("No clock")
+
+
 def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:
     """Return each option's label, with that of its value."""
     described = []

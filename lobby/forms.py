@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 
 from game.rules.interface import AnyRules
 from game.rules.options import complete
+from game.wording import describe_clock
 from game.wishes import DEFAULT_STAKE, DEFAULT_TURN_SECONDS, HIGHEST_STAKE, MOST_WATCHERS, Wish
 
-_TURNS = (15, 30, 60, 120)
-_TOTALS = ((3, 2), (10, 5), (30, 20))
-"""Minutes each, and seconds added a move."""
+# Seconds for a move, for the match, and added by each move.
+_MOVE_CLOCKS = [(15, 0, 0), (30, 0, 0), (60, 0, 0), (120, 0, 0), (0, 0, 0)]
+_MATCH_CLOCKS = [(0, 180, 2), (0, 600, 5), (0, 1800, 20)]
 
 
 class TableForm(forms.Form):
@@ -81,7 +82,5 @@ class TableForm(forms.Form):
 
 
 def _clocks(rules: AnyRules) -> list[tuple[str, str]]:
-    turns = [(f"{n} 0 0", _("%(seconds)d s a move") % {"seconds": n}) for n in _TURNS]
-    total = _("%(minutes)d min + %(seconds)d s")
-    totals = [(f"0 {60 * m} {s}", total % {"minutes": m, "seconds": s}) for m, s in _TOTALS]
-    return [*turns, *(totals if rules.is_board_game else []), ("0 0 0", _("No clock"))]
+    clocks = _MOVE_CLOCKS + (_MATCH_CLOCKS if rules.is_board_game else [])
+    return [(" ".join(map(str, clock)), describe_clock(*clock)) for clock in clocks]

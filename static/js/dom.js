@@ -76,7 +76,7 @@ const drawnFrom = new WeakMap();
  * @param {() => Child[]} draw
  */
 export function redraw(node, facts, draw) {
-  const key = JSON.stringify(facts);
+  const key = JSON.stringify([facts]);
   if (drawnFrom.get(node) === key) return;
   drawnFrom.set(node, key);
   setChildren(node, draw());

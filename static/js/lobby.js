@@ -11,7 +11,7 @@ import { gettext } from "./words.js";
  * @property {string} code
  * @property {string} game
  * @property {string} phase
- * @property {number} stake
+ * @property {{ stake: number }} table
  * @property {(import("./people.js").Player | null)[]} seats
  */
 
@@ -44,7 +44,7 @@ class TableList extends HTMLElement {
 function row(table) {
   const hasRoom = table.seats.includes(null);
   const names = table.seats.flatMap((player) => (player ? [nameOf(player)] : []));
-  const details = [gettext("Stake %(stake)s", { stake: table.stake }), ...names];
+  const details = [gettext("Stake %(stake)s", { stake: table.table.stake }), ...names];
   return html(
     "a",
     { href: `/t/${table.code}` },

@@ -3,7 +3,7 @@
 import { html } from "./dom.js";
 import { gettext } from "./words.js";
 
-/** @typedef {{ name: string, avatar: string | null, bot: boolean }} Player */
+/** @typedef {{ name: string, avatar: string | null, bot: boolean, companion?: boolean }} Player */
 
 /** @type {Record<string, string>} */
 const TEAS = {
@@ -15,6 +15,7 @@ const TEAS = {
 
 /** @param {Player} player */
 export function nameOf(player) {
+  if (player.companion) return gettext("Second player");
   return (player.bot && TEAS[player.name]) || player.name;
 }
 

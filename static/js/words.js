@@ -20,3 +20,9 @@ export function sentence(reason) {
 export function signed(amount) {
   return amount > 0 ? `+${amount}` : String(amount).replace("-", "−");
 }
+
+/** @param {number} seconds */
+export function minutesAndSeconds(seconds) {
+  const whole = Math.ceil(seconds);
+  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
+}

@@ -52,8 +52,37 @@ def cards_in_hand(page):
     return page.locator("card-hand button").evaluate_all("all => all.map(b => b.dataset.card)")
 
 
+def open_table(page, url, game, preset=None, company="Open a table", **details):
+    page.goto(url)
+    page.click(f"#{game} a[href^='/new/']")
+    if preset:
+        page.get_by_role("radio", name=preset).check()
+    page.click("summary")
+    for name, value in details.items():
+        page.select_option(f"[name={name}]", value)
+    button(page, company).click()
+    expect(page.locator(".seat").first).to_be_visible()
+
+
+def pick_point(page, point):
+    """Tap or click a point that is drawn, or any point by its name."""
+    box = page.locator("stone-board .lines").bounding_box()
+    cells = page.locator("stone-board .coordinate").count() // 2 - 1
+    x = box["x"] + box["width"] * (ord(point[0]) - ord("a")) / cells
+    y = box["y"] + box["height"] * (1 - (int(point[1:]) - 1) / cells)
+    if not page.evaluate("navigator.maxTouchPoints"):
+        page.mouse.click(x, y)
+        return
+    page.touchscreen.tap(x, y)
+    if box["width"] / cells < 30:
+        expect(page.locator(f".aim[data-point={point}]")).to_be_attached()
+        page.touchscreen.tap(x, y)
+
+
 def take_turn(page):
-    """Click through one move if it is this page's turn, and tell whether it was."""
+    """Click through one move if it is this page's turn, by its hint, and tell whether it was."""
+    if page.locator("stone-board").count():
+        return _take_turn_at_a_board(page)
     choices = page.locator("card-table .controls button:enabled")
     if not choices.count():
         return False
@@ -63,6 +92,23 @@ def take_turn(page):
         page.click("[data-play]")
     else:
         choices.last.click()
+    return True
+
+
+def _take_turn_at_a_board(page):
+    if not page.title().startswith("●"):
+        return False
+    calls = page.locator("stone-table .controls .primary")
+    if calls.count():
+        calls.first.click()
+        expect(calls).to_have_count(0)
+        return True
+    page.locator("stone-table .controls button").first.click()
+    hinted = page.locator("stone-board .hint")
+    expect(hinted.first).to_be_attached()
+    for point in hinted.evaluate_all("all => all.map((mark) => mark.dataset.point)"):
+        pick_point(page, point)
+    expect(hinted).to_have_count(0)
     return True
 
 

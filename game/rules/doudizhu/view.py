@@ -14,6 +14,7 @@ from game.rules.shown import ShownLead, ShownMove
 @dataclass(frozen=True, slots=True)
 class View:
     seat: Seat | None
+    bidding: str
     stage: Stage
     hand: tuple[Card, ...]
     counts: tuple[int, ...]
@@ -43,6 +44,7 @@ def view(state: State, seat: Seat | None) -> View:
     landlord, lead = state.landlord, state.lead
     return View(
         seat=seat,
+        bidding=state.house.bidding,
         stage=state.stage,
         hand=() if seat is None else state.hands[seat],
         counts=tuple(map(len, state.hands)),

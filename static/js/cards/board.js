@@ -1,8 +1,9 @@
 /** The cloth of a card game: each seat's last move, the reader's hand and their buttons. */
 
-import { html, redraw } from "../dom.js";
+import { find, html, redraw } from "../dom.js";
 import { placeOf } from "../table/places.js";
 import { gettext, sentence } from "../words.js";
+import { cardsOf } from "./card.js";
 import { CardHand } from "./hand.js";
 
 /** @typedef {import("../table/types.js").State} State */
@@ -15,18 +16,21 @@ import { CardHand } from "./hand.js";
  * @property {string[]} hand
  * @property {number[]} counts
  * @property {({ move: string, kind: string } | null)[]} latest
+ * @property {string[][] | null} hands
  * @property {string[]} calls
  * @property {boolean} can_play
+ * @property {string | null} [wild]
  */
 
 /**
  * What differs from one card game to another.
  * @typedef {object} Style
- * @property {(state: State, match: import("../table/types.js").Match) => Child[]} info
  * @property {(move: string, view: any) => string | null} callName null if the move is cards
- * @property {(check: Check) => string} playName
- * @property {(cards: string[]) => string[]} arrange a play as it is laid down
- * @property {(swept: string[]) => string[]} refine
+ * @property {(play: import("../table/types.js").Named, withRank: boolean) => string} playName
+ * @property {(state: State, match: import("../table/types.js").Match) => Child[]} [info]
+ * @property {(view: any) => string} [advice] for the seat on turn, before it lifts a card
+ * @property {(cards: string[]) => string[]} [arrange] a play as it is laid down
+ * @property {(swept: string[]) => string[]} [refine]
  */
 
 const CHECK_AFTER_MS = 60;
@@ -56,7 +60,7 @@ export class CardBoard {
   constructor(line, style) {
     this.#line = line;
     this.#style = style;
-    this.#hand.refine = style.refine;
+    if (style.refine) this.#hand.refine = style.refine;
     this.#hand.addEventListener("change", () => this.#selectionChanged());
     this.element.append(this.#info, this.#hand, this.#controls, this.#extras);
   }
@@ -69,8 +73,8 @@ export class CardBoard {
     const before = this.#shown?.match;
     this.#shown = { state, match };
     if (before?.id !== match.id) this.#hand.selection = [];
-    this.#hand.hold([...match.view.hand].reverse());
-    redraw(this.#info, [match.id, match.ply], () => this.#style.info(state, match));
+    this.#hand.hold([...match.view.hand].reverse(), match.view.wild ?? null);
+    redraw(this.#info, [match.id, match.ply], () => this.#style.info?.(state, match) ?? []);
     for (const seat of state.seats.keys()) this.#drawSpot(state, match, seat);
     if (before?.id !== match.id || before.ply !== match.ply) this.#hints = [];
     this.#selectionChanged();
@@ -95,14 +99,14 @@ export class CardBoard {
   #drawSpot(state, match, seat) {
     this.#spots[seat] ??= this.element.appendChild(html("div", { class: "spot" }));
     const spot = this.#spots[seat];
-    const isAuto = seat === state.seat && state.seats[seat]?.auto;
-    const move = match.turn === seat || isAuto ? undefined : match.view.latest[seat]?.move;
+    const move = match.turn === seat ? undefined : match.view.latest[seat]?.move;
     spot.dataset.place = placeOf(state, seat);
     redraw(spot, [match.id, move], () => {
       if (!move) return [];
       const call = this.#style.callName(move, match.view);
       if (call) return [html("span", { class: "call" }, call)];
-      return [html("card-row", { cards: this.#style.arrange(move.split(" ")).join(" ") })];
+      const cards = this.#style.arrange?.(move.split(" ")).join(" ") ?? move;
+      return [html("card-row", { cards, wild: match.view.wild })];
     });
   }
 
@@ -127,7 +131,7 @@ export class CardBoard {
       return;
     }
     this.#hints.push(hint);
-    this.#hand.selection = hint.split(" ");
+    this.#hand.selection = cardsOf(hint);
     this.#selectionChanged();
   }
 
@@ -146,19 +150,16 @@ export class CardBoard {
     /** @param {boolean} on */
     const auto = (on) => () => this.#line.send({ type: "auto", on });
     redraw(this.#extras, [playing, isAuto, state.seat], () => [
+      isAuto && html("button", { class: "primary", click: auto(false) }, gettext("I am back")),
       playing &&
         !isAuto &&
         html("button", { class: "link", click: auto(true) }, gettext("Auto-play")),
       state.seat === null && gettext("You are watching."),
     ]);
     const choosing = this.#isMyTurn() && !isAuto;
-    redraw(this.#controls, [isAuto, choosing && [match.id, match.ply]], () => {
-      if (!isAuto) return choosing ? this.#choices(match.view) : [];
-      return [
-        html("div", { class: "advice" }, gettext("The computer is playing for you.")),
-        html("button", { class: "primary", click: auto(false) }, gettext("I am back")),
-      ];
-    });
+    redraw(this.#controls, choosing && [match.id, match.ply], () =>
+      choosing ? this.#choices(match.view) : [],
+    );
     if (choosing) this.#labelChoices();
   }
 
@@ -173,36 +174,65 @@ export class CardBoard {
       ),
     );
     if (!view.can_play) return calls;
-    const play = () => this.#play(this.#hand.selection.join(" "));
+    const play = () => this.#play(this.#ways()[0]?.move ?? this.#hand.selection.join(" "));
     return [
       html("div", { class: "advice", "aria-live": "polite" }),
+      html("div", { class: "readings" }),
       ...calls,
       html("button", { click: () => this.#nextHint() }, gettext("Hint")),
       html("button", { class: "primary", "data-play": true, click: play }),
     ];
   }
 
+  /** The server's word on the cards that are lifted now, once it has come. */
+  #verdict() {
+    const checked = cardsOf(this.#check?.move ?? "").sort();
+    return checked.join() === this.#hand.selection.sort().join() ? this.#check : null;
+  }
+
+  /** The legal ways to play the lifted cards. Wild cards may give several. */
+  #ways() {
+    const check = this.#verdict();
+    return check?.readings.length ? check.readings : check?.legal ? [check] : [];
+  }
+
   /** The buttons are changed in place, as redrawing one would swallow a tap on it. */
   #labelChoices() {
     for (const button of this.#controls.querySelectorAll("button")) {
-      button.disabled = this.#line.isMoving;
+      button.disabled = this.#line.moving !== null;
     }
-    const [play, advice] = ["[data-play]", ".advice"].map((s) => this.#controls.querySelector(s));
-    if (!(play instanceof HTMLButtonElement) || !advice) return;
-    const selection = this.#hand.selection;
-    const checked = this.#check?.move.split(" ").sort().join();
-    const check = checked === [...selection].sort().join() ? this.#check : null;
-    play.disabled ||= !selection.length || check?.legal === false;
-    redraw(play, check?.legal && check, () => [
-      check?.legal ? sentence(this.#style.playName(check)) : gettext("Play"),
-    ]);
-    advice.textContent = sentence(check?.reason ?? "");
+    if (!this.#shown?.match.view.can_play) return;
+    const play = find(this.#controls, "[data-play]", HTMLButtonElement);
+    const [check, [best, ...others]] = [this.#verdict(), this.#ways()];
+    /** @param {import("../table/types.js").Named} way */
+    const name = (way) => sentence(this.#style.playName(way, others.length > 0));
+    const isWild = this.#hand.selection.some((card) => card[0] === this.#shown?.match.view.wild);
+    play.disabled ||= !this.#hand.selection.length || (!best && (check !== null || isWild));
+    redraw(play, [best, others.length], () => [best ? name(best) : gettext("Play")]);
+    redraw(find(this.#controls, ".readings", HTMLElement), others, () =>
+      others.map((way) => html("button", { click: () => this.#play(way.move) }, name(way))),
+    );
+    const advice = best ? "" : (check?.reason ?? this.#style.advice?.(this.#shown.match.view));
+    find(this.#controls, ".advice", HTMLElement).textContent = sentence(advice ?? "");
   }
 }
 
-/** @param {number} count */
-export function cardCount(count) {
+/**
+ * @param {Match} match
+ * @param {number} seat
+ */
+export function cardCount({ view }, seat) {
+  const count = view.counts[seat] ?? 0;
   const label = gettext("Cards left: %(count)s", { count });
   const attributes = { class: "count", role: "img", "aria-label": label, "data-few": count <= 2 };
   return html("span", attributes, count > 0 && count <= 2 ? `${count}!` : count);
+}
+
+/**
+ * @param {Match} match
+ * @param {number} seat
+ */
+export function cardsLeft({ view }, seat) {
+  const hand = [...(view.hands?.[seat] ?? [])].reverse();
+  return hand.length > 0 && html("card-row", { cards: hand.join(" "), wild: view.wild });
 }

@@ -31,13 +31,33 @@ export function cardName(card) {
   return suit ? gettext("%(rank)s of %(suit)s", { rank, suit }) : rank;
 }
 
-/** @param {string} card */
-export function drawCard(card) {
+/** @param {string} move such as `9d 9h 7s=9` */
+export function cardsOf(move) {
+  return move.split(" ").map((card) => card.slice(0, 2));
+}
+
+/**
+ * A wild card is tinted, and shows the rank that it stands for.
+ * @param {string} written such as `7s`, or `7s=9`
+ * @param {string | null} [wildRank]
+ */
+export function drawCard(written, wildRank) {
+  const [held = "", standsFor] = written.split("=");
+  const card = standsFor ? standsFor + held.charAt(1) : held;
+  const isWild = standsFor || rankOf(held) === wildRank;
   const frame = { class: /^RJ|[dh]$/.test(card) ? "card red" : "card", viewBox: "0 0 100 140" };
   if (card === FACE_DOWN) return svg("svg", frame, picture("card-back", 0, 0, 100, 140));
   const face = svg("rect", { class: "face", x: 0.5, y: 0.5, width: 99, height: 139, rx: 10 });
   const marks = card.endsWith("J") ? jokerMarks(card) : suitedMarks(card);
-  return svg("svg", { ...frame, role: "img", "aria-label": cardName(card) }, face, ...marks);
+  const label = isWild ? gettext("wild %(card)s", { card: cardName(card) }) : cardName(card);
+  const star = isWild && svg("text", { class: "star", x: 23, y: 122, "font-size": 38 }, "★");
+  return svg(
+    "svg",
+    { ...frame, role: "img", "aria-label": label, "data-wild": Boolean(isWild) },
+    face,
+    ...marks,
+    star,
+  );
 }
 
 /** @param {string} card */
@@ -79,7 +99,11 @@ function picture(id, x, y, width, height) {
 /** `<card-row cards="3d 3c">`: cards that lie on the table. */
 class CardRow extends HTMLElement {
   connectedCallback() {
-    setChildren(this, (this.getAttribute("cards") ?? "").split(" ").filter(Boolean).map(drawCard));
+    const cards = (this.getAttribute("cards") ?? "").split(" ").filter(Boolean);
+    setChildren(
+      this,
+      cards.map((card) => drawCard(card, this.getAttribute("wild"))),
+    );
   }
 }
 

@@ -13,6 +13,8 @@ export class CardHand extends HTMLElement {
   refine = (swept) => swept;
   /** @type {string[]} */
   #cards = [];
+  /** @type {string | null} */
+  #wildRank = null;
   /** @type {Set<string>} */
   #selected = new Set();
   /** @type {{ from: number, to: number } | null} */
@@ -42,8 +44,12 @@ export class CardHand extends HTMLElement {
     this.#mark();
   }
 
-  /** @param {string[]} cards from left to right */
-  hold(cards) {
+  /**
+   * @param {string[]} cards from left to right
+   * @param {string | null} wildRank
+   */
+  hold(cards, wildRank) {
+    this.#wildRank = wildRank;
     this.#cards = cards;
     this.#selected = new Set(this.selection);
     this.#draw();
@@ -56,8 +62,10 @@ export class CardHand extends HTMLElement {
     const half = Math.floor(cards.length / 2);
     const rows = isLong ? [cards.slice(0, half), cards.slice(half)] : [cards];
     /** @param {string} card */
-    const button = (card) => html("button", { "data-card": card }, drawCard(card));
-    redraw(this, rows, () => rows.map((row) => html("div", { class: "row" }, ...row.map(button))));
+    const button = (card) => html("button", { "data-card": card }, drawCard(card, this.#wildRank));
+    redraw(this, [rows, this.#wildRank], () =>
+      rows.map((row) => html("div", { class: "row" }, ...row.map(button))),
+    );
     this.#mark();
   }
 

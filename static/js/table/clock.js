@@ -1,5 +1,7 @@
 /** `<turn-clock>`: counts down. The server alone decides when time is up. */
 
+import { minutesAndSeconds } from "../words.js";
+
 const URGENT_SECONDS = 6;
 
 export class TurnClock extends HTMLElement {
@@ -28,7 +30,8 @@ export class TurnClock extends HTMLElement {
 
   #tick() {
     const left = Math.max(0, this.#endsAt - performance.now()) / 1000;
-    this.textContent = String(Math.ceil(left));
+    this.textContent = left > 99 ? minutesAndSeconds(left) : String(Math.ceil(left));
+    this.toggleAttribute("data-long", left > 99);
     this.style.setProperty("--share", String(left / this.#allowed));
     this.toggleAttribute("data-urgent", left < URGENT_SECONDS);
   }

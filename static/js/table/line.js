@@ -5,7 +5,10 @@ import { LastingSocket } from "../socket.js";
 /** @typedef {import("./types.js").Frame} Frame */
 
 const NORMAL_CLOSE = 1000;
-const FINAL_REFUSALS = [4401, 4403, 4404, 4410, 4429];
+const FINAL_REFUSALS = [4403, 4404, 4410];
+// A guest may be registering in another tab, or a crashed server's sockets may still be counted.
+const PASSING_REFUSALS = [4401, 4429];
+const RETRIES_WHEN_REFUSED = 4;
 
 export class Line {
   #socket;
@@ -16,6 +19,7 @@ export class Line {
   #isFresh = true;
   #isLeaving = false;
   #lastError = "";
+  #refusals = 0;
 
   /**
    * @param {string} code
@@ -35,8 +39,12 @@ export class Line {
       },
       onDrop: (closeCode) => {
         this.#isFresh = true;
+        if (PASSING_REFUSALS.includes(closeCode)) this.#refusals += 1;
+        const mayPass = this.#state !== null && this.#refusals <= RETRIES_WHEN_REFUSED;
+        const isFinal =
+          FINAL_REFUSALS.includes(closeCode) || (PASSING_REFUSALS.includes(closeCode) && !mayPass);
         if (this.#isLeaving && closeCode === NORMAL_CLOSE) location.assign("/");
-        else if (FINAL_REFUSALS.includes(closeCode)) room.onRefused(this.#lastError);
+        else if (isFinal) room.onRefused(this.#lastError);
         else {
           room.onDrop();
           return true;
@@ -46,9 +54,9 @@ export class Line {
     });
   }
 
-  /** Whether a move is on its way. */
-  get isMoving() {
-    return this.#unanswered !== null;
+  /** The move that is on its way, if any. */
+  get moving() {
+    return this.#unanswered?.move ?? null;
   }
 
   /** @param {{ type: string } & Record<string, unknown>} message */
@@ -87,6 +95,7 @@ export class Line {
     } else if (frame.type === "state") {
       const [match, sent] = [frame.match, this.#unanswered];
       this.#state = frame;
+      this.#refusals = 0;
       if (match?.id !== sent?.match || match?.ply !== sent?.ply || match?.epoch !== sent?.epoch) {
         this.#unanswered = null;
       }

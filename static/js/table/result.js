@@ -12,11 +12,9 @@ export class ResultSheet extends HTMLElement {
    */
   show(state, match, game) {
     const { stake } = state.table;
-    const factors = game.factors(match);
-    if (stake) factors.push(gettext("stake %(stake)s", { stake }));
     redraw(this, match.id, () => [
-      html("h2", {}, game.verdict(match)),
-      html("p", {}, factors.join(" × ")),
+      html("h2", {}, verdictOf(match, game)),
+      html("p", {}, game.explain(match, stake)),
       ...match.players.map((player, seat) => {
         const points = (match.scores?.[seat] ?? 0) * (stake || 1);
         return html(
@@ -28,13 +26,25 @@ export class ResultSheet extends HTMLElement {
             {},
             html("bdi", {}, nameOf(player)),
             ...game.tags(match, seat),
-            game.remains(match, seat),
+            game.remains?.(match, seat),
           ),
           html("span", { class: `figure ${points < 0 ? "loss" : "gain"}` }, signed(points)),
         );
       }),
     ]);
   }
+}
+
+/**
+ * @param {import("./types.js").Match} match
+ * @param {import("./types.js").Game} game
+ */
+function verdictOf(match, game) {
+  if (match.ending?.kind === "abandoned") return gettext("The match is void");
+  const best = Math.max(...(match.scores ?? []));
+  const winner = best > 0 && match.players[match.scores?.indexOf(best) ?? 0];
+  if (!winner) return gettext("A draw");
+  return game.verdict?.(match) ?? gettext("%(name)s wins", { name: nameOf(winner) });
 }
 
 customElements.define("result-sheet", ResultSheet);

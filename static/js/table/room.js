@@ -9,6 +9,7 @@ import { enableCopying } from "./invitation.js";
 import { Line } from "./line.js";
 import { ResultSheet } from "./result.js";
 import { TableSeats } from "./seats.js";
+import { TableSettings } from "./settings.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -26,6 +27,7 @@ class Room {
   #controls = find(document, "table-controls", TableControls);
   #result = find(document, "result-sheet", ResultSheet);
   #chat = find(document, "table-chat", TableChat);
+  #settings = find(document, "table-settings", TableSettings);
   #banner = find(document, ".banner", HTMLElement);
   #toast = find(document, ".toast", HTMLElement);
   #toastTimer = 0;
@@ -46,6 +48,7 @@ class Room {
     this.#board.element.hidden = true;
     this.#felt.append(this.#board.element);
     this.#chat.start(this.#line);
+    this.#settings.start(this.#line);
     this.#wireButtons();
   }
 
@@ -80,7 +83,11 @@ class Room {
     const before = this.#state;
     this.#state = state;
     this.#setBanner("");
-    if (before?.phase === "playing" && state.phase === "finished") {
+    if (
+      before?.phase === "playing" &&
+      state.phase === "finished" &&
+      this.#game.layout === "cards"
+    ) {
       this.#lastLook = true;
       setTimeout(() => {
         this.#lastLook = false;
@@ -90,9 +97,14 @@ class Room {
     if (state.match?.redeal && before && before.match?.id !== state.match.id) {
       this.#flash(gettext("Nobody bid, so the cards are dealt again."));
     }
+    const [offer, now] = [before?.match?.offer, state.match];
+    const nothingMoved = now?.ply === before?.match?.ply && now?.turn !== null;
+    if (offer?.seat === state.seat && !now?.offer && nothingMoved) {
+      this.#flash(gettext("Your opponent says no."));
+    }
     if (location.hash === "#start") {
       history.replaceState(null, "", location.pathname);
-      if (state.phase === "waiting") this.#line.ready(true);
+      if (state.phase !== "playing") this.#line.ready(true);
     }
     this.#draw();
   }
@@ -102,18 +114,21 @@ class Room {
     if (!state) return;
     const match = state.phase === "playing" || this.#lastLook ? state.match : null;
     const result = match ? null : state.match;
-    this.#felt.dataset.showing = match ? "board" : "panel";
-    this.#board.element.hidden = !match;
+    const onCloth = this.#game.layout === "stones" ? state.match : match;
+    this.#felt.dataset.showing = onCloth ? this.#game.layout : "panel";
+    this.#board.element.hidden = !onCloth;
     this.#controls.hidden = Boolean(match);
     this.#result.hidden = !result;
     find(this.#felt, ".waiting", HTMLElement).hidden = Boolean(match || result);
     this.#seats.show(state, match, this.#game, (seat) => this.#line.send({ type: "remove", seat }));
     this.#controls.show(state, this.#line);
-    if (match) this.#board.show(state, match);
+    this.#settings.show(state);
+    if (onCloth) this.#board.show(state, onCloth);
     if (result) this.#result.show(state, result, this.#game);
-    find(this.#root, ".watchers", HTMLElement).textContent = state.watchers
-      ? gettext("%(count)s watching", { count: state.watchers })
-      : "";
+    const watchers = find(this.#root, ".watchers", HTMLElement);
+    watchers.hidden = state.watchers === 0;
+    watchers.title = gettext("%(count)s watching", { count: state.watchers });
+    find(watchers, "span", HTMLElement).textContent = String(state.watchers);
     const myTurn = state.seat !== null && state.match?.turn === state.seat;
     document.title = myTurn ? `● ${gettext("Your turn")} · ${this.#title}` : this.#title;
   }
@@ -124,6 +139,9 @@ class Room {
       const opened = dialog(button.getAttribute("data-opens") ?? "");
       button.addEventListener("click", () => opened.showModal());
     }
+    find(dialog("resigning"), "[value=resign]", HTMLElement).addEventListener("click", () => {
+      this.#line.send({ type: "resign" });
+    });
     const leaving = dialog("leaving");
     find(leaving, "[value=leave]", HTMLElement).addEventListener("click", () => this.#line.leave());
     find(this.#root, "[data-leave]", HTMLElement).addEventListener("click", () => {

@@ -2,7 +2,7 @@
 
 import { html, redraw } from "../dom.js";
 import { avatarOf, nameOf } from "../people.js";
-import { gettext, signed } from "../words.js";
+import { gettext, minutesAndSeconds, signed } from "../words.js";
 import { TurnClock } from "./clock.js";
 import { placeOf } from "./places.js";
 
@@ -31,7 +31,13 @@ export class TableSeats extends HTMLElement {
       const [portrait, who, aside] = node.children;
       if (!portrait || !who || !aside) return;
       const onTurn = match?.turn === seat;
-      const removable = state.creator && !match && sitter !== null && seat !== state.seat;
+      const removable =
+        state.creator &&
+        !match &&
+        sitter !== null &&
+        seat !== state.seat &&
+        !state.table.one_screen;
+      const banked = onTurn ? undefined : match?.clocks?.[seat];
       node.dataset.place = placeOf(state, seat);
       node.toggleAttribute("data-turn", onTurn);
       node.toggleAttribute("data-offline", sitter?.online === false);
@@ -42,16 +48,17 @@ export class TableSeats extends HTMLElement {
           "div",
           { class: "tags" },
           ...(match ? game.tags(match, seat) : []),
+          banked !== undefined && html("span", { class: "tag" }, minutesAndSeconds(banked)),
           ...(sitter ? tagsOf(sitter, match !== null, state.table.stake) : []),
         ),
       );
       redraw(aside, [match?.id, match?.ply, removable && sitter.name], () => [
-        match && game.holding(match, seat),
+        match && game.holding?.(match, seat),
         removable && removeButton(sitter, () => remove(seat)),
       ]);
       if (onTurn && match.time_left !== null && sitter && !sitter.bot && !sitter.auto) {
         portrait.append(this.#clock);
-        this.#clock.start(match.time_left, state.table.turn_seconds);
+        this.#clock.start(match.time_left, state.table.turn_seconds || state.table.total_seconds);
       }
     });
   }

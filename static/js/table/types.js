@@ -15,10 +15,23 @@
  * @property {number} ply
  * @property {number | null} turn
  * @property {number | null} time_left
+ * @property {number[] | null} clocks
  * @property {number} redeal
+ * @property {{ what: "draw" | "takeback", seat: number } | null} offer
+ * @property {{ kind: "resign" | "timeout" | "agreement" | "abandoned" } | null} ending
  * @property {Player[]} players
  * @property {number[] | null} scores
  * @property {View} view
+ */
+
+/**
+ * @typedef {object} Terms
+ * @property {number} turn_seconds
+ * @property {number} total_seconds
+ * @property {number} stake
+ * @property {number | null} max_watchers
+ * @property {boolean} locked
+ * @property {boolean} one_screen
  */
 
 /**
@@ -27,24 +40,17 @@
  * @property {"waiting" | "playing" | "finished"} phase
  * @property {number | null} seat
  * @property {boolean} creator
- * @property {{ turn_seconds: number, stake: number }} table
+ * @property {Terms} table
  * @property {number} watchers
  * @property {(Sitter | null)[]} seats
  * @property {Match | null} match
  */
 
 /** @typedef {{ type: "chat", id: number, name: string, text: string, earlier: boolean }} Chat */
-/** @typedef {{ type: "hint", moves: string[], match: string, ply: number }} Hint */
+/** @typedef {{ type: "hint", moves: string[], match: string, epoch: number, ply: number }} Hint */
 /** @typedef {{ type: "error", error: string, message: string }} Refusal */
-/**
- * @typedef {object} Check
- * @property {"check"} type
- * @property {string} move
- * @property {string | null} kind
- * @property {string | null} rank
- * @property {boolean} legal
- * @property {string | null} reason
- */
+/** @typedef {{ move: string, kind: string | null, rank: string | null }} Named */
+/** @typedef {Named & { type: "check", legal: boolean, reason: string | null, readings: Named[] }} Check */
 /** @typedef {State | Chat | Hint | Check | Refusal | { type: "pong" }} Frame */
 
 /**
@@ -57,12 +63,13 @@
 
 /**
  * @typedef {object} Game
+ * @property {"cards" | "stones"} layout a board of stones stays in view beside the result
  * @property {(line: import("./line.js").Line) => Board} createBoard
  * @property {(match: Match, seat: number) => Child[]} tags what a seat is in this match
- * @property {(match: Match, seat: number) => Child} holding what it has left, beside its name
- * @property {(match: Match, seat: number) => Child} remains what it had at the end
- * @property {(match: Match) => string} verdict who won
- * @property {(match: Match) => string[]} factors what the score is the product of
+ * @property {(match: Match, stake: number) => string} explain how the result came about
+ * @property {(match: Match, seat: number) => Child} [holding] what a seat has left, beside its name
+ * @property {(match: Match, seat: number) => Child} [remains] what it had at the end
+ * @property {(match: Match) => string} [verdict] who won, if that is not one player
  */
 
 export {};

@@ -1,7 +1,7 @@
 /** Dou Dizhu at the table. */
 
-import { CardBoard, cardCount } from "../../cards/board.js";
-import { FACE_DOWN } from "../../cards/card.js";
+import { CardBoard, cardCount, cardsLeft } from "../../cards/board.js";
+import { FACE_DOWN, rankName } from "../../cards/card.js";
 import { html } from "../../dom.js";
 import { gettext } from "../../words.js";
 import { callName, playName } from "./names.js";
@@ -9,7 +9,6 @@ import { arrange, refine } from "./sorting.js";
 
 /**
  * @typedef {object} View
- * @property {"bidding" | "playing" | "over"} stage
  * @property {number[]} counts
  * @property {string[] | null} kitty
  * @property {number | null} landlord
@@ -18,7 +17,9 @@ import { arrange, refine } from "./sorting.js";
  * @property {number} rockets
  * @property {boolean} spring
  * @property {number} unit
- * @property {string[][] | null} hands
+ * @property {string | null} wild
+ * @property {number[]} factors
+ * @property {string[] | null} open_hand
  */
 /** @typedef {import("../../table/types.js").Match<View>} Match */
 
@@ -28,45 +29,68 @@ import { arrange, refine } from "./sorting.js";
  */
 function info(state, { view }) {
   const kitty = view.kitty ?? [FACE_DOWN, FACE_DOWN, FACE_DOWN];
+  const shown = view.landlord !== state.seat && view.open_hand;
+  /**
+   * @param {string} label
+   * @param {string | number} value
+   */
+  const figure = (label, value) => html("span", {}, `${label} `, html("b", {}, value));
   return [
-    html("span", {}, `${gettext("Stake")} `, html("b", {}, state.table.stake)),
-    html("card-row", { cards: kitty.join(" "), title: gettext("The landlord's three cards") }),
-    html("span", {}, `${gettext("Multiplier")} `, html("b", {}, `×${view.unit || 1}`)),
+    view.wild
+      ? figure(gettext("Wild"), rankName(view.wild))
+      : figure(gettext("Stake"), state.table.stake),
+    html("card-row", {
+      cards: kitty.join(" "),
+      wild: view.wild,
+      title: gettext("The landlord's three cards"),
+    }),
+    figure(gettext("Multiplier"), `×${view.unit || 1}`),
+    shown &&
+      html("card-row", {
+        class: "shown",
+        cards: [...shown].reverse().join(" "),
+        wild: view.wild,
+        title: gettext("The landlord's hand"),
+      }),
   ];
 }
 
 /** @type {import("../../table/types.js").Game} */
 export const game = {
+  layout: "cards",
   createBoard: (line) => new CardBoard(line, { info, callName, playName, arrange, refine }),
+  holding: cardCount,
+  remains: cardsLeft,
 
   /** @param {Match} match */
   tags({ view }, seat) {
     if (view.landlord === null) return [];
-    return view.landlord === seat
-      ? [html("span", { class: "tag strong" }, gettext("Landlord"))]
-      : [html("span", { class: "tag" }, gettext("Peasant"))];
+    const factor = view.factors[seat] ?? 1;
+    return [
+      view.landlord === seat
+        ? html("span", { class: "tag strong" }, gettext("Landlord"))
+        : html("span", { class: "tag" }, gettext("Peasant")),
+      factor > 1 && html("span", { class: "tag" }, `×${factor}`),
+    ];
   },
 
   /** @param {Match} match */
-  holding: ({ view }, seat) => cardCount(view.counts[seat] ?? 0),
+  verdict: ({ view }) =>
+    view.counts[view.landlord ?? 0] ? gettext("The peasants win") : gettext("The landlord wins"),
 
   /** @param {Match} match */
-  remains({ view }, seat) {
-    const hand = [...(view.hands?.[seat] ?? [])].reverse();
-    return hand.length > 0 && html("card-row", { cards: hand.join(" ") });
+  explain({ view }, stake) {
+    const doublings = [
+      ...(view.open_hand ? [gettext("open hand")] : []),
+      ...Array(view.bombs).fill(gettext("bomb")),
+      ...Array(view.rockets).fill(gettext("rocket")),
+      ...(view.spring ? [gettext("spring")] : []),
+    ];
+    const bid = gettext("bid %(points)s", { points: view.bid });
+    let unit = [bid, ...doublings.map((cause) => `${cause} 2`)].join(" × ");
+    if (view.unit < view.bid * 2 ** doublings.length) {
+      unit = gettext("(%(unit)s, capped at %(cap)s)", { unit, cap: view.unit });
+    }
+    return stake ? `${unit} × ${gettext("stake %(stake)s", { stake })}` : unit;
   },
-
-  /** @param {Match} match */
-  verdict({ view }) {
-    if (view.stage !== "over" || view.landlord === null) return gettext("The match is void");
-    return view.counts[view.landlord] ? gettext("The peasants win") : gettext("The landlord wins");
-  },
-
-  /** @param {Match} match */
-  factors: ({ view }) => [
-    gettext("bid %(points)s", { points: view.bid }),
-    ...Array(view.bombs).fill(`${gettext("bomb")} 2`),
-    ...Array(view.rockets).fill(`${gettext("rocket")} 2`),
-    ...(view.spring ? [`${gettext("spring")} 2`] : []),
-  ],
 };

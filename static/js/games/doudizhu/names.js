@@ -3,17 +3,33 @@
 import { rankName } from "../../cards/card.js";
 import { gettext } from "../../words.js";
 
+/** @type {Record<string, string>} */
+const WORDS = {
+  call: gettext("Call"),
+  rob: gettext("Rob"),
+  double: gettext("Double"),
+  redouble: gettext("Redouble"),
+  show: gettext("Show the hand"),
+};
+
 /**
  * @param {string} move
- * @param {{ landlord: number | null }} view
+ * @param {{ stage: string, bid: number, bidding: string }} view
  */
 export function callName(move, view) {
-  if (move === "pass") return view.landlord === null ? gettext("No bid") : gettext("Pass");
-  return move.startsWith("bid") ? gettext("Bid %(points)s", { points: move.slice(-1) }) : null;
+  if (move.startsWith("bid")) return gettext("Bid %(points)s", { points: move.slice(-1) });
+  if (move !== "pass") return WORDS[move] ?? null;
+  if (view.stage === "doubling") return gettext("No double");
+  if (view.stage === "showing") return gettext("Keep it hidden");
+  if (view.stage !== "bidding") return gettext("Pass");
+  return view.bidding === "rob" && view.bid ? gettext("No rob") : gettext("No bid");
 }
 
-/** @param {import("../../table/types.js").Check} check */
-export function playName(check) {
+/**
+ * @param {import("../../table/types.js").Named} check
+ * @param {boolean} withRank to tell one reading of wild cards from another
+ */
+export function playName(check, withRank) {
   const values = { rank: rankName(check.rank ?? "") };
   /** @type {Record<string, string>} */
   const names = {
@@ -32,5 +48,6 @@ export function playName(check) {
     bomb: gettext("bomb"),
     rocket: gettext("rocket"),
   };
-  return names[check.kind ?? ""] ?? gettext("Play");
+  const name = names[check.kind ?? ""] ?? gettext("Play");
+  return withRank && !name.includes(values.rank) ? `${name} (${values.rank})` : name;
 }

@@ -10,7 +10,9 @@ const CHAINING_RANKS = "AKQJT9876543";
  */
 export function arrange(cards) {
   /** @param {string} card */
-  const alike = (card) => cards.filter((other) => rankOf(other) === rankOf(card)).length;
+  const readAs = (card) => card.split("=")[1] ?? rankOf(card);
+  /** @param {string} card */
+  const alike = (card) => cards.filter((other) => readAs(other) === readAs(card)).length;
   return [...cards].sort((a, b) => alike(b) - alike(a));
 }
 

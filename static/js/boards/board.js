@@ -1,0 +1,190 @@
+/** A board game at the table: the board, a line of status, and the offers and buttons. */
+
+import { find, html, redraw } from "../dom.js";
+import { nameOf } from "../people.js";
+import { gettext } from "../words.js";
+import { StoneBoard } from "./pointing.js";
+
+/** @typedef {import("../table/types.js").State} State */
+/** @typedef {import("../table/types.js").Match} Match */
+
+/**
+ * What differs from one board game to another. `chosen` is a stone picked up for a step.
+ * @typedef {object} Style
+ * @property {import("./drawing.js").Grid} grid
+ * @property {(view: any, chosen: string | null) => Element[]} marks
+ * @property {(view: any) => string} status
+ * @property {(view: any, point: string) => boolean} places whether a pick there adds a stone
+ * @property {(view: any, point: string, chosen: string | null) => string | null} move null picks the stone up
+ * @property {Record<string, string>} calls the names of moves that are made by button
+ */
+
+export class StoneTable {
+  element = html("stone-table");
+  #line;
+  #style;
+  #board;
+  #status = html("p", { class: "status", role: "status" });
+  #controls = html("div", { class: "controls" });
+  /** @type {{ state: State, match: Match } | null} */
+  #shown = null;
+  #moment = "";
+  /** @type {string | null} */
+  #chosen = null;
+  /** @type {string[]} */
+  #hints = [];
+
+  /**
+   * @param {import("../table/line.js").Line} line
+   * @param {Style} style
+   */
+  constructor(line, style) {
+    this.#line = line;
+    this.#style = style;
+    this.#board = new StoneBoard(style.grid, (point) => this.#pick(point));
+    this.element.append(this.#board, this.#status, this.#controls);
+  }
+
+  /**
+   * @param {State} state
+   * @param {Match} match
+   */
+  show(state, match) {
+    this.#shown = { state, match };
+    if (this.#moment !== momentOf(match.id, match)) {
+      this.#moment = momentOf(match.id, match);
+      this.#chosen = null;
+      this.#hints = [];
+    }
+    this.#draw();
+  }
+
+  /** @type {import("../table/types.js").Board["hear"]} */
+  hear(frame) {
+    if (frame.type === "hint" && momentOf(frame.match, frame) === this.#moment) {
+      this.#hints = frame.moves.slice(0, 3);
+    }
+    this.#draw();
+  }
+
+  #isMyTurn() {
+    const turn = this.#shown?.match.turn ?? null;
+    return turn !== null && turn === this.#shown?.state.seat && !this.#line.moving;
+  }
+
+  /** @param {string} point */
+  #pick(point) {
+    if (!this.#isMyTurn()) return;
+    const move = this.#style.move(this.#shown?.match.view, point, this.#chosen);
+    this.#chosen = move || point === this.#chosen ? null : point;
+    if (move) this.#line.move(move);
+    this.#draw();
+  }
+
+  #nextHint() {
+    const shown = this.#hints.shift();
+    if (shown) this.#hints.push(shown);
+    else this.#line.send({ type: "hint" });
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#shown) return;
+    const { state, match } = this.#shown;
+    const { grid, marks, places, calls, status } = this.#style;
+    const [hint, moving] = [this.#hints[0], this.#line.moving ?? ""];
+    const hinted = hint?.match(/[a-o]\d+/g) ?? [];
+    const sent = /^[a-o]\d+$/.test(moving) && places(match.view, moving) ? [moving] : [];
+    this.#board.show(
+      [
+        ...marks(match.view, this.#chosen),
+        ...hinted.map((point) => grid.disc(point, "hint")),
+        ...sent.map((point) => grid.disc(point, `stone ghost ${match.view.colour}`)),
+      ],
+      (point) => (this.#isMyTurn() && places(match.view, point) ? match.view.colour : null),
+    );
+    this.#status.hidden = this.#controls.hidden = match.turn === null;
+    const advice = hint && gettext("Hint: %(move)s", { move: calls[hint] ?? hint });
+    redraw(this.#status, [match.offer, advice, match.view], () => [
+      offerText(match) || advice || status(match.view),
+    ]);
+    const facts = [state.seat, match.turn === state.seat, match.offer, match.view.calls];
+    redraw(this.#controls, facts, () => this.#buttons(state, match));
+  }
+
+  /**
+   * @param {State} state
+   * @param {Match} match
+   */
+  #buttons(state, match) {
+    const line = this.#line;
+    /**
+     * @param {string} label
+     * @param {{ type: string } & Record<string, unknown>} message
+     */
+    const sender = (label, message) => html("button", { click: () => line.send(message) }, label);
+    if (state.seat === null) return [gettext("You are watching.")];
+    if (match.offer && match.offer.seat !== state.seat) {
+      const answer = { type: "answer", what: match.offer.what };
+      return [
+        sender(gettext("Decline"), { ...answer, accept: false }),
+        sender(gettext("Accept"), { ...answer, accept: true }),
+      ];
+    }
+    /** @type {string[]} */
+    const calls = match.view.calls ?? [];
+    const confirm = () => find(document, "#resigning", HTMLDialogElement).showModal();
+    const disabled = match.turn !== state.seat;
+    return [
+      ...calls.map((move) =>
+        html("button", { class: "primary", click: () => line.move(move) }, this.#style.calls[move]),
+      ),
+      html("button", { disabled, click: () => this.#nextHint() }, gettext("Hint")),
+      sender(gettext("Take back"), { type: "offer", what: "takeback" }),
+      sender(gettext("Draw"), { type: "offer", what: "draw" }),
+      html("button", { click: confirm }, gettext("Resign")),
+    ];
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {{ epoch: number, ply: number }} at
+ */
+function momentOf(id, at) {
+  return `${id} ${at.epoch} ${at.ply}`;
+}
+
+/** @param {Match} match */
+function offerText({ offer, players }) {
+  const player = offer && players[offer.seat];
+  if (!offer || !player) return "";
+  const name = nameOf(player);
+  return offer.what === "draw"
+    ? gettext("%(name)s offers a draw.", { name })
+    : gettext("%(name)s asks to take back a move.", { name });
+}
+
+/** @param {string} colour */
+export function colourName(colour) {
+  return colour === "black" ? gettext("Black") : gettext("White");
+}
+
+/** @param {string} colour */
+export function colourTag(colour) {
+  return html("span", { class: `tag ${colour}` }, colourName(colour));
+}
+
+/**
+ * How the match ended, if it was not on the board.
+ * @param {Match} match
+ */
+export function endingText({ ending }) {
+  const reasons = {
+    resign: gettext("By resignation"),
+    timeout: gettext("On time"),
+    agreement: gettext("By agreement"),
+    abandoned: gettext("Nobody came back to finish it"),
+  };
+  return ending && reasons[ending.kind];
+}

@@ -1,0 +1,104 @@
+/** `<stone-board>`: shows marks, and reports the point that mouse, finger or keyboard picks. */
+
+import { html, svg } from "../dom.js";
+import { gettext } from "../words.js";
+
+const FINGER_PX = 34;
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class StoneBoard extends HTMLElement {
+  #grid;
+  #board;
+  #marks = svg("g");
+  #cursor = svg("g");
+  #spoken = html("span", { class: "spoken", "aria-live": "polite" });
+  /** @type {string | null} */
+  #aim = null;
+  /** @type {(point: string) => string | null} */
+  #ghost = () => null;
+
+  /**
+   * @param {import("./drawing.js").Grid} grid
+   * @param {(point: string) => void} pick
+   */
+  constructor(grid, pick) {
+    super();
+    this.#grid = grid;
+    this.#board = grid.draw(true);
+    this.#board.append(this.#marks, this.#cursor);
+    this.append(this.#board, this.#spoken);
+    this.tabIndex = 0;
+    this.role = "application";
+    this.ariaLabel = gettext("The board. Arrow keys aim, and Enter plays.");
+    let byTouch = false;
+    this.addEventListener("pointerdown", (event) => {
+      byTouch = event.pointerType === "touch";
+    });
+    this.addEventListener("pointermove", (event) => {
+      if (event.pointerType !== "touch") this.#aimAt(this.#pointAt(event));
+    });
+    this.addEventListener("pointerleave", (event) => {
+      if (event.pointerType !== "touch") this.#aimAt(null);
+    });
+    this.addEventListener("click", (event) => {
+      const point = this.#pointAt(event);
+      // A finger covers several points of a small board, so its first tap only aims.
+      const aims = byTouch && this.#cellPx() < FINGER_PX && point !== this.#aim;
+      this.#aimAt(aims ? point : null);
+      if (point && !aims) pick(point);
+    });
+    this.addEventListener("keydown", (event) => {
+      const arrow = ARROWS[event.key];
+      const middle = grid.nearest(grid.width / 2, grid.width / 2);
+      if (arrow) this.#aimAt(this.#aim ? grid.beside(this.#aim, ...arrow) : middle);
+      else if (this.#aim && ["Enter", " "].includes(event.key)) pick(this.#aim);
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  /**
+   * @param {Element[]} marks
+   * @param {(point: string) => string | null} ghost the colour that a pick there would place
+   */
+  show(marks, ghost) {
+    this.#marks.replaceChildren(...marks);
+    this.#ghost = ghost;
+    this.#aimAt(this.#aim);
+  }
+
+  /** @param {string | null} point */
+  #aimAt(point) {
+    this.#aim = point;
+    this.#spoken.textContent = point;
+    this.#cursor.replaceChildren();
+    if (!point) return;
+    const colour = this.#ghost(point);
+    if (colour) this.#cursor.append(this.#grid.disc(point, `stone ghost ${colour}`));
+    this.#cursor.append(this.#grid.disc(point, colour ? "aim ready" : "aim"));
+  }
+
+  #sidePx() {
+    return Math.min(this.clientWidth, this.clientHeight);
+  }
+
+  #cellPx() {
+    return this.#sidePx() / (this.#grid.size + 1);
+  }
+
+  /** @param {MouseEvent} event */
+  #pointAt(event) {
+    const box = this.getBoundingClientRect();
+    const [x = 0, y = 0] = [
+      event.clientX - box.left - box.width / 2,
+      event.clientY - box.top - box.height / 2,
+    ].map((fromMiddle) => fromMiddle / this.#sidePx() + 0.5);
+    const { width } = this.#grid;
+    return Math.min(x, y) < 0 || Math.max(x, y) > 1
+      ? null
+      : this.#grid.nearest(x * width, y * width);
+  }
+}
+
+customElements.define("stone-board", StoneBoard);

@@ -1,0 +1,68 @@
+/** Big Two at the table. */
+
+import { CardBoard, cardCount, cardsLeft } from "../../cards/board.js";
+import { cardName, rankName } from "../../cards/card.js";
+import { html } from "../../dom.js";
+import { gettext } from "../../words.js";
+
+/**
+ * @typedef {object} View
+ * @property {{ settlement: string }} house
+ * @property {number[]} counts
+ * @property {string | null} opening_card
+ * @property {boolean} must_guard
+ * @property {string[][] | null} hands
+ * @property {number[] | null} multipliers
+ */
+/** @typedef {import("../../table/types.js").Match<View>} Match */
+
+/** @type {import("../../cards/board.js").Style} */
+const style = {
+  callName: (move) => (move === "pass" ? gettext("Pass") : null),
+
+  playName(play) {
+    const values = { rank: rankName(play.rank ?? "") };
+    /** @type {Record<string, string>} */
+    const names = {
+      single: gettext("single %(rank)s", values),
+      pair: gettext("pair of %(rank)ss", values),
+      triple: gettext("three %(rank)ss", values),
+      straight: gettext("straight"),
+      flush: gettext("flush"),
+      full_house: gettext("full house"),
+      four_with_one: gettext("four with one"),
+      straight_flush: gettext("straight flush"),
+    };
+    return names[play.kind ?? ""] ?? gettext("Play");
+  },
+
+  /** @param {View} view */
+  advice(view) {
+    const card = view.opening_card && cardName(view.opening_card);
+    if (card) return gettext("Lead with the %(card)s", { card });
+    return view.must_guard ? gettext("The next player has one card: guard it!") : "";
+  },
+};
+
+/** @type {import("../../table/types.js").Game} */
+export const game = {
+  layout: "cards",
+  createBoard: (line) => new CardBoard(line, style),
+  holding: cardCount,
+  remains: cardsLeft,
+
+  /** @param {Match} match */
+  tags({ view }, seat) {
+    const [count, times] = [view.counts[seat], view.multipliers?.[seat]];
+    return count && times ? [html("span", { class: "tag" }, `${count} × ${times}`)] : [];
+  },
+
+  /** @param {Match} match */
+  explain({ view }, stake) {
+    const rule =
+      view.house.settlement === "pairwise"
+        ? gettext("differences in cards left")
+        : gettext("cards left");
+    return stake ? `${rule} × ${gettext("stake %(stake)s", { stake })}` : rule;
+  },
+};
