@@ -14,8 +14,8 @@ from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.storage.finding import find_table
 from game.storage.policy import site_policy
-from game.wording import describe_clock, describe_options
 from game.tables.model import Terms
+from game.wording import describe_clock, describe_options
 
 
 @never_cache

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from game.rules.interface import AnyRules
 from game.rules.options import complete
-from game.wording import describe_clock
 from game.wishes import DEFAULT_STAKE, DEFAULT_TURN_SECONDS, HIGHEST_STAKE, MOST_WATCHERS, Wish
+from game.wording import describe_clock
 
 # Seconds for a move, for the match, and added by each move.
 _MOVE_CLOCKS = [(15, 0, 0), (30, 0, 0), (60, 0, 0), (120, 0, 0), (0, 0, 0)]

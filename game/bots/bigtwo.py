@@ -1,6 +1,7 @@
 """A Big Two player that keeps its five-card plays and pairs whole, and sheds low cards first."""
 
 from functools import lru_cache
+from random import Random
 
 from game.rules.bigtwo import shedding
 from game.rules.bigtwo.house_rules import HouseRules
@@ -12,7 +13,7 @@ from game.rules.cards import RANKS, SUITED, Card
 _FEW_CARDS = 4
 
 
-def rank_moves(view: View) -> list[str]:
+def rank_moves(view: View, dice: Random) -> list[str]:
     assert view.seat is not None
     others = [count for seat, count in enumerate(view.counts) if seat != view.seat]
 

@@ -1,5 +1,7 @@
 """A Gomoku player that sees fives and fours at once, and otherwise weighs the rows of five."""
 
+from random import Random
+
 from game.rules.boards import BLACK, COLOURS, Point, Stones
 from game.rules.gomoku import renju
 from game.rules.gomoku.lines import GRID, LINES, winning_row
@@ -20,7 +22,7 @@ _ROWS_OF_FIVE = [
 ]
 
 
-def rank_moves(view: View) -> list[str]:
+def rank_moves(view: View, dice: Random) -> list[str]:
     stones = [frozenset(map(GRID.read, names)) for names in (view.black, view.white)]
     if view.stage == "choosing":
         black, white = (_promise(stones[side], stones[1 - side]) for side in (0, 1))
@@ -42,7 +44,9 @@ def rank_moves(view: View) -> list[str]:
         attack = _threat(view.rule, stones, colour, point)
         defence = _threat(view.rule, stones, 1 - colour, point)
         off_centre = abs(point % GRID.size - 7) + abs(point // GRID.size - 7)
-        return max(2 * attack, 2 * defence - 1), weights[point] - off_centre / 100
+        return max(2 * attack, 2 * defence - 1), weights[point] * dice.uniform(
+            1, 1.1
+        ) - off_centre / 2
 
     allowed = [point for point in weights if GRID.name(point) not in view.forbidden]
     return list(GRID.names(sorted(allowed, key=merit, reverse=True)))

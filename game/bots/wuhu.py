@@ -1,6 +1,7 @@
 """A Wuhu Qi player that looks a few moves ahead, and counts stones and near-patterns."""
 
 import math
+from random import Random
 
 from game.rules.boards import COLOURS, Colour
 from game.rules.wuhu.moves import Step, read_move
@@ -15,14 +16,15 @@ _WON = 1000
 _NEARNESS = (0.2, 0.3, 0.08, 0.02, 0.0, 0.0)
 
 
-def rank_moves(view: View) -> list[str]:
+def rank_moves(view: View, dice: Random) -> list[str]:
     state = _state_of(view)
     depth = _DEPTH[view.stage] - 1
     values = {
         str(move): _search(play(state, move), state.turn, depth, -math.inf, math.inf)
         for move in legal_moves(state)
     }
-    return sorted(values, key=values.__getitem__, reverse=True)
+    # A little chance, so that one winning line does not win for ever.
+    return sorted(values, key=lambda move: values[move] + dice.uniform(0, 0.03), reverse=True)
 
 
 def _state_of(view: View) -> State:

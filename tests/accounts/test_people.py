@@ -89,6 +89,8 @@ def test_guessing_a_password_is_cut_short_and_the_admin_has_no_side_door(client)
     for _ in range(5):
         log_in(client, "north", "wrong")
     assert "Too many failed" in log_in(client, "north").text
+    client.defaults["HTTP_HOST"] = "localhost"
+    assert "Too many failed" in log_in(client, "NORTH").text
     answer = client.post("/admin/login/", {"username": "north", "password": PASSWORD})
     assert answer.url.startswith("/accounts/login/")
 
@@ -102,3 +104,14 @@ def test_guests_and_accounts_share_one_limit_an_address(client, settings):
         assert (answer.status_code, "at most 2 accounts" in answer.text) == (429, True)
     elsewhere = client.post("/api/guests", {}, "application/json", REMOTE_ADDR="127.0.0.2")
     assert elsewhere.status_code == 201
+
+
+def test_a_guest_is_led_from_the_admin_to_the_login(client):
+    client.post("/play", {"game": "doudizhu"})
+    assert client.get("/admin/", follow=True).request["PATH_INFO"] == "/accounts/login/"
+
+
+def test_a_new_name_is_measured_as_it_will_be_stored(client):
+    sign_up(client, "north")
+    answer = client.post("/accounts/profile/", {"username": "ﷺ" * 20, "avatar": "fox"})
+    assert "at most 30 characters" in answer.text

@@ -12,6 +12,7 @@ from tests.support.browser import (
     PHONE,
     SIDEWAYS,
     button,
+    open_table,
     play_to_the_end,
     register,
 )
@@ -33,7 +34,7 @@ def test_three_people_register_meet_chat_and_play_for_points(serve, tmp_path, op
     for page, name in zip(pages, NAMES, strict=True):
         register(page, url, name)
     assert not host.evaluate("isSecureContext")
-    button(host, "Open a table").click()
+    open_table(host, url, "doudizhu")
     code = host.locator(".waiting .code").inner_text()
     friends[0].locator("table-list a", has_text=code).click()
     friends[1].fill("#code", code)

@@ -38,7 +38,7 @@ def landlord_against_two_sockets(page, server):
 def test_one_tap_on_the_home_page_deals_a_hand_against_the_computer(site, open_page):
     page = open_page(PHONE, "zh-CN")
     page.goto(site.url)
-    button(page, "和电脑玩").tap()
+    button(page, "和电脑玩").first.tap()
     assert len(cards_in_hand(page)) == 17
     play_to_the_end([page])
     button(page, "再来一局").tap()
@@ -61,6 +61,7 @@ def test_the_play_button_names_the_selection_or_says_why_not(site, open_page):
     page = open_page(DESKTOP)
     landlord_against_two_sockets(page, site)
     cards = page.locator("card-hand button")
+    expect(page.locator("[data-play]")).to_have_text("Play")
     cards.last.press("Space")
     expect(page.locator("[data-play]")).to_contain_text("Single")
     cards.nth(5).click()

@@ -1,4 +1,5 @@
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -82,10 +83,10 @@ def test_without_redis_one_line_says_so_and_tables_work(serve, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has one worker")
-@pytest.mark.parametrize("ending", ["terminate", "kill"])
+@pytest.mark.parametrize("ending", ["terminate", "kill", "ctrl-c"])
 def test_workers_and_the_private_redis_end_with_the_server(serve, ending):
     program("redis-server")
-    server = serve("--workers", "2")
+    server = serve("--server", "uvicorn") if ending == "ctrl-c" else serve("--workers", "2")
     guest = server.guest()
     player = guest.join(guest.open_table())
     for kind in ("add_bot", "add_bot", "ready", "auto"):
@@ -93,7 +94,13 @@ def test_workers_and_the_private_redis_end_with_the_server(serve, ending):
     player.until(lambda state: state["match"] and state["match"]["ply"])
     family = descendants(server)
     assert "redis-server" in [process.name() for process in family]
-    getattr(server.process, ending)()
+    if ending == "ctrl-c":
+        # A terminal sends it to every process of its group.
+        group = [p for p in family if os.getpgid(p.pid) == os.getpgid(server.process.pid)]
+        for process in (*group, server.process):
+            process.send_signal(signal.SIGINT)
+    else:
+        getattr(server.process, ending)()
     eventually(lambda: not any(map(is_alive, family)))
     assert "Traceback" not in server.output
 
@@ -124,3 +131,15 @@ def test_lan_prints_an_address_and_a_qr_code_and_listens_on_every_interface(serv
     assert sum("█" in line for line in server.output.splitlines()) > 10
     connections = psutil.Process(server.process.pid).net_connections()
     assert ("0.0.0.0", server.port) in [connection.laddr for connection in connections]
+
+
+def test_a_crowd_of_visitors_gets_no_errors_from_postgresql(serve, postgres):
+    server = serve(DATABASE_URL=postgres.new_database())
+
+    def arrive(_):
+        guest = server.guest()
+        return guest.join(guest.open_table()).state["seat"]
+
+    with ThreadPoolExecutor(60) as crowd:
+        assert set(crowd.map(arrive, range(60))) == {0}
+    assert server.request("/", headers={"Cookie": 'sessionid="aaaaaaaaaa\\000"'})[0] == 200

@@ -32,7 +32,7 @@ def test_public_tables_are_listed_in_pages(api, monkeypatch):
     second = api.get(first["next"]).json()
     assert [table["code"] for table in first["tables"] + second["tables"]] == codes[::-1]
     assert second["next"] is None
-    shown = {"game": "doudizhu", "phase": "waiting", "seats": [None] * 3, "stake": 10}
+    shown = {"game": "doudizhu", "phase": "waiting", "seats": [None] * 3}
     assert second["tables"][0].items() >= shown.items()
 
 
@@ -46,6 +46,11 @@ def test_public_tables_are_listed_in_pages(api, monkeypatch):
         ({"stake": True}, "bad_request", "stake"),
         ({"turn_seconds": -1}, "bad_request", "turn_seconds"),
         ({"turn_seconds": 10**30}, "bad_request", "turn_seconds"),
+        ({"options": {"cap": 0}}, "unknown_value", "cap"),
+        ({"game": "bigtwo", "options": {"players": 5}}, "unknown_value", "4, 3, 2"),
+        ({"total_seconds": 60}, "bad_request", "Only board games"),
+        ({"game": "wuhu", "total_seconds": 60, "turn_seconds": 9}, "bad_request", "not both"),
+        ({"game": "wuhu", "increment_seconds": 2}, "bad_request", "needs total_seconds"),
         ({"public": "no"}, "bad_request", "public"),
     ],
 )

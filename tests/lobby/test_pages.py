@@ -1,3 +1,4 @@
+import json
 from uuid import uuid4
 
 import pytest
@@ -5,9 +6,11 @@ from django.template.loader import render_to_string
 
 from accounts import ledger
 from accounts.models import User
+from game.rules import GAMES
 
 pytestmark = pytest.mark.django_db
-TABLE = {"game": "doudizhu", "turn_seconds": 30, "stake": 10}
+NEW = "/new/wuhu/"
+TABLE = {"clock": "30 0 0", "stake": 10, "option_preset": '"folk"'}
 
 
 def test_the_leaderboard_ranks_members_and_equal_points_share_a_place(client):
@@ -21,21 +24,21 @@ def test_the_leaderboard_ranks_members_and_equal_points_share_a_place(client):
 
 
 def test_a_code_is_found_as_people_type_it(client):
-    table = client.post("/tables", TABLE).url
+    table = client.post(NEW, TABLE).url
     wide = "".join(chr(ord(digit) + 0xFEE0) for digit in table[-6:])
     assert client.get("/join", {"code": f" {wide[:3]} {wide[3:]}"}).url == table
     assert "No open table" in client.get("/join", {"code": "\0"}).text
 
 
 def test_a_bad_form_comes_back_filled_in_and_makes_no_guest(client):
-    answer = client.post("/tables", {**TABLE, "stake": 500})
+    answer = client.post(NEW, {**TABLE, "stake": 500})
     assert (answer.status_code, 'value="500"' in answer.text) == (400, True)
     assert not User.objects.exists()
 
 
 def test_the_hosts_own_browser_shares_the_networks_address(client, settings):
     settings.TEAHOUSE_URL = "http://teahouse.test:8000"
-    table = client.post("/tables", TABLE).url
+    table = client.post(NEW, TABLE).url
     assert (
         client.get(table, HTTP_HOST="127.0.0.1:8000").context["link"]
         == settings.TEAHOUSE_URL + table
@@ -56,3 +59,17 @@ def test_the_language_follows_the_browser_until_one_is_picked(client, header, wo
 def test_error_pages_belong_to_the_teahouse(client):
     for page in (client.get("/nothing").text, render_to_string("500.html")):
         assert "Back to the lobby" in page
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_preset_of_the_form_opens_a_table_with_its_options(client, game):
+    form = client.get(f"/new/{game}/").context["form"]
+    for preset, (_, values) in zip(GAMES[game].presets, form.presets, strict=True):
+        page = client.post(f"/new/{game}/", {**TABLE, **json.loads(values)}, follow=True)
+        assert page.context["table"].terms["options"].items() >= preset.options.items()
+    assert GAMES[game].title in client.get(f"/rules/{game}/").text
+
+
+def test_playing_the_computer_again_leads_back_to_the_same_table(client):
+    tables = {client.post("/play", {"game": game}).url for game in ["wuhu", "gomoku"] * 4}
+    assert len(tables) == 2

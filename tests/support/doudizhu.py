@@ -1,7 +1,5 @@
 """Short ways to write Dou Dizhu positions: ranks alone, with B and R for the jokers."""
 
-import random
-
 from game.rules import GAMES
 from game.rules.cards import DECK
 from game.rules.doudizhu.plays import recognise
@@ -38,30 +36,10 @@ def setup(*hands, kitty="", first=0):
     return {"hands": dealt, "kitty": rest, "first": first}
 
 
-def after(start, *moves):
-    state = RULES.start(OPTIONS, start)
+def after(start, *moves, **options):
+    state = RULES.start({**OPTIONS, **options}, start)
     for move in moves:
-        is_cards = move[0] in LETTERS
+        is_cards = set(move) <= set(LETTERS)
         text = cards(move, state.hands[state.turn]) if is_cards else move
         state = RULES.play(state, RULES.read_move(text))
     return state
-
-
-class Dice(random.Random):
-    def shuffled(self, pile):
-        return self.sample(list(pile), len(pile))
-
-    def number(self, label, below):
-        return self.randrange(below)
-
-
-def random_record(seed):
-    """Return a finished match's record, and its scores."""
-    dice, moves = Dice(seed), []
-    start = RULES.deal(OPTIONS, dice)
-    state = RULES.start(OPTIONS, start)
-    while RULES.turn(state) is not None:
-        moves.append(dice.choice(list(RULES.legal_moves(state))))
-        state = RULES.play(state, moves[-1])
-    record = {"format": 1, "game": "doudizhu", "setup": start, "moves": list(map(str, moves))}
-    return record, list(RULES.scores(state))

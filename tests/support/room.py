@@ -68,7 +68,7 @@ class Room:
 
     @property
     def position(self):
-        return {"match": self.table.match.id, "ply": self.table.match.ply}
+        return dict(zip(("match", "epoch", "ply"), self.table.match.moment, strict=True))
 
     def move(self, *moves):
         for move in moves:
@@ -88,7 +88,7 @@ class Room:
             else:
                 match = self.table.match
                 text = str(list(self.table.rules.legal_moves(match.state))[-1])
-                self.do(partial(playing.computer_move, match_id=match.id, ply=match.ply, text=text))
+                self.do(partial(playing.computer_move, moment=match.moment, text=text))
         self.now = end
 
     def state(self, seat=None):

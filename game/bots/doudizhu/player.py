@@ -1,6 +1,7 @@
 """From a view to moves in order of merit."""
 
 from dataclasses import replace
+from random import Random
 
 from game.bots.doudizhu.following import rank_answers, worth_playing
 from game.bots.doudizhu.leading import rank_leads
@@ -27,7 +28,7 @@ _BURDENS = {
 }
 
 
-def rank_moves(view: View) -> list[str]:
+def rank_moves(view: View, dice: Random) -> list[str]:
     if view.stage != "playing" or view.seat is None or view.landlord is None:
         return _rank_calls(view)
     position = Position.of(view, view.seat, view.landlord)

@@ -27,7 +27,9 @@ def no_play(ranks: tuple[Rank, ...]) -> IllegalMove:
     """Explain by the play that the cards come closest to."""
     held = Counter(ranks)
     widths = set(held.values())
-    if widths == {4} and len(held) == 2:
+    if max(widths) > 4:
+        reason = gettext_noop("no play has more than four of a rank")
+    elif widths == {4} and len(held) == 2:
         reason = gettext_noop("kickers cannot be four of a rank")
     elif len(widths) == 1 and widths <= SHORTEST_CHAIN.keys():
         reason = _chain_fault(sorted(held), widths.pop())

@@ -92,7 +92,7 @@ function tagsOf(sitter, inMatch, stake) {
   /** @param {string} text */
   const plain = (text) => html("span", { class: "tag" }, text);
   return [
-    !inMatch && sitter.ready && strong(gettext("Ready")),
+    !inMatch && sitter.ready && !sitter.bot && strong(gettext("Ready")),
     !inMatch && sitter.bot && plain(gettext("Computer")),
     !inMatch && sitter.creator && plain(gettext("Host")),
     !sitter.online && plain(gettext("Offline")),

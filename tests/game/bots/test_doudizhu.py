@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from game.bots import suggest
 from game.rules.doudizhu.ranks import ranks_of
-from tests.support.doudizhu import OPTIONS, RULES, Dice, after, cards, ranks, setup
+from tests.support.doudizhu import RULES, after, cards, ranks, setup
 
 
 def advice(state):
@@ -38,17 +38,3 @@ def test_it_does_not_beat_its_partners_high_card():
 def test_it_bids_on_a_strong_hand_only():
     assert advice(after(setup("3456789 AAA 2222 BR K")))[0] == "bid 3"
     assert advice(after(setup("33 44 6 77 88 9 JJ QQ K 3 6")))[0] == "pass"
-
-
-def test_every_suggestion_is_legal_and_it_beats_random_play():
-    wins = 0
-    for seed in range(60):
-        dice = Dice(seed)
-        state = RULES.start(OPTIONS, {**RULES.deal(OPTIONS, dice), "first": 0})
-        state = RULES.play(state, RULES.read_move("bid 3"))
-        while (turn := RULES.turn(state)) is not None:
-            outcomes = [RULES.play(state, RULES.read_move(move)) for move in advice(state)]
-            at_random = RULES.play(state, dice.choice(list(RULES.legal_moves(state))))
-            state = outcomes[0] if turn == 0 else at_random
-        wins += RULES.scores(state)[0] > 0
-    assert wins >= 50

@@ -199,3 +199,52 @@ def test_the_manuals_example_plays_a_match(serve):
         [sys.executable, "-c", example, f"127.0.0.1:{server.port}"], server.data, no_proxy="*"
     )
     assert sum(json.loads(result.stdout)) == 0
+
+
+def test_a_board_match_is_settled_by_resignation_and_its_record_says_so(site):
+    guests = [site.guest(), site.guest()]
+    code = guests[0].open_table(game="gomoku")
+    sockets = [guest.join(code) for guest in guests]
+    start_match(sockets)
+    play(sockets, lambda view: "H8", plies=1)
+    sockets[1].send("resign")
+    match = sockets[0].until(lambda state: state["phase"] == "finished")["match"]
+    record = guests[0].get(f"/api/matches/{match['id']}")
+    assert (record["moves"], record["ending"]) == (["h8"], {"kind": "resign", "seat": 1})
+    assert "proof" not in record
+    assert [guest.get("/api/me")["points"] for guest in guests] == [1010, 990]
+
+
+def test_one_screen_moves_no_points(site):
+    guest = site.guest()
+    socket = guest.join(guest.open_table(game="wuhu", one_screen=True))
+    start_match([socket])
+    socket.send("resign")
+    assert socket.until(lambda state: state["phase"] == "finished")["match"]["scores"] == [-1, 1]
+    assert [entry["reason"] for entry in guest.ledger()] == ["signup"]
+
+
+@pytest.mark.parametrize("cap", [None, 0])
+def test_someone_who_is_removed_is_told_why(site, cap):
+    _, _, sockets = seat_three(site, max_watchers=cap)
+    sockets[0].send("remove", seat=2)
+    assert sockets[2].next("error")["error"] == "removed"
+    if cap == 0:
+        assert sockets[2].close_code() == 4403
+    else:
+        assert sockets[2].state["seat"] is None
+
+
+def test_a_table_that_was_handed_on_no_longer_counts_against_its_first_creator(site):
+    guest, friend = site.guest(), site.guest()
+    code, *_ = (guest.open_table() for _ in range(5))
+    mine, theirs = guest.join(code), friend.join(code)
+    mine.send("leave")
+    theirs.until(lambda state: state["creator"])
+    assert guest.open_table()
+
+
+def test_the_lobbys_socket_has_the_same_limits(site):
+    lobby = Socket(site, "/ws/lobby")
+    lobby.line.send("x" * 5000)
+    assert lobby.next("error")["error"] == "frame_too_large"

@@ -7,12 +7,16 @@ import pytest
 from django.db import IntegrityError, OperationalError
 
 from accounts.models import User
+from game.live.commit_queue import CommitQueue
 from game.live.hub import Hub
 from game.rules.refusal import Refusal
 from game.storage import log
-from game.storage.opening import Wish, open_table, person
+from game.storage.opening import open_table, person
+from game.storage.policy import site_policy
 from game.tables import chat
+from game.tables.draft import Draft
 from game.tables.model import Visit
+from game.wishes import Wish
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -63,7 +67,7 @@ async def test_a_commit_whose_answer_was_lost_counts_once(tables, monkeypatch):
 
 
 async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
-    (faulty, _, say_there), (sound, ear, say_here) = tables
+    (faulty, _, say_there), (sound, _, say_here) = tables
     sizes = []
 
     def fail_for_one(changes, commit=log.commit):
@@ -73,7 +77,14 @@ async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
         return commit(changes)
 
     monkeypatch.setattr(log, "commit", fail_for_one)
-    outcomes = await asyncio.gather(
-        faulty.submit(say_there), sound.submit(say_here), return_exceptions=True
-    )
-    assert (sizes, outcomes[0].code, outcomes[1], len(ear)) == ([2, 1, 1], "unavailable", None, 1)
+    queue, changes = CommitQueue(), []
+    for replica, say in ((faulty, say_there), (sound, say_here)):
+        changes.append(
+            log.Change(replica.id, replica.table, Draft(replica.table, 0, site_policy()))
+        )
+        say(changes[-1].draft)
+    outcomes = asyncio.gather(*map(queue.store, changes), return_exceptions=True)
+    running = asyncio.create_task(queue.run())
+    first, second = await outcomes
+    running.cancel()
+    assert (sizes, type(first), second) == ([2, 1, 1], IntegrityError, True)

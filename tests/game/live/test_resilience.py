@@ -147,5 +147,6 @@ def test_heartbeats_drop_a_dead_connection_and_keep_a_silent_one(serve, kind):
         socket.until(lambda state: state["seats"][1])
         seated_at = time.monotonic()
         state = socket.until(lambda state: not state["seats"][1]["online"])
-        print(f"noticed after {time.monotonic() - seated_at:.1f} s")
+    # The timers allow 9 s. The margin is for a busy machine; the libraries' defaults take 40 s.
+    assert time.monotonic() - seated_at < 12
     assert state["seats"][0]["online"]

@@ -6,10 +6,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from game.rules.cards import DECK
-from tests.support.doudizhu import random_record, setup
+from tests.support.doudizhu import setup
+from tests.support.matches import random_record
 from tests.support.server import MANAGE, run
 
-RECORD, SCORES = random_record(1)
+RECORD, SCORES = random_record("doudizhu", 1)
 LEGAL = {"legal": True, "scores": SCORES}
 
 
@@ -125,3 +126,33 @@ def test_the_command_prints_only_verdicts_and_needs_no_database(tmp_path):
     absent = run([*MANAGE, "verify", tmp_path / "none.json"], tmp_path)
     assert (absent.returncode, absent.stdout, absent.stderr.count("\n")) == (2, "", 1)
     assert not (tmp_path / "teahouse.sqlite3").exists()
+
+
+@pytest.mark.parametrize(
+    ("ending", "scores"),
+    [
+        ({"kind": "resign", "seat": 1}, [1, -1]),
+        ({"kind": "timeout", "seat": 0}, [-1, 1]),
+        ({"kind": "agreement", "seat": None}, [0, 0]),
+        ({"kind": "resign", "seat": 2}, None),
+        ({"kind": "resign", "seat": None}, None),
+        ({"kind": "boredom", "seat": 0}, None),
+    ],
+)
+def test_a_board_game_may_end_off_the_board(verify, ending, scores):
+    status, [verdict] = verify({"format": 1, "game": "gomoku", "moves": ["h8"], "ending": ending})
+    assert (status, verdict.get("scores")) == (0 if scores else 1, scores)
+
+
+@pytest.mark.parametrize(
+    ("position", "reason"),
+    [
+        ({"black": "c3", "white": "C3"}, "c3 has two stones"),
+        ({"black": "f1"}, "“f1” is not a point from a1 to e5"),
+        ({"black": "a1", "turn": "red"}, "the set-up's “turn” must be black or white"),
+        ({"blak": "a1"}, "a position has no “blak”"),
+    ],
+)
+def test_an_impossible_position_names_its_fault(verify, position, reason):
+    record = {"format": 1, "game": "wuhu", "setup": position, "moves": []}
+    assert verify(record) == (1, [{"legal": False, "move": None, "reason": reason}])

@@ -80,8 +80,8 @@ def test_unreadable_moves(typed):
     [
         ({"kitty": "3d BJ RJ"}, "3d is dealt twice"),
         ({"kitty": "BJ"}, "has 1 cards and needs 3"),
-        ({"first": True}, "must be 0, 1 or 2"),
-        ({"hands": "3d"}, "a list of three hands"),
+        ({"first": True}, "a seat from 0 to 2"),
+        ({"hands": "3d"}, "a list of 3 hands"),
     ],
 )
 def test_an_impossible_deal_names_its_fault(change, reason):

@@ -94,7 +94,7 @@ def test_what_beats_what_agrees_with_rlcard():
 )
 def test_what_is_no_play_is_refused_with_its_cause(text, reason):
     with pytest.raises(IllegalMove, match=reason):
-        RULES.describe(RULES.read_move(cards(text)))
+        RULES.describe({}, RULES.read_move(cards(text)))
 
 
 @pytest.mark.parametrize(

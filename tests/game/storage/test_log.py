@@ -5,18 +5,19 @@ from django.db.models import Sum
 
 from accounts.models import LedgerEntry, User
 from game.storage import log
-from game.storage.opening import Wish, open_table, person
+from game.storage.opening import open_table, person
 from game.storage.policy import site_policy
-from game.tables import playing, seating
+from game.tables import hosting, playing, seating
 from game.tables.applying import replay
 from game.tables.draft import Draft
 from game.tables.model import Visit
+from game.wishes import Wish
 
 pytestmark = pytest.mark.django_db
 
 
 def whole_match_against_computers(user):
-    row = open_table(user, Wish("doudizhu"), partial(seating.seat_with_bots, person=person(user)))
+    row = open_table(user, Wish("doudizhu"), partial(hosting.seat_with_bots, person=person(user)))
     before = replay(log.read(row.pk))
     draft, visit = Draft(before, 0, site_policy()), Visit(row.code, person(user), "worker", False)
     seating.connect(draft, visit)
@@ -24,7 +25,7 @@ def whole_match_against_computers(user):
     playing.set_auto(draft, visit, True)
     while match := draft.table.running:
         move = list(before.rules.legal_moves(match.state))[-1]
-        playing.computer_move(draft, match.id, match.ply, str(move))
+        playing.computer_move(draft, match.moment, str(move))
     return log.Change(row.pk, before, draft)
 
 

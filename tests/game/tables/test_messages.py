@@ -48,6 +48,13 @@ def test_a_malformed_message_is_refused(frame):
 
 
 KINDS = ["ready", "ready", "add_bot", "remove", "sit", "stand", "leave", "auto", "resign", "chat"]
+KINDS += ["offer", "answer", "configure", "play", "play"]
+TABLES = [
+    {},
+    {"game": "bigtwo"},
+    {"game": "wuhu"},
+    {"game": "gomoku", "turn_seconds": 0, "total_seconds": 900},
+]
 STEPS = st.tuples(
     st.sampled_from([*KINDS, "connect", "watch", "disconnect", "wait"]),
     st.integers(1, 4),
@@ -55,10 +62,10 @@ STEPS = st.tuples(
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None, database=None)
-@given(st.booleans(), st.lists(STEPS, max_size=40))
-def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(started, steps):
-    room = Room().start() if started else Room().connect(1, 2)
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(st.sampled_from(TABLES), st.booleans(), st.lists(STEPS, max_size=40))
+def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(terms, started, steps):
+    room = Room(**terms).start() if started else Room(**terms).connect(1, 2)
     for kind, user, number in steps:
         try:
             if kind in ("connect", "watch"):
@@ -67,8 +74,15 @@ def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(started,
                 room.disconnect(user)
             elif kind == "wait":
                 room.wait(8**number)
+            elif kind == "play":
+                if match := room.table.running:
+                    room.move(str(room.table.rules.timeout_move(match.state)))
             else:
-                room.send(user, kind, ready=number > 0, on=number > 0, seat=number, text="hi")
+                flags = dict.fromkeys(("ready", "on", "accept", "locked"), number > 0)
+                what = ("draw", "takeback")[number % 2]
+                room.send(
+                    user, kind, **flags, seat=number, max_watchers=number, text="hi", what=what
+                )
         except Refusal:
             pass
         people = [sitter.user for sitter in room.table.sitters.values() if sitter.user]

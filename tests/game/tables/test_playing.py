@@ -47,7 +47,7 @@ def test_a_repeated_move_changes_nothing_and_other_wrong_moves_are_refused():
     now = {**room.position, "move": "pass"}
     assert room.refusal(first, "move", **now) == "not_your_turn"
     assert room.refusal(room.mover, "move", **{**now, "ply": 2}) == "wrong_ply"
-    assert room.refusal(room.mover, "move", **now, epoch=1) == "wrong_ply"
+    assert room.refusal(room.mover, "move", **{**now, "epoch": 1}) == "wrong_ply"
     assert room.refusal(room.mover, "move", **{**now, "match": "other"}) == "wrong_match"
     assert room.refusal(room.mover, "move", **{**now, "move": "bid 1"}) == "bid_too_low"
     assert room.refusal(room.mover, "resign") == "cannot_resign"
@@ -69,7 +69,7 @@ def test_the_computers_move_is_dropped_if_the_owner_came_back_meanwhile():
     room.send(room.mover, "auto", on=True)
     room.send(room.mover, "auto", on=False)
     match = room.table.match
-    assert room.do(lambda draft: playing.computer_move(draft, match.id, 0, "pass")) == []
+    assert room.do(lambda draft: playing.computer_move(draft, match.moment, "pass")) == []
 
 
 def test_a_check_out_of_turn_does_not_tell_what_the_seat_on_turn_holds():
@@ -80,7 +80,7 @@ def test_a_check_out_of_turn_does_not_tell_what_the_seat_on_turn_holds():
         for card in (hands[turn][0], hands[turn - 1][0]):
             verdict = checking.check(room.table, room.table.visits[str(asker)], card)
             assert verdict.refusal.code in ("not_seated", "not_your_turn")
-            assert verdict.reading.kind == "single"
+            assert verdict.named.kind == "single"
 
 
 def test_the_stored_log_rebuilds_the_table():
@@ -91,3 +91,15 @@ def test_the_stored_log_rebuilds_the_table():
     room.wait(3000)
     stored = msgspec.json.encode(room.log)
     assert replay(msgspec.json.decode(stored, type=list[events.Entry])) == room.table
+
+
+def test_under_winner_leads_the_last_winner_leads_and_the_proof_still_holds():
+    room = Room("bigtwo", {"players": 3, "winner_leads": True}).start()
+    assert "leader" not in room.table.match.setup
+    room.finish()
+    winner = room.table.match.scores.index(max(room.table.match.scores))
+    match = room.start().table.match
+    assert (room.table.turn, match.setup["leader"]) == (winner, winner)
+    assert judge(msgspec.json.decode(msgspec.json.encode(match.record(room.table.terms)))) == Legal(
+        None
+    )

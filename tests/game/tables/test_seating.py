@@ -1,7 +1,10 @@
+from functools import partial
+
 import pytest
 
 from game.rules.refusal import Refusal
-from game.tables import events
+from game.tables import events, seating
+from game.tables.model import Person, Visit
 from tests.support.room import Room
 
 
@@ -83,3 +86,32 @@ def test_a_seat_is_online_while_any_of_its_tabs_is():
     room.disconnect("1b")
     assert not room.state()["seats"][0]["online"]
     assert room.table.version == version
+
+
+def test_a_new_name_reaches_the_seat_on_the_next_connection():
+    room = Room().start()
+    room.do(partial(seating.connect, visit=Visit("new", Person(2, "南风", "pig"), "worker", False)))
+    assert room.names == ["p1", "南风", "p3"]
+
+
+def test_someone_who_was_removed_watches_and_cannot_sit_again_at_once():
+    room = Room().connect(1, 2)
+    room.send(1, "remove", seat=1)
+    assert room.refusal(2, "sit") == "removed"
+    assert room.connect(2, tab="b").names == ["p1", None, None]
+    room.wait(120)
+    room.send(2, "sit")
+    assert room.names == ["p1", "p2", None]
+
+
+def test_a_locked_table_takes_nobody_new_once_play_starts():
+    room = Room(locked=True).connect(4, watching=True).start()
+    room.disconnect(2, 4)
+    room.connect(2, 4)
+    with pytest.raises(Refusal, match="locked"):
+        room.connect(5)
+    assert room.refusal(2, "configure", locked=False) == "not_creator"
+    room.send(1, "configure", locked=False, max_watchers=2)
+    room.connect(5)
+    with pytest.raises(Refusal, match="limit of watchers is 2"):
+        room.connect(6)

@@ -1,0 +1,50 @@
+import pytest
+
+from game.bots import suggest
+from game.rules import GAMES
+from game.rules.options import complete
+from tests.support.matches import Dice, played, random_match, random_options
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_suggestion_is_legal_under_any_options(game):
+    rules = GAMES[game]
+    for dice in map(Dice, range(6 if rules.is_board_game else 24)):
+        _, (*states, _), _ = random_match(game, dice, random_options(game, dice))
+        for state in states[:7] + dice.sample(states, min(6, len(states))):
+            moves = suggest(game, rules.view(state, rules.turn(state)), seed=0)
+            assert moves
+            for move in moves:
+                rules.play(state, rules.read_move(move))
+
+
+@pytest.mark.parametrize(
+    ("game", "matches", "wins"),
+    [("doudizhu", 60, 45), ("bigtwo", 60, 35), ("gomoku", 10, 10), ("wuhu", 4, 4)],
+)
+def test_it_beats_random_play(game, matches, wins):
+    rules, won = GAMES[game], 0
+    options = complete(rules.options, {})
+    for dice in map(Dice, range(matches)):
+        state = rules.start(options, rules.deal(options, dice))
+        while (turn := rules.turn(state)) is not None:
+            move = dice.choice(list(rules.legal_moves(state)))
+            if turn == 1:
+                move = rules.read_move(suggest(game, rules.view(state, turn), seed=0)[0])
+            state = rules.play(state, move)
+        won += rules.scores(state)[1] > 0
+    assert won >= wins
+
+
+@pytest.mark.parametrize(
+    ("black", "white", "best"),
+    [
+        ("a1 b1 c1 d1", "h8 h9 h10 h11", {"h7", "h12"}),
+        ("a1 b1 d1 e1", "h8 h9 h10", {"c1"}),
+        ("h8 i8 j8", "a1 o15", {"g8", "k8"}),
+    ],
+    ids=["wins", "blocks a four", "blocks an open three"],
+)
+def test_gomoku_sees_what_is_urgent(black, white, best):
+    state = played("gomoku", "", {"black": black, "white": white, "turn": "white"})
+    assert suggest("gomoku", GAMES["gomoku"].view(state, 1), seed=0)[0] in best

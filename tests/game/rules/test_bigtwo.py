@@ -1,0 +1,154 @@
+from collections import Counter
+from dataclasses import replace
+from itertools import combinations, pairwise
+
+import pytest
+
+from game.rules import GAMES
+from game.rules.bigtwo.house_rules import HouseRules
+from game.rules.bigtwo.plays import Kind, as_play, plays, recognise
+from game.rules.cards import SUITED, read_cards
+from game.rules.options import complete
+from game.rules.refusal import BadSetup, IllegalMove
+from tests.support.matches import Dice, played
+
+RULES = GAMES["bigtwo"]
+BY_SUIT = {"hands": [" ".join(SUITED[suit::4]) for suit in range(4)]}
+THREE = {"hands": [" ".join(SUITED[top : top + 17]) for top in (18, 1, 35)], "spare": "3d"}
+
+
+def house(**options):
+    return HouseRules.of(complete(RULES.options, options))
+
+
+def rises(*texts, **options):
+    made = [as_play(read_cards(text), house(**options)) for text in texts]
+    return all(high.beats(low) and not low.beats(high) for low, high in pairwise(made))
+
+
+def ending(*hands, moves="", **options):
+    """Seat 0 is to lead, late in a match."""
+    state = replace(
+        played("bigtwo", "", BY_SUIT, **options),
+        hands=tuple(map(read_cards, hands)),
+        opening_card=None,
+        has_played=frozenset(range(4)),
+    )
+    for move in filter(None, moves.split(",")):
+        state = RULES.play(state, RULES.read_move(move))
+    return state
+
+
+def listed(state):
+    return [str(move) for move in RULES.legal_moves(state)]
+
+
+def test_the_counts_of_plays():
+    counts = Counter(play.kind for size in (1, 2, 3, 5) for play in plays(SUITED, size, house()))
+    assert [counts[kind] for kind in Kind] == [52, 78, 52, 10_200, 5_108, 3_744, 624, 40]
+
+
+def test_the_generator_finds_what_trying_every_five_finds():
+    for dice in map(Dice, range(5)):
+        hand = read_cards(" ".join(dice.sample(SUITED, 17)))
+        tried = filter(None, (recognise(five, house()) for five in combinations(hand, 5)))
+        assert plays(hand, 5, house()) == sorted(tried)
+
+
+def test_singles_and_pairs_rise_by_rank_and_then_suit():
+    assert rises("3d", "3c", "3h", "3s", "As", "2d")
+    assert rises("9c 9h", "9d 9s", "Td Tc")
+
+
+def test_five_card_plays_rise():
+    assert rises(
+        "3s 4s 5s 6s 7d",
+        "3d 4d 5d 6d 7s",
+        "Ts Js Qs Ks Ah",
+        "2d 3s 4s 5s 6s",
+        "2s 3d 4d 5d 6d",
+        "As 2d 3s 4s 5s",
+        "3d 4d 5d 6d 8d",
+        "3s 4s 5s 6s 8s",
+        "3d 4d 5d 7d 8d",
+        "Jd Qd Kd Ad 2d",
+        "3d 3c 3h 2d 2s",
+        "4d 4c 4h 3d 3s",
+        "3d 3c 3h 3s 2s",
+        "4d 4c 4h 4s 3d",
+        "3d 4d 5d 6d 7d",
+    )
+
+
+def test_house_rules_change_the_order():
+    assert rises("9d Jd Qd Kd 2d", "3s 4s 5s 6s 8s", flush_order="suit")
+    assert as_play(read_cards("2d 3d 4d 5d 6d"), house(straights="no_twos")).kind is Kind.FLUSH
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "reason"),
+    [
+        ("Jd Qc Kd Ad 2d", {}, "only straights with a 2"),
+        ("2d 3c 4d 5d 6d", {"straights": "no_twos"}, "cannot contain a 2"),
+        ("9d 9c 9h 9s", {}, "one, two, three or five"),
+        ("9d Tc", {}, "all of one rank"),
+        ("RJ", {}, "no jokers"),
+    ],
+)
+def test_what_is_no_play(text, options, reason):
+    with pytest.raises(IllegalMove, match=reason):
+        as_play(read_cards(text), house(**options))
+
+
+@pytest.mark.parametrize(
+    ("moves", "code"),
+    [("4d", "must_open"), ("pass", "must_lead"), ("3d,3c 4c 5c 6c 7c", "does_not_beat")],
+)
+def test_illegal_moves(moves, code):
+    with pytest.raises(IllegalMove) as refusal:
+        played("bigtwo", moves, BY_SUIT)
+    assert refusal.value.code == code
+
+
+def test_the_spare_card_goes_to_the_holder_of_the_lowest_card_dealt():
+    state = played("bigtwo", "", THREE, players=3)
+    assert (state.turn, RULES.view(state, 1).counts, listed(state)[0]) == (1, (17, 18, 17), "3d")
+
+
+@pytest.mark.parametrize(
+    ("start", "options", "reason"),
+    [
+        ({**THREE, "spare": "3c"}, {"players": 3}, "3c is dealt twice"),
+        ({**THREE, "spare": "BJ"}, {"players": 3}, "deck has no BJ"),
+        (THREE, {}, "list of 4 hands"),
+        ({**BY_SUIT, "leader": 1}, {}, "needs the option"),
+    ],
+)
+def test_an_impossible_deal_names_its_fault(start, options, reason):
+    with pytest.raises(BadSetup, match=reason):
+        played("bigtwo", "", start, **options)
+
+
+def test_a_pass_shuts_a_player_out_of_the_round_only_under_pass_locks():
+    moves = "3d,pass,4h,pass,5d"
+    assert played("bigtwo", moves, BY_SUIT).turn == 1
+    assert played("bigtwo", moves, BY_SUIT, pass_locks=True).turn == 2
+    won = played("bigtwo", f"{moves},pass", BY_SUIT, pass_locks=True)
+    assert (won.turn, won.lead) == (0, None)
+
+
+def test_guarding_the_last_card():
+    hands = ("3d 8d Kd", "4c 9c 9s Ac", "5h", "6s 7s")
+    assert listed(ending(*hands, moves="3d")) == ["Ac"]
+    assert listed(ending(*hands, moves="3d", guard_last_card=False))[:2] == ["pass", "4c"]
+    assert listed(ending(*hands[1:], hands[0])) == ["Ac", "9c 9s"]
+    assert listed(ending("2s 3d", *hands[1:], moves="2s")) == ["pass"]
+
+
+def test_scores():
+    hands = ["2s", *(" ".join(SUITED[suit::4][:left]) for suit, left in enumerate((7, 9, 10)))]
+    assert RULES.scores(ending(*hands, moves="2s")) == (55, -7, -18, -30)
+    assert RULES.scores(ending(*hands, moves="2s", settlement="pairwise")) == (55, 27, -17, -65)
+    rounds = ["3d 4d 5d 6d 7d", "8d 9d Td Jd Qd", "Kd", "Ad", "2d"]
+    swept = played("bigtwo", ",pass,pass,pass,".join(rounds), BY_SUIT, guard_last_card=False)
+    assert RULES.scores(swept) == (156, -52, -52, -52)
