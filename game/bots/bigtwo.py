@@ -11,6 +11,8 @@ from game.rules.bigtwo.view import View
 from game.rules.cards import RANKS, SUITED, Card
 
 _FEW_CARDS = 4
+_FIVES_TRIED = 6
+"""A long suit makes hundreds, and the lowest are the ones worth shedding."""
 
 
 def rank_moves(view: View, dice: Random) -> list[str]:
@@ -49,6 +51,6 @@ def _burden(hand: tuple[Card, ...], house: HouseRules) -> float:
     as_sets = sum(1.2 - 1.6 * (RANKS.index(rank) / 12) ** 3 for rank in {card[0] for card in hand})
     with_a_five = (
         0.5 + _burden(tuple(card for card in hand if card not in five.cards), house)
-        for five in (plays(hand, 5, house) if len(hand) >= 5 else [])
+        for five in (plays(hand, 5, house)[:_FIVES_TRIED] if len(hand) >= 5 else [])
     )
     return min([as_sets, *with_a_five])

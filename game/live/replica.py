@@ -89,7 +89,12 @@ class Replica:
     async def join(self, visit: Visit, listener: Listener) -> None:
         await self.submit(partial(seating.connect, visit=visit))
         guards.present(self.table, visit.id)
-        self.audience.add(visit.id, listener, self.table, self._services.clock.estimate())
+        now = self._services.clock.estimate()
+        self.audience.add(visit.id, listener, self.table, now)
+        if seating.was_just_removed(
+            Draft(self.table, now, self._services.policy), visit.person.user
+        ):
+            listener.warn(guards.removed())
 
     def part(self, visit_id: str) -> None:
         self.audience.remove(visit_id)

@@ -37,7 +37,9 @@ class Option:
             "unknown_value",
             gettext_noop("the option “%(option)s” cannot be %(value)s; choose from: %(values)s"),
             option=self.name,
-            value=json.dumps(wanted, ensure_ascii=False)[:40],
+            value="[…]"
+            if isinstance(wanted, list | dict)
+            else json.dumps(wanted, ensure_ascii=False)[:40],
             values=", ".join(allowed),
         )
 

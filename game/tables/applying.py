@@ -10,7 +10,7 @@ from game.rules.interface import Seat
 from game.rules.seats import with_seat
 from game.tables import events
 from game.tables.events import Entry
-from game.tables.matches import advanced, started
+from game.tables.matches import advanced, clocks_at, started
 from game.tables.model import Line, Sitter, Table
 
 CHAT_LINES_KEPT = 100
@@ -55,7 +55,8 @@ def _changed(table: Table, entry: Entry) -> Table:
         case events.Renamed(seat, person):
             return _altered(table, seat, name=person.name, avatar=person.avatar)
         case events.Removed(user):
-            return replace(table, removed_at={**table.removed_at, user: entry.at})
+            removed_at = {**table.removed_at, user: entry.at}
+            return replace(table, removed_at=removed_at, admitted=table.admitted - {user})
         case events.Configured(max_watchers, locked):
             return replace(
                 table, terms=replace(table.terms, max_watchers=max_watchers, locked=locked)
@@ -80,7 +81,7 @@ def _changed(table: Table, entry: Entry) -> Table:
         case events.Offered() | events.Declined() | events.TookBack() | events.DealVoided():
             return replace(table, match=advanced(table, event, entry.at))
         case events.MatchEnded():
-            return _ended(table, event)
+            return _ended(table, event, entry.at)
         case events.Closed():
             return replace(table, closed=True, seats=(None,) * len(table.seats), visits={})
         case events.Opened():
@@ -104,7 +105,7 @@ def _moved(table: Table, event: events.Moved, at: float) -> Table:
     return replace(_altered(table, seat, timeouts=timeouts), match=match)
 
 
-def _ended(table: Table, event: events.MatchEnded) -> Table:
+def _ended(table: Table, event: events.MatchEnded, at: float) -> Table:
     assert table.match
     totals = dict(table.totals)
     for player, score in zip(table.match.players, event.scores, strict=True):
@@ -114,7 +115,13 @@ def _ended(table: Table, event: events.MatchEnded) -> Table:
             table, seat, ready=sitter.is_bot, nonce="", timeouts=0, auto=False, penalised=False
         )
     assert table.match
-    match = replace(table.match, scores=event.scores, ending=event.ending, offer=None)
+    match = replace(
+        table.match,
+        scores=event.scores,
+        ending=event.ending,
+        offer=None,
+        clocks=clocks_at(table, table.match, at),
+    )
     return replace(table, match=match, totals=totals, secret=event.next_secret)
 
 

@@ -11,8 +11,12 @@ from game.tables.model import Visit
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text).strip()
+
+
 def say(draft: Draft, visit: Visit, text: str) -> None:
-    policy, text = draft.policy, _UNPRINTABLE.sub(" ", text).strip()
+    policy, text = draft.policy, printable(text)
     if not text:
         raise Refusal("chat_empty", gettext_noop("there is nothing to send"))
     if len(text) > policy.chat_characters:

@@ -11,6 +11,9 @@ from game.tables.draft import Action, Draft
 from game.tables.model import Match, Table
 from game.tables.policy import Policy
 
+GATHERING_SECONDS = 10
+"""Strangers do not wait two minutes for someone who has closed the page."""
+
 
 @dataclass(frozen=True, slots=True)
 class Deadline:
@@ -32,20 +35,22 @@ def catch_up(draft: Draft) -> None:
 def _deadlines(table: Table, policy: Policy) -> Iterator[Deadline]:
     if table.closed:
         return
+    patience = GATHERING_SECONDS if table.is_gathering else policy.away_seconds
     if table.host_away_since is not None:
-        yield Deadline(table.host_away_since + policy.away_seconds, seating.pass_host)
+        yield Deadline(table.host_away_since + patience, seating.pass_host)
     if table.running and table.turn is not None:
         yield from _turn_deadlines(table, policy, table.turn, table.running)
         return
     for seat, sitter in table.sitters.items():
         if sitter.away_since is not None:
-            yield Deadline(sitter.away_since + policy.away_seconds, _adding(events.Stood(seat)))
+            yield Deadline(sitter.away_since + patience, _adding(events.Stood(seat)))
     if table.empty_since is not None:
         yield Deadline(table.empty_since + policy.empty_seconds, _adding(events.Closed()))
 
 
 def _turn_deadlines(table: Table, policy: Policy, seat: Seat, match: Match) -> Iterator[Deadline]:
     sitter, since = table.sitters[seat], match.turn_since
+    abandon = partial(playing.end_off_the_board, ending=Ending("abandoned"))
     if sitter.is_bot or sitter.auto:
         yield Deadline(since + policy.computer_seconds, None)
     elif table.has_clock:
@@ -53,11 +58,10 @@ def _turn_deadlines(table: Table, policy: Policy, seat: Seat, match: Match) -> I
         if table.empty_since is not None:
             # However long the clock, a deserted match must end for its table to close.
             take_over = _adding(events.AutoSet(seat, True))
-            wind_up = playing.time_out if table.rules.is_board_game else take_over
+            wind_up = abandon if table.rules.is_board_game else take_over
             yield Deadline(table.empty_since + policy.empty_seconds, wind_up)
     elif sitter.away_since is not None:
         last_sign = max(since, sitter.away_since, table.empty_since or since)
-        abandon = partial(playing.end_off_the_board, ending=Ending("abandoned"))
         yield Deadline(last_sign + policy.abandoned_seconds, abandon)
 
 

@@ -13,7 +13,8 @@ BOT_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
 
 def add_bot(draft: Draft, visit: Visit, level: Level) -> None:
-    guards.is_host(draft.table, visit)
+    if not (draft.table.is_gathering and draft.table.seat_at(visit) is not None):
+        guards.is_host(draft.table, visit)
     guards.between_matches(draft.table)
     if draft.table.terms.one_screen:
         raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
@@ -22,7 +23,7 @@ def add_bot(draft: Draft, visit: Visit, level: Level) -> None:
 
 
 def seat_with_bots(draft: Draft, person: Person) -> None:
-    draft.add(events.Sat(guards.free_seat(draft.table), person))
+    seating.reserve(draft, person)
     while draft.table.free_seat is not None:
         _seat_bot(draft, "normal")
 

@@ -36,8 +36,15 @@ def advanced(
             )
         case events.TookBack(ply):
             moves, start = match.moves[:ply], rules.start(table.terms.options, match.setup)
+            match, added = _new_turn(table, match, at, increment=0), table.terms.increment_seconds
+            # What the undone moves added goes back too, but never the last of a side's time.
+            clocks = tuple(
+                max(left - added * match.movers[ply:].count(side), min(left, added))
+                for side, left in enumerate(match.clocks)
+            )
             return replace(
-                _new_turn(table, match, at, increment=0),
+                match,
+                clocks=clocks,
                 state=reduce(rules.play, map(rules.read_move, moves), start),
                 moves=moves,
                 movers=match.movers[:ply],

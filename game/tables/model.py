@@ -32,6 +32,9 @@ class Terms:
     increment_seconds: int = 0
     one_screen: bool = False
     """One user holds every seat, for people who share a screen."""
+    title: str = ""
+    quick: bool = False
+    """Opened by quick match, for strangers."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +169,11 @@ class Table:
     @property
     def turn(self) -> Seat | None:
         return self.rules.turn(self.running.state) if self.running else None
+
+    @property
+    def is_gathering(self) -> bool:
+        """Whether quick match is still filling the seats."""
+        return self.terms.quick and self.phase == "waiting"
 
     @property
     def has_clock(self) -> bool:

@@ -25,6 +25,8 @@ def offer(draft: Draft, visit: Visit, what: Proposal) -> None:
     both_want_a_draw = what == "draw" and match.offer == Offer(what, 1 - seat)
     if is_bot or table.terms.one_screen or both_want_a_draw:
         _grant(draft, match, wanted)
+    elif match.offer and match.offer.seat != seat:
+        raise Refusal("answer_first", gettext_noop("answer your opponent's offer first"))
     elif match.offer != wanted:
         if wanted in match.offered:
             raise Refusal("offered_already", gettext_noop("you may ask again after the next move"))

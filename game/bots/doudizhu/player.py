@@ -53,12 +53,10 @@ def rank_moves(view: View, dice: Random) -> list[str]:
 def _with_wilds(view: View, wild: int, lead: Play | None) -> dict[Play, Cards]:
     """Key each move by the ranks that it really takes from the hand, as planning needs."""
     hand = WildHand(view.hand, wild)
-    if lead:
-        found = list(hand.moves(lead, thrifty=True))
-    else:
-        # Wild cards are worth more as answers, so a lead uses them only to go out.
-        found = [Cards(pick(view.hand, play.ranks)) for play in plays(ranks_of(view.hand))]
-        found += hand.moves(None, thrifty=True, size=len(view.hand))
+    found = [Cards(pick(view.hand, play.ranks)) for play in plays(ranks_of(view.hand), lead)]
+    found = [move for move in found if lead is None or move.as_play(wild).beats(lead)]
+    # Wild cards are worth more as answers, so a lead uses them only to go out.
+    found += hand.examples(lead, 0 if lead else len(view.hand))
     return {replace(move.as_read(), ranks=ranks_of(move.cards)): move for move in found}
 
 

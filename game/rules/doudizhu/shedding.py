@@ -32,11 +32,9 @@ def readings(state: State, move: Cards) -> list[Cards]:
     if state.wild not in ranks_of(move.cards) or not {*move.cards} <= {*state.hands[state.turn]}:
         return []
     assert state.wild is not None
-    found: dict[tuple[int, int, str], Cards] = {}
-    for way in WildHand(move.cards, state.wild).moves(_to_beat(state), True, len(move.cards)):
-        play = way.as_play(state.wild)
-        found.setdefault((play.power, play.rank, play.kind), way)
-    return [found[key] for key in sorted(found, reverse=True)]
+    wild = state.wild
+    ways = WildHand(move.cards, wild).examples(_to_beat(state), len(move.cards))
+    return sorted(ways, key=lambda way: (way.as_play(wild).power, way.as_read().rank), reverse=True)
 
 
 def play(state: State, move: Move) -> State:
@@ -46,7 +44,9 @@ def play(state: State, move: Move) -> State:
         case Cards():
             after = _shed(state, move)
         case _:
-            raise IllegalMove("bidding_over", gettext_noop("the bidding is over"))
+            raise IllegalMove(
+                "bidding_over", gettext_noop("the calls are over: play cards or pass")
+            )
     return replace(after, latest=with_seat(state.latest, state.turn, move), turn=state.next_seat)
 
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from game.rules.cards import Card, in_order
 from game.rules.doudizhu.generation import kicker_choices, shapes_to_try
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import ROCKET, Play, Shape
+from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape
 from game.rules.doudizhu.ranks import RANK_OF, TWO, Rank, pick, ranks_of
 
 
@@ -18,24 +18,42 @@ class WildHand:
         self._naturals = [card for card in hand if RANK_OF[card] != wild]
         self._held = Counter(ranks_of(self._naturals))
 
-    def moves(self, to_beat: Play | None, thrifty: bool = False, size: int = 0) -> Iterator[Cards]:
-        """`thrifty` uses a wild card only where a natural one is lacking. `size` 0 is any size."""
-        for shape in shapes_to_try(to_beat):
+    def moves(self, to_beat: Play | None) -> Iterator[Cards]:
+        for shape, body in self._bodies(to_beat):
+            yield from self._around(shape, body, to_beat, thrifty=False)
+        yield from self._rocket()
+
+    def examples(self, to_beat: Play | None, size: int = 0) -> Iterator[Cards]:
+        """Yield one move for each shape and rank, with the lowest kickers. Size 0 is any size."""
+        for shape, body in self._bodies(to_beat):
             if size in (0, shape.size):
-                for ranks in self._readings(shape):
-                    for move in self._fillings(ranks, thrifty):
-                        if to_beat is None or move.as_play(self._wild).beats(to_beat):
-                            yield move
-        if all(self._held[joker] for joker in ROCKET.ranks) and size in (0, 2):
+                yield from islice(self._around(shape, body, to_beat, thrifty=True), 1)
+        if size in (0, 2):
+            yield from self._rocket()
+
+    def _rocket(self) -> Iterator[Cards]:
+        if all(self._held[joker] for joker in ROCKET.ranks):
             yield Cards(pick(self._naturals, ROCKET.ranks))
 
-    def _readings(self, shape: Shape) -> Iterator[Counter[Rank]]:
-        for body in shape.bodies(self._at_best(len(self._wilds))):
-            ranks = Counter(dict.fromkeys(body, shape.width))
-            left = len(self._wilds) - (ranks - self._held).total()
-            if left >= 0:
-                for kickers in kicker_choices(shape, body, self._at_best(left)):
-                    yield ranks + Counter(kickers)
+    def _bodies(self, to_beat: Play | None) -> Iterator[tuple[Shape, range]]:
+        for shape in shapes_to_try(to_beat):
+            for body in shape.bodies(self._at_best(len(self._wilds))):
+                # A lower bomb may still be a stronger one.
+                if to_beat is None or shape == BOMB or body.start > to_beat.rank:
+                    yield shape, body
+
+    def _around(
+        self, shape: Shape, body: range, to_beat: Play | None, thrifty: bool
+    ) -> Iterator[Cards]:
+        """`thrifty` uses a wild card only where a natural one is lacking."""
+        ranks = Counter(dict.fromkeys(body, shape.width))
+        left = len(self._wilds) - (ranks - self._held).total()
+        if left < 0:
+            return
+        for kickers in kicker_choices(shape, body, self._at_best(left)):
+            for move in self._fillings(ranks + Counter(kickers), thrifty):
+                if to_beat is None or move.as_play(self._wild).beats(to_beat):
+                    yield move
 
     def _at_best(self, wilds: int) -> Counter[Rank]:
         return self._held + Counter(dict.fromkeys(range(TWO + 1), wilds))

@@ -17,6 +17,7 @@ class View:
     white: tuple[str, ...]
     colour: str
     black_seat: Seat | None
+    placed: tuple[str, ...]
     last: str | None
     row: tuple[str, ...]
     forbidden: tuple[str, ...]
@@ -32,6 +33,7 @@ def view(state: State, seat: Seat | None) -> View:
         white=GRID.names(sorted(state.stones[1])),
         colour=COLOURS[state.colour],
         black_seat=state.black_seat,
+        placed=GRID.names(state.placed),
         last=GRID.name(state.placed[-1]) if state.placed else None,
         row=GRID.names(state.row),
         forbidden=GRID.names(renju.forbidden_points(*state.stones)) if restricted else (),

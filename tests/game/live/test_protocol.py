@@ -226,9 +226,10 @@ def test_one_screen_moves_no_points(site):
 
 @pytest.mark.parametrize("cap", [None, 0])
 def test_someone_who_is_removed_is_told_why(site, cap):
-    _, _, sockets = seat_three(site, max_watchers=cap)
+    code, guests, sockets = seat_three(site, max_watchers=cap)
     sockets[0].send("remove", seat=2)
     assert sockets[2].next("error")["error"] == "removed"
+    assert guests[2].knock(code).next("error")["error"] == "removed"
     if cap == 0:
         assert sockets[2].close_code() == 4403
     else:
@@ -248,3 +249,15 @@ def test_the_lobbys_socket_has_the_same_limits(site):
     lobby = Socket(site, "/ws/lobby")
     lobby.line.send("x" * 5000)
     assert lobby.next("error")["error"] == "frame_too_large"
+
+
+def test_only_someone_who_was_there_can_report_a_line_and_only_a_real_one(site):
+    code, guests, sockets = seat_three(site)
+    sockets[0].send("chat", text="hello")
+    line, path = sockets[0].next("chat")["id"], f"/api/tables/{code}/reports"
+    assert site.request(path, {"line": line}, site.guest().headers)[0] == 404
+    assert site.request(path, {"line": line + 1}, guests[1].headers)[0] == 404
+    assert [site.request(path, {"line": line}, guests[1].headers)[0] for _ in range(2)] == [
+        201,
+        201,
+    ]

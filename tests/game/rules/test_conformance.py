@@ -136,10 +136,8 @@ def test_a_view_does_not_depend_on_what_is_hidden_from_it(game):
     rules, dice = GAMES[game], Dice(0)
     for state in some_states(game, 8):
         if rules.is_board_game:
-            boards = [
-                (view.black, view.white) for view in (rules.view(state, s) for s in (0, 1, None))
-            ]
-            assert boards[0] == boards[1] == boards[2]
+            views = [msgspec.to_builtins(rules.view(state, seat)) for seat in (0, 1, None)]
+            assert len({(view["black"], view["white"]) for view in views}) == 1
         elif rules.turn(state) is not None:
             for seat in (*range(len(state.hands)), None):
                 other = with_hidden_cards_shuffled(state, seat, dice)

@@ -111,3 +111,19 @@ def test_on_one_screen_one_user_plays_both_sides():
     assert [seat["total"] for seat in room.state()["seats"]] == [1, -1]
     room.send(1, "leave")
     assert room.names == [None, None]
+
+
+def test_a_deserted_match_with_time_left_is_void_and_not_lost():
+    room = gomoku("h8", turn_seconds=0, total_seconds=1800)
+    room.disconnect(1, 2)
+    room.wait(600)
+    assert (room.table.closed, *result(room)) == (True, (0, 0), Ending("abandoned"))
+
+
+def test_a_take_back_mints_no_time_and_the_last_turn_is_charged():
+    room = gomoku("h8", "h9", turn_seconds=0, total_seconds=60, increment_seconds=5)
+    room.send(1, "offer", what="takeback")
+    assert room.refusal(2, "offer", what="draw") == "answer_first"
+    room.send(2, "answer", what="takeback", accept=True)
+    room.wait(60)
+    assert room.state()["match"]["clocks"] == [0, 60]

@@ -115,3 +115,11 @@ def test_a_locked_table_takes_nobody_new_once_play_starts():
     room.connect(5)
     with pytest.raises(Refusal, match="limit of watchers is 2"):
         room.connect(6)
+
+
+def test_the_lock_keeps_out_someone_who_was_removed():
+    room = Room("wuhu", locked=True).connect(1, 3)
+    room.send(1, "remove", seat=1)
+    room.disconnect(3)
+    with pytest.raises(Refusal, match="locked"):
+        room.start().connect(3)
