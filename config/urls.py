@@ -7,6 +7,7 @@ from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog, set_language
 
 from accounts.endpoints import no_such_route
+from config.manifest import manifest
 
 
 def admin_login(request: HttpRequest) -> HttpResponse:
@@ -24,6 +25,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("language", set_language, name="set_language"),
     path("messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="messages"),
+    path("manifest.json", manifest, name="manifest"),
     path("favicon.ico", RedirectView.as_view(url="/static/img/avatars/teapot.svg")),
     re_path("^api/", no_such_route),
 ]

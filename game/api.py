@@ -2,12 +2,25 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
+from msgspec import Struct
 
 from accounts.denial import Denied
 from accounts.endpoints import answer, caller, read_body
 from game import models
+from game.reports import report_line
+from game.storage.finding import find_table
 from game.storage.opening import open_table
 from game.wishes import Wish
+
+
+class _Report(Struct):
+    line: int
+
+
+def new_report(request: HttpRequest, code: str) -> HttpResponse:
+    user = caller(request)
+    report_line(user, find_table(request, user, code), read_body(request, _Report).line)
+    return answer({}, 201)
 
 
 def new_table(request: HttpRequest) -> HttpResponse:

@@ -6,5 +6,7 @@ from game import api, views
 urlpatterns = [
     path("t/<str:code>", views.table_page, name="table"),
     path("rules/<str:game>/", views.rules_page, name="rules"),
+    path("learn/<str:game>/", views.lesson_page, name="lesson"),
+    path("api/tables/<str:code>/reports", endpoint(post=api.new_report)),
     path("api/matches/<str:match_id>", endpoint(get=api.match_record)),
 ]

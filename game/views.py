@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from accounts.denial import Denied
 from accounts.guests import user_or_new_guest
 from accounts.models import User
+from game.lessons import LESSONS, steps_of
 from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.storage.finding import find_table
@@ -35,6 +36,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         return render(request, "game/door.html", context)
     link, terms = _shareable_link(request), msgspec.convert(table.terms, Terms)
     context |= {
+        "television": request.GET.get("watch") == "1",
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
         "policy": site_policy(),
@@ -45,7 +47,15 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def rules_page(request: HttpRequest, game: str) -> HttpResponse:
-    return render(request, "game/rules.html", {"rules": rules_or_404(game)})
+    return render(request, "game/rules.html", {"rules": rules_or_404(game), "lessons": LESSONS})
+
+
+def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in LESSONS:
+        raise Http404
+    return render(
+        request, "game/lesson.html", {"rules": GAMES[game], "steps": steps_of(GAMES[game])}
+    )
 
 
 def rules_or_404(game: str) -> AnyRules:

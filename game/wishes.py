@@ -9,12 +9,14 @@ from accounts.denial import Denied
 from game.rules import rules_for
 from game.rules.options import complete
 from game.rules.refusal import Refusal
+from game.tables.chat import printable
 from game.tables.model import Terms
 from game.wording import explain
 
 DEFAULT_STAKE, HIGHEST_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30
 MOST_WATCHERS = 1_000_000
+LONGEST_TITLE = 40
 
 
 class Wish(Struct):
@@ -28,6 +30,7 @@ class Wish(Struct):
     max_watchers: Annotated[int, Meta(ge=0, le=MOST_WATCHERS)] | None = None
     locked: bool = False
     one_screen: bool = False
+    title: Annotated[str, Meta(max_length=LONGEST_TITLE)] = ""
 
 
 def terms_of(wish: Wish) -> Terms:
@@ -55,4 +58,5 @@ def terms_of(wish: Wish) -> Terms:
         total_seconds=wish.total_seconds,
         increment_seconds=wish.increment_seconds,
         one_screen=wish.one_screen,
+        title=printable(wish.title),
     )

@@ -13,7 +13,7 @@ from game.wishes import Wish, terms_of
 
 
 def table_for(user: User, wish: Wish, company: str) -> str:
-    """Return the table's address. With `#start`, its page says ready at once."""
+    """Return the table's address."""
     if company == "computer":
         wish = msgspec.structs.replace(wish, public=False)
         arrange = partial(seat_with_bots, person=person(user))
@@ -23,6 +23,11 @@ def table_for(user: User, wish: Wish, company: str) -> str:
         table = _own_table(user, wish) or open_table(user, wish)
     else:
         return reverse("table", args=[open_table(user, wish).code])
+    return starting_at(table)
+
+
+def starting_at(table: Table) -> str:
+    """With `#start`, a table's page says ready at once."""
     return reverse("table", args=[table.code], fragment="start")
 
 

@@ -8,7 +8,14 @@ from django.utils.translation import gettext as _
 
 from game.rules.interface import AnyRules
 from game.rules.options import complete
-from game.wishes import DEFAULT_STAKE, DEFAULT_TURN_SECONDS, HIGHEST_STAKE, MOST_WATCHERS, Wish
+from game.wishes import (
+    DEFAULT_STAKE,
+    DEFAULT_TURN_SECONDS,
+    HIGHEST_STAKE,
+    LONGEST_TITLE,
+    MOST_WATCHERS,
+    Wish,
+)
 from game.wording import describe_clock
 
 # Seconds for a move, for the match, and added by each move.
@@ -38,6 +45,9 @@ class TableForm(forms.Form):
                 choices=[(json.dumps(value), _(label)) for value, label in option.choices.items()],
             )
         self.fields |= {
+            "title": forms.CharField(
+                label=_("Name of the table"), max_length=LONGEST_TITLE, required=False
+            ),
             "max_watchers": forms.IntegerField(
                 label=_("Most watchers"), min_value=0, max_value=MOST_WATCHERS, required=False
             ),
@@ -77,6 +87,7 @@ class TableForm(forms.Form):
             stake=data["stake"],
             public=not data["private"],
             max_watchers=data["max_watchers"],
+            title=data["title"],
             locked=data["locked"],
         )
 

@@ -7,6 +7,7 @@ from lobby import api, views
 urlpatterns = [
     path("", views.home, name="home"),
     path("play", views.play_computer, name="play_computer"),
+    path("quick", views.quick_match, name="quick_match"),
     path("new/<str:game>/", views.new_table, name="new_table"),
     path("join", views.join, name="join"),
     path("leaderboard/", views.leaderboard, name="leaderboard"),

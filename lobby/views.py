@@ -8,12 +8,14 @@ from django.views.decorators.http import require_POST
 from accounts.denial import Denied
 from accounts.guests import user_or_new_guest
 from accounts.models import User
+from game.lessons import LESSONS
 from game.rules import GAMES
 from game.storage.finding import find_table
 from game.views import rules_or_404
 from game.wishes import Wish
-from lobby.company import table_for
+from lobby.company import starting_at, table_for
 from lobby.forms import TableForm
+from lobby.quick_match import quick_table
 from lobby.standings import place_of, standings
 
 PLAYERS_A_PAGE = 50
@@ -21,10 +23,12 @@ PLAYERS_A_PAGE = 50
 
 def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
     user = _user(request)
+    seated_at = user.seated_at.order_by("-pk") if user else []
     context = {
         "games": GAMES.values(),
+        "lessons": LESSONS,
         "problem": problem and problem.message,
-        "seated_at": user.seated_at.order_by("-pk") if user else [],
+        "seated_at": [(table, GAMES[table.game].title) for table in seated_at],
     }
     return render(request, "lobby/home.html", context, status=problem.status if problem else 200)
 
@@ -36,6 +40,15 @@ def play_computer(request: HttpRequest) -> HttpResponse:
     wish = Wish(rules.name, turn_seconds=0 if rules.is_board_game else None)
     try:
         return redirect(table_for(user_or_new_guest(request), wish, "computer"))
+    except Denied as denial:
+        return home(request, denial)
+
+
+@require_POST
+def quick_match(request: HttpRequest) -> HttpResponse:
+    rules = rules_or_404(request.POST.get("game", ""))
+    try:
+        return redirect(starting_at(quick_table(user_or_new_guest(request), rules.name)))
     except Denied as denial:
         return home(request, denial)
 

@@ -1,29 +1,55 @@
-"""Remake the README's pictures from a real match: `.venv/bin/python -m tests.screenshots`."""
+"""Remake the README's pictures from real matches, and the home-screen icons from the teapot.
+
+Run `.venv/bin/python -m tests.screenshots`.
+"""
 
 import tempfile
 from pathlib import Path
 
-from tests.support.browser import DESKTOP, PHONE, chromium, take_turn
+from game.rules import GAMES
+from tests.support.browser import PHONE, chromium, take_turn
 from tests.support.server import ROOT, Server
 
-PICTURES = ROOT / "docs/pictures"
+LANGUAGES = {"doudizhu": "zh-CN", "bigtwo": "zh-TW", "gomoku": "en", "wuhu": "en"}
 
 
-def doudizhu(page, url, path):
-    page.goto(url)
-    page.click(".hero button")
-    while not (page.locator("[data-play]").count() and page.locator(".spot card-row").count()):
-        if page.locator("result-sheet").is_visible():
-            page.click("table-controls .primary")
+def wait_for_turn(page):
+    page.wait_for_timeout(500)
+    page.wait_for_function("() => document.title.startsWith('●')")
+
+
+def play_into_the_middle(page, game):
+    for _ in range(9 if GAMES[game].is_board_game else 0):
+        wait_for_turn(page)
         take_turn(page)
-        page.wait_for_timeout(2000)
-    page.locator("card-table .controls button:enabled").last.click()
-    page.wait_for_timeout(600)
-    page.screenshot(path=path)
+    wait_for_turn(page)
+    if not GAMES[game].is_board_game:
+        while not (page.locator("[data-play]").count() and page.locator(".spot .card").count() > 1):
+            take_turn(page)
+            wait_for_turn(page)
+        page.tap("[data-hint]")
+    page.wait_for_timeout(1500)
+
+
+def draw_icons(browser):
+    teapot = (ROOT / "static/img/avatars/teapot.svg").read_text()
+    for size in (192, 512):
+        page = browser.new_page(viewport={"width": size, "height": size})
+        # The margin is the part that a phone may crop.
+        page.set_content(f'<body style="margin: 0; padding: 8vw; background: #f3e3c3">{teapot}')
+        page.screenshot(path=ROOT / f"static/img/icons/{size}.png")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as data, Server(Path(data)) as server, chromium() as browser:
-        desktop = browser.new_page(**{**DESKTOP, "viewport": {"width": 1024, "height": 640}})
-        doudizhu(desktop, server.url, PICTURES / "doudizhu.png")
-        doudizhu(browser.new_page(**PHONE, locale="zh-CN"), server.url, PICTURES / "phone.png")
+    with (
+        tempfile.TemporaryDirectory() as data,
+        Server(Path(data), TEAHOUSE_COMPUTER_SECONDS="0.05") as server,
+        chromium() as browser,
+    ):
+        draw_icons(browser)
+        for game, language in LANGUAGES.items():
+            page = browser.new_page(**PHONE, locale=language)
+            page.goto(server.url)
+            page.tap(f"#{game} .primary")
+            play_into_the_middle(page, game)
+            page.screenshot(path=ROOT / f"docs/pictures/{game}.png")

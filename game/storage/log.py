@@ -11,8 +11,10 @@ from accounts import ledger
 from accounts.models import LedgerEntry
 from game import models
 from game.storage import indexing, settlement
+from game.storage.policy import site_policy
+from game.tables.applying import replay
 from game.tables.deadlines import next_deadline
-from game.tables.draft import Draft
+from game.tables.draft import Action, Draft
 from game.tables.events import Entry, Event
 from game.tables.model import Table
 from game.tables.policy import Policy
@@ -56,6 +58,14 @@ def commit(changes: Sequence[Change]) -> list[bool]:
     models.Event.objects.bulk_create(rows)
     ledger.post(payments)
     return won
+
+
+def act(table_id: int, action: Action, now: float) -> bool:
+    """Change a table from outside the live layer, whose replicas notice within a second."""
+    before = replay(read(table_id))
+    draft = Draft(before, now, site_policy())
+    action(draft)
+    return not draft.steps or commit([Change(table_id, before, draft)])[0]
 
 
 def event_rows(table_id: int, entries: Iterable[Entry]) -> list[models.Event]:

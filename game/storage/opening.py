@@ -1,6 +1,7 @@
 """Opening a table."""
 
 import secrets
+from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -25,9 +26,11 @@ def person(user: User) -> Person:
     return Person(user.pk, user.username, user.avatar)
 
 
-def open_table(creator: User, wish: Wish, arrange: Action | None = None) -> models.Table:
+def open_table(
+    creator: User, wish: Wish, arrange: Action | None = None, quick: bool = False
+) -> models.Table:
     """Open a table, on which `arrange` may seat players first. Raises Denied."""
-    opened = events.Opened(terms_of(wish), creator.pk, new_secret())
+    opened = events.Opened(replace(terms_of(wish), quick=quick), creator.pk, new_secret())
     first = events.Entry(1, pulse.beat(), opened)
     draft = Draft(replay([first]), first.at, site_policy())
     before = draft.table
@@ -48,11 +51,7 @@ def _close_deserted_tables(creator: User, now: float) -> None:
     if own.count() < settings.TEAHOUSE_TABLES_PER_USER:
         return
     for table_id in own.values_list("pk", flat=True):
-        before = replay(log.read(table_id))
-        draft = Draft(before, now, site_policy())
-        seating.close_if_deserted(draft)
-        if draft.steps:
-            log.commit([log.Change(table_id, before, draft)])
+        log.act(table_id, seating.close_if_deserted, now)
 
 
 def _check_limit(creator: User) -> None:

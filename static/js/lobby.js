@@ -11,7 +11,7 @@ import { gettext } from "./words.js";
  * @property {string} code
  * @property {string} game
  * @property {string} phase
- * @property {{ stake: number }} table
+ * @property {{ stake: number, title: string }} table
  * @property {(import("./people.js").Player | null)[]} seats
  */
 
@@ -51,7 +51,8 @@ function row(table) {
     html(
       "span",
       { class: "about" },
-      `${GAMES[table.game]?.title} ${table.code}`,
+      `${GAMES[table.game]?.title} ${table.code} `,
+      html("bdi", {}, table.table.title),
       html("small", {}, details.join(" · ")),
     ),
     html("span", { class: "chairs" }, ...table.seats.map(avatarOf)),

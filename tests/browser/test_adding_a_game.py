@@ -26,4 +26,4 @@ def test_the_manuals_steps_add_a_game_that_conforms_and_plays(serve, tmp_path, o
     server, page = serve(command=command, TEAHOUSE_COMPUTER_SECONDS="0"), open_page(DESKTOP)
     open_table(page, server.url, "noughts", company="Play the computer")
     play_to_the_end([page])
-    expect(page.locator(".stone").nth(4)).to_be_visible()
+    expect(page.locator("stone-board .stone").nth(4)).to_be_visible()

@@ -1,7 +1,15 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, open_table, play_to_the_end
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    SIDEWAYS,
+    assert_fits,
+    open_table,
+    play_to_the_end,
+    take_turn,
+)
 
 TABLES = {
     "doudizhu": ("Rob and double", {"option_wild": "true"}),
@@ -11,11 +19,96 @@ TABLES = {
 }
 
 
-@pytest.mark.parametrize("game", TABLES)
-def test_each_game_is_clicked_through_to_its_end(site, open_page, game):
-    page, (preset, details) = open_page(PHONE), TABLES[game]
-    open_table(page, site.url, game, preset, "Play the computer", **details)
-    play_to_the_end([page])
+def assert_fits_every_size(page):
+    for device in (SIDEWAYS, DESKTOP, PHONE):
+        page.set_viewport_size(device["viewport"])
+        assert_fits(page)
+
+
+def assert_settled(page):
     expect(page.locator("result-sheet h2")).not_to_be_empty()
     shown = page.locator(".outcome .figure").all_inner_texts()
     assert sum(int(points.replace("−", "-")) for points in shown) == 0
+
+
+@pytest.mark.parametrize("game", TABLES)
+def test_by_touch_on_a_phone_with_no_scrolling_at_any_size(site, open_page, game):
+    page, (preset, details) = open_page(PHONE), TABLES[game]
+    open_table(page, site.url, game, preset, "Play the computer", clock="0 0 0", **details)
+    for _ in range(2):
+        page.wait_for_function("() => document.title.startsWith('●')")
+        assert_fits_every_size(page)
+        take_turn(page)
+    play_to_the_end([page])
+    assert_settled(page)
+    assert_fits_every_size(page)
+
+
+def tab_to(page, selector, key="Tab"):
+    for _ in range(60):
+        if page.evaluate("(wanted) => document.activeElement.matches(wanted)", selector):
+            return
+        page.keyboard.press(key)
+    raise AssertionError(f"the keyboard cannot reach {selector}")
+
+
+def aim_at(page, point):
+    """Steer by what a screen reader would say."""
+    spoken = page.locator("stone-board .spoken")
+    while (aim := spoken.inner_text().split(",")[0]) != point:
+        if not aim or aim[0] != point[0]:
+            page.keyboard.press("ArrowRight" if aim < point else "ArrowLeft")
+        else:
+            page.keyboard.press("ArrowUp" if int(aim[1:]) < int(point[1:]) else "ArrowDown")
+
+
+def take_turn_by_keyboard(page):
+    if not page.title().startswith("●"):
+        return False
+    told = page.locator(".narration")
+    told.evaluate("(node) => node.replaceChildren()")
+    if page.locator("stone-board").count():
+        tab_to(page, "[data-hint]")
+        page.keyboard.press("Enter")
+        hinted = page.locator("stone-board .hint")
+        expect(hinted.first).to_be_attached()
+        tab_to(page, "stone-board", "Shift+Tab")
+        for point in hinted.evaluate_all("all => all.map((mark) => mark.dataset.point)"):
+            aim_at(page, point)
+            page.keyboard.press("Enter")
+    elif page.locator("[data-play]").count():
+        tab_to(page, "[data-hint]", "Shift+Tab")
+        page.keyboard.press("Enter")
+        expect(page.locator("[data-play]")).to_be_enabled()
+        tab_to(page, "card-hand button")
+        page.keyboard.press("Enter")
+    else:
+        tab_to(page, "card-table .controls button", "Shift+Tab")
+        page.keyboard.press("Enter")
+    expect(told).not_to_be_empty()
+    return True
+
+
+@pytest.mark.parametrize("game", TABLES)
+def test_by_keyboard_alone_on_a_desktop(site, open_page, game):
+    page = open_page(DESKTOP, reduced_motion="reduce")
+    page.goto(site.url)
+    tab_to(page, f"#{game} .primary")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/t/*")
+    play_to_the_end([page], take_turn_by_keyboard)
+    assert_settled(page)
+    expect(page.locator("table-controls .primary")).to_be_focused()
+
+
+@pytest.mark.parametrize("game", ["doudizhu", "wuhu"])
+def test_with_text_at_twice_the_size(site, open_page, game):
+    page = open_page(PHONE)
+    open_table(page, site.url, game, company="Play the computer")
+    page.evaluate("document.documentElement.style.fontSize = '200%'")
+    for _ in range(3):
+        page.wait_for_function("() => document.title.startsWith('●')")
+        if game == "wuhu":
+            page.locator("stone-board").scroll_into_view_if_needed()
+        take_turn(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360

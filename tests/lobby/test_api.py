@@ -98,3 +98,9 @@ def test_wrong_codes_lock_a_guesser_out_of_private_tables_only(api, client):
     refused = client.get(f"/t/{private}")
     assert (refused.status_code, "At most 30 wrong" in refused.text) == (429, True)
     assert client.get(f"/t/{public}").status_code == 200
+
+
+def test_an_option_nested_to_any_depth_is_refused(api):
+    for depth in range(850, 1000, 3):
+        body = '{"game": "gomoku", "options": {"rule": %s}}' % ("[" * depth + "]" * depth)
+        assert api.post("/api/tables", body, JSON).status_code == 400

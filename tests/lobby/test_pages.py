@@ -1,7 +1,10 @@
 import json
+import struct
+from pathlib import Path
 from uuid import uuid4
 
 import pytest
+from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 
 from accounts import ledger
@@ -73,3 +76,22 @@ def test_each_preset_of_the_form_opens_a_table_with_its_options(client, game):
 def test_playing_the_computer_again_leads_back_to_the_same_table(client):
     tables = {client.post("/play", {"game": game}).url for game in ["wuhu", "gomoku"] * 4}
     assert len(tables) == 2
+
+
+def test_the_manifest_has_its_icons(client):
+    content = client.get("/manifest.json", headers={"Accept-Language": "zh-TW"}).json()
+    assert (content["name"], content["display"]) == ("茶館", "standalone")
+    for icon in content["icons"]:
+        picture = Path(finders.find(icon["src"].removeprefix("/static/"))).read_bytes()
+        assert "{}x{}".format(*struct.unpack(">II", picture[16:24])) == icon["sizes"]
+
+
+def test_pages_allow_no_inline_script_and_nothing_from_elsewhere(client):
+    policy = client.get("/")["Content-Security-Policy"]
+    assert policy.startswith("default-src 'self';")
+    assert not any(loophole in policy for loophole in ("unsafe", "*", "http"))
+
+
+def test_the_home_page_leads_back_to_a_seat(client):
+    table = client.post("/play", {"game": "bigtwo"}).url.removesuffix("#start")
+    assert f'class="notice resume" href="{table}"' in client.get("/").text

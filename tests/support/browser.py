@@ -24,6 +24,18 @@ _ARGUMENTS = [
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
+_OUT_OF_SIGHT = """() => {
+  const scrolls = (node) => node.scrollHeight > node.clientHeight + 1;
+  const isOutside = (node) => {
+    const box = node.getBoundingClientRect();
+    return box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
+  };
+  return [
+    ...[...document.querySelectorAll("html, .felt, .panel")].filter(scrolls),
+    ...[...document.querySelectorAll(".felt :is(.seat, .card, .board, button)")].filter(isOutside),
+  ].map((node) => node.outerHTML.slice(0, 80));
+}"""
+
 expect.set_options(timeout=20_000)
 
 
@@ -36,6 +48,21 @@ def chromium():
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
+
+
+def _has_touch(page):
+    return page.evaluate("navigator.maxTouchPoints") > 0
+
+
+def press(page, target):
+    return target.tap() if _has_touch(page) else target.click()
+
+
+def assert_fits(page):
+    """Nothing scrolls, and nothing that matters is cut off."""
+    page.wait_for_function("() => !document.querySelector('.flourish, [data-dealing]')")
+    page.wait_for_timeout(300)
+    assert page.evaluate(_OUT_OF_SIGHT) == []
 
 
 def register(page, url, name):
@@ -70,7 +97,7 @@ def pick_point(page, point):
     cells = page.locator("stone-board .coordinate").count() // 2 - 1
     x = box["x"] + box["width"] * (ord(point[0]) - ord("a")) / cells
     y = box["y"] + box["height"] * (1 - (int(point[1:]) - 1) / cells)
-    if not page.evaluate("navigator.maxTouchPoints"):
+    if not _has_touch(page):
         page.mouse.click(x, y)
         return
     page.touchscreen.tap(x, y)
@@ -87,11 +114,11 @@ def take_turn(page):
     if not choices.count():
         return False
     if page.locator("[data-play]").count():
-        choices.last.click()  # Hint, while no card is lifted.
+        press(page, page.locator("[data-hint]"))
         expect(page.locator("card-hand [aria-pressed=true]").first).to_be_attached()
-        page.click("[data-play]")
+        press(page, page.locator("[data-play]"))
     else:
-        choices.last.click()
+        press(page, choices.last)
     return True
 
 
@@ -100,10 +127,10 @@ def _take_turn_at_a_board(page):
         return False
     calls = page.locator("stone-table .controls .primary")
     if calls.count():
-        calls.first.click()
+        press(page, calls.first)
         expect(calls).to_have_count(0)
         return True
-    page.locator("stone-table .controls button").first.click()
+    press(page, page.locator("[data-hint]"))
     hinted = page.locator("stone-board .hint")
     expect(hinted.first).to_be_attached()
     for point in hinted.evaluate_all("all => all.map((mark) => mark.dataset.point)"):
@@ -112,10 +139,10 @@ def _take_turn_at_a_board(page):
     return True
 
 
-def play_to_the_end(pages):
+def play_to_the_end(pages, move=take_turn):
     for _ in range(3000):
         if all(page.locator("result-sheet").is_visible() for page in pages):
             return
-        if not any(take_turn(page) for page in pages):
+        if not any(move(page) for page in pages):
             pages[0].wait_for_timeout(40)
     raise AssertionError("the match did not end")

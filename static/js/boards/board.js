@@ -139,7 +139,11 @@ export class StoneTable {
       ...calls.map((move) =>
         html("button", { class: "primary", click: () => line.move(move) }, this.#style.calls[move]),
       ),
-      html("button", { disabled, click: () => this.#nextHint() }, gettext("Hint")),
+      html(
+        "button",
+        { disabled, "data-hint": true, click: () => this.#nextHint() },
+        gettext("Hint"),
+      ),
       sender(gettext("Take back"), { type: "offer", what: "takeback" }),
       sender(gettext("Draw"), { type: "offer", what: "draw" }),
       html("button", { click: confirm }, gettext("Resign")),

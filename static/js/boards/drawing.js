@@ -80,6 +80,20 @@ export class Grid {
     ];
   }
 
+  /**
+   * @param {string} point
+   * @param {number} number
+   * @param {string} colour of the stone under it
+   */
+  number(point, number, colour) {
+    const size = number > 99 ? 3.6 : 4.8;
+    return svg(
+      "text",
+      { class: `number on-${colour}`, ...this.centre(point), "font-size": size },
+      number,
+    );
+  }
+
   /** @param {string} point */
   cross(point) {
     const { x, y } = this.centre(point);

@@ -71,12 +71,25 @@ export class StoneBoard extends HTMLElement {
   /** @param {string | null} point */
   #aimAt(point) {
     this.#aim = point;
-    this.#spoken.textContent = point;
+    this.#spoken.textContent = point && `${point}, ${this.#describe(point)}`;
     this.#cursor.replaceChildren();
     if (!point) return;
     const colour = this.#ghost(point);
     if (colour) this.#cursor.append(this.#grid.disc(point, `stone ghost ${colour}`));
     this.#cursor.append(this.#grid.disc(point, colour ? "aim ready" : "aim"));
+  }
+
+  /** @param {string} point */
+  #describe(point) {
+    /** @param {string} kind */
+    const has = (kind) => this.#marks.querySelector(`${kind}[data-point=${point}]`);
+    const stone = has(".black") ? gettext("Black") : has(".white") && gettext("White");
+    const notes = [
+      has(".cross") && (stone ? gettext("captured") : gettext("forbidden")),
+      has(".target") && gettext("can be captured"),
+      has(".chosen") && gettext("picked up"),
+    ];
+    return [stone || gettext("empty"), ...notes.filter(Boolean)].join(", ");
   }
 
   #sidePx() {

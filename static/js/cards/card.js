@@ -76,11 +76,13 @@ function jokerMarks(card) {
   // A Chinese joker bears its name, which is short enough to stand down the card's edge.
   const name = cardName(card);
   const word = [...(name.length > 2 ? "JOKER" : name)];
-  const size = word.length > 2 ? 24 : 33;
+  const [size, top] = word.length > 2 ? [19, 36] : [33, 6];
   return [
     ...word.map((letter, row) =>
-      svg("text", { x: 22, y: 6 + size * (row + 1), "font-size": size }, letter),
+      svg("text", { x: 22, y: top + size * (row + 1), "font-size": size }, letter),
     ),
+    // The edge is all that shows in a hand, and colour alone must not tell the jokers apart.
+    picture(`court-${card}`, 7, word.length > 2 ? 3 : 80, 30, 35),
     picture(`court-${card}`, 50, 76, 47, 56),
   ];
 }

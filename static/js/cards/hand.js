@@ -1,9 +1,10 @@
-/** `<card-hand>`: the reader's cards, to tap or sweep. It fires `change` when they do. */
+/** `<card-hand>`: the reader's cards, to tap or sweep. It fires `change`, and `play` on Enter. */
 
 import { html, redraw } from "../dom.js";
 import { drawCard } from "./card.js";
 
 const FINGER_PX = 30;
+const DEALING_MS = 900;
 
 export class CardHand extends HTMLElement {
   /**
@@ -17,6 +18,8 @@ export class CardHand extends HTMLElement {
   #wildRank = null;
   /** @type {Set<string>} */
   #selected = new Set();
+  /** Where the keyboard is, so that the whole hand is one stop for Tab. */
+  #cursor = 0;
   /** @type {{ from: number, to: number } | null} */
   #sweep = null;
 
@@ -27,6 +30,7 @@ export class CardHand extends HTMLElement {
     this.addEventListener("pointermove", (event) => this.#extend(event));
     this.addEventListener("pointerup", () => this.#finish(this.#swept()));
     this.addEventListener("pointercancel", () => this.#finish([]));
+    this.addEventListener("keydown", (event) => this.#press(event));
     this.addEventListener("click", (event) => {
       // A keyboard's click has no pointer before it.
       const card = this.#cards[this.#indexOf(event.target)];
@@ -55,6 +59,27 @@ export class CardHand extends HTMLElement {
     this.#draw();
   }
 
+  deal() {
+    this.selection = [];
+    this.toggleAttribute("data-dealing", true);
+    setTimeout(() => this.removeAttribute("data-dealing"), DEALING_MS);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    const at = this.#indexOf(event.target);
+    /** @type {Record<string, number>} */
+    const moves = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 };
+    const to = moves[event.key];
+    if (to !== undefined) {
+      this.#cursor = (to + this.#cards.length) % this.#cards.length;
+      this.#mark();
+      this.querySelectorAll("button")[this.#cursor]?.focus();
+    } else if (event.key === "Enter" && this.#selected.size) this.dispatchEvent(new Event("play"));
+    else return;
+    event.preventDefault();
+  }
+
   #draw() {
     const cards = this.#cards;
     const room = this.clientWidth - 2 * FINGER_PX;
@@ -71,7 +96,9 @@ export class CardHand extends HTMLElement {
 
   #mark() {
     const swept = this.#swept();
-    for (const button of this.querySelectorAll("button")) {
+    for (const [index, button] of this.querySelectorAll("button").entries()) {
+      button.tabIndex = index === Math.min(this.#cursor, this.#cards.length - 1) ? 0 : -1;
+      button.style.setProperty("--index", String(index));
       const card = button.dataset.card ?? "";
       button.setAttribute("aria-pressed", String(this.#selected.has(card)));
       button.toggleAttribute("data-swept", swept.includes(card));

@@ -2,7 +2,13 @@
 
 import { gettext } from "../words.js";
 
-/** @type {Record<string, { title: string, load: () => Promise<{ game: import("../table/types.js").Game }> }>} */
+/**
+ * @typedef {object} Module
+ * @property {import("../table/types.js").Game} game
+ * @property {import("../boards/board.js").Style} [style] if the game has a lesson
+ */
+
+/** @type {Record<string, { title: string, load: () => Promise<Module> }>} */
 export const GAMES = {
   doudizhu: { title: gettext("Dou Dizhu"), load: () => import("./doudizhu/game.js") },
   bigtwo: { title: gettext("Big Two"), load: () => import("./bigtwo/game.js") },

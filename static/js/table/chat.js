@@ -1,7 +1,11 @@
 /** `<table-chat>`: the lines, quick phrases and the unread mark. */
 
 import { find, html, setChildren } from "../dom.js";
+import { onPreference } from "../preferences.js";
 import { gettext } from "../words.js";
+import { isMuted } from "./moderation.js";
+
+/** @typedef {import("./types.js").Chat} Chat */
 
 const LINES_KEPT = 200;
 const PHRASES = [
@@ -19,12 +23,28 @@ export class TableChat extends HTMLElement {
   #input = find(this, "input", HTMLInputElement);
   #toggle = find(document, "[data-chat]", HTMLButtonElement);
   #badge = find(this.#toggle, ".unread", HTMLElement);
-  #lastId = 0;
+  /** @type {Chat[]} */
+  #heard = [];
+  #ownName = "";
+  /** @type {(line: Chat) => void} */
+  #moderate = () => {};
   #unread = 0;
   #unconfirmed = "";
 
-  /** @param {import("./line.js").Line} line */
-  start(line) {
+  /**
+   * @param {import("./line.js").Line} line
+   * @param {string} ownName
+   * @param {(line: Chat) => void} moderate
+   */
+  start(line, ownName, moderate) {
+    this.#ownName = ownName;
+    this.#moderate = moderate;
+    onPreference(() =>
+      setChildren(
+        this.#lines,
+        this.#heard.map((heard) => this.#draw(heard)),
+      ),
+    );
     /** @param {string} text */
     const say = (text) => line.send({ type: "chat", text });
     setChildren(
@@ -38,6 +58,11 @@ export class TableChat extends HTMLElement {
         event.preventDefault();
       }
     });
+    this.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape" || event.isComposing) return;
+      this.#setOpen(false);
+      this.#toggle.focus();
+    });
     this.addEventListener("submit", (event) => {
       event.preventDefault();
       if (this.#input.value.trim() && say(this.#input.value)) {
@@ -50,16 +75,30 @@ export class TableChat extends HTMLElement {
   /** @param {import("./types.js").Chat} line */
   add(line) {
     // Recent lines come again after each reconnection.
-    if (line.id <= this.#lastId) return;
-    this.#lastId = line.id;
+    if (line.id <= (this.#heard.at(-1)?.id ?? 0)) return;
+    this.#heard = [...this.#heard, line].slice(-LINES_KEPT);
     if (line.text === this.#unconfirmed.trim()) this.#unconfirmed = "";
     const lines = this.#lines;
     const atEnd = lines.scrollTop + lines.clientHeight > lines.scrollHeight - 40;
-    const speaker = html("bdi", { class: "speaker" }, line.name);
-    lines.append(html("p", {}, speaker, html("bdi", {}, line.text)));
+    lines.append(this.#draw(line));
     if (lines.childElementCount > LINES_KEPT) lines.firstElementChild?.remove();
     if (atEnd) lines.scrollTop = lines.scrollHeight;
-    if (!line.earlier && this.offsetParent === null) this.#setUnread(this.#unread + 1);
+    const isNews = !line.earlier && !isMuted(line.name);
+    if (isNews && this.offsetParent === null) this.#setUnread(this.#unread + 1);
+  }
+
+  /** @param {Chat} line */
+  #draw(line) {
+    const name = html("bdi", {}, line.name);
+    const menu = { title: gettext("Mute or report"), click: () => this.#moderate(line) };
+    return html(
+      "p",
+      {},
+      line.name === this.#ownName
+        ? html("span", { class: "speaker" }, name)
+        : html("button", { class: "link speaker", ...menu }, name),
+      isMuted(line.name) ? html("i", {}, gettext("(muted)")) : html("bdi", {}, line.text),
+    );
   }
 
   /** Put a refused line back, so that nobody has to type it again. */

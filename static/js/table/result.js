@@ -39,7 +39,7 @@ export class ResultSheet extends HTMLElement {
  * @param {import("./types.js").Match} match
  * @param {import("./types.js").Game} game
  */
-function verdictOf(match, game) {
+export function verdictOf(match, game) {
   if (match.ending?.kind === "abandoned") return gettext("The match is void");
   const best = Math.max(...(match.scores ?? []));
   const winner = best > 0 && match.players[match.scores?.indexOf(best) ?? 0];

@@ -2,18 +2,22 @@
 
 import { find } from "../dom.js";
 import { GAMES } from "../games/index.js";
+import { onPreference } from "../preferences.js";
+import { startMusic } from "../sound/music.js";
 import { gettext, sentence } from "../words.js";
 import { TableChat } from "./chat.js";
 import { TableControls } from "./controls.js";
-import { enableCopying } from "./invitation.js";
+import { dialog, wireDialogs } from "./dialogs.js";
+import { keepFocus } from "./focus.js";
 import { Line } from "./line.js";
+import { isMuted, offerModeration } from "./moderation.js";
+import { Narrator } from "./narrator.js";
 import { ResultSheet } from "./result.js";
 import { TableSeats } from "./seats.js";
 import { TableSettings } from "./settings.js";
 
 /** @typedef {import("./types.js").State} State */
 
-const TOAST_MS = 3000;
 const LAST_LOOK_MS = 1400;
 
 class Room {
@@ -21,7 +25,7 @@ class Room {
   #game;
   #line;
   #board;
-  #title = document.title;
+  #narrator;
   #felt = find(document, ".felt", HTMLElement);
   #seats = find(document, "table-seats", TableSeats);
   #controls = find(document, "table-controls", TableControls);
@@ -29,8 +33,6 @@ class Room {
   #chat = find(document, "table-chat", TableChat);
   #settings = find(document, "table-settings", TableSettings);
   #banner = find(document, ".banner", HTMLElement);
-  #toast = find(document, ".toast", HTMLElement);
-  #toastTimer = 0;
   /** The last move of a match stays on the cloth for a moment before the result covers it. */
   #lastLook = false;
   /** @type {State | null} */
@@ -43,13 +45,21 @@ class Room {
   constructor(root, game) {
     this.#root = root;
     this.#game = game;
-    this.#line = new Line(root.dataset.code ?? "", this);
+    const { code = "", name = "" } = root.dataset;
+    this.#narrator = new Narrator(game);
+    this.#line = new Line(code, this);
     this.#board = game.createBoard(this.#line);
     this.#board.element.hidden = true;
     this.#felt.append(this.#board.element);
-    this.#chat.start(this.#line);
+    this.#chat.start(
+      this.#line,
+      name,
+      offerModeration(code, (text) => this.#narrator.flash(text)),
+    );
     this.#settings.start(this.#line);
-    this.#wireButtons();
+    wireDialogs(this.#line, () => this.#state?.phase === "playing" && this.#state.seat !== null);
+    onPreference(() => this.#draw());
+    startMusic();
   }
 
   /** @param {import("./types.js").Frame} frame */
@@ -57,11 +67,12 @@ class Room {
     if (frame.type === "state") this.#advance(frame);
     else if (frame.type === "chat") {
       this.#chat.add(frame);
-      if (!frame.earlier) this.#seats.speak(frame);
+      if (!frame.earlier && !isMuted(frame.name)) this.#seats.speak(frame);
     } else if (frame.type !== "pong") this.#board.hear(frame);
     if (frame.type === "error") {
       if (frame.error.startsWith("chat_")) this.#chat.restore();
-      this.#flash(sentence(frame.message));
+      this.#narrator.flash(sentence(frame.message));
+      keepFocus();
     }
   }
 
@@ -74,7 +85,7 @@ class Room {
     const ended = dialog("ended");
     find(ended, "p", HTMLElement).textContent = sentence(message);
     this.#setBanner(sentence(message));
-    this.#toast.hidden = true;
+    this.#narrator.flash("");
     ended.showModal();
   }
 
@@ -94,14 +105,7 @@ class Room {
         this.#draw();
       }, LAST_LOOK_MS);
     }
-    if (state.match?.redeal && before && before.match?.id !== state.match.id) {
-      this.#flash(gettext("Nobody bid, so the cards are dealt again."));
-    }
-    const [offer, now] = [before?.match?.offer, state.match];
-    const nothingMoved = now?.ply === before?.match?.ply && now?.turn !== null;
-    if (offer?.seat === state.seat && !now?.offer && nothingMoved) {
-      this.#flash(gettext("Your opponent says no."));
-    }
+    this.#narrator.tell(before, state);
     if (location.hash === "#start") {
       history.replaceState(null, "", location.pathname);
       if (state.phase !== "playing") this.#line.ready(true);
@@ -129,25 +133,7 @@ class Room {
     watchers.hidden = state.watchers === 0;
     watchers.title = gettext("%(count)s watching", { count: state.watchers });
     find(watchers, "span", HTMLElement).textContent = String(state.watchers);
-    const myTurn = state.seat !== null && state.match?.turn === state.seat;
-    document.title = myTurn ? `● ${gettext("Your turn")} · ${this.#title}` : this.#title;
-  }
-
-  #wireButtons() {
-    this.#root.querySelectorAll(".invitation").forEach(enableCopying);
-    for (const button of this.#root.querySelectorAll("[data-opens]")) {
-      const opened = dialog(button.getAttribute("data-opens") ?? "");
-      button.addEventListener("click", () => opened.showModal());
-    }
-    find(dialog("resigning"), "[value=resign]", HTMLElement).addEventListener("click", () => {
-      this.#line.send({ type: "resign" });
-    });
-    const leaving = dialog("leaving");
-    find(leaving, "[value=leave]", HTMLElement).addEventListener("click", () => this.#line.leave());
-    find(this.#root, "[data-leave]", HTMLElement).addEventListener("click", () => {
-      if (this.#state?.phase === "playing" && this.#state.seat !== null) leaving.showModal();
-      else this.#line.leave();
-    });
+    keepFocus();
   }
 
   /** @param {string} text empty while the table is live */
@@ -156,19 +142,6 @@ class Room {
     this.#banner.hidden = !text;
     this.#root.toggleAttribute("data-stale", Boolean(text));
   }
-
-  /** @param {string} text */
-  #flash(text) {
-    this.#toast.textContent = text;
-    this.#toast.hidden = false;
-    clearTimeout(this.#toastTimer);
-    this.#toastTimer = setTimeout(() => this.#toast.toggleAttribute("hidden", true), TOAST_MS);
-  }
-}
-
-/** @param {string} id */
-function dialog(id) {
-  return find(document, `dialog#${id}`, HTMLDialogElement);
 }
 
 const root = find(document, "tea-room", HTMLElement);

@@ -32,6 +32,7 @@
  * @property {number | null} max_watchers
  * @property {boolean} locked
  * @property {boolean} one_screen
+ * @property {boolean} quick
  */
 
 /**
@@ -54,6 +55,13 @@
 /** @typedef {State | Chat | Hint | Check | Refusal | { type: "pong" }} Frame */
 
 /**
+ * @typedef {object} News
+ * @property {string} words for a screen reader
+ * @property {import("../sound/effects.js").Effect} effect
+ * @property {string} [flourish] a word to show large for a moment
+ */
+
+/**
  * A board draws a match and reports gestures. It holds no rules.
  * @typedef {object} Board
  * @property {HTMLElement} element
@@ -66,6 +74,7 @@
  * @property {"cards" | "stones"} layout a board of stones stays in view beside the result
  * @property {(line: import("./line.js").Line) => Board} createBoard
  * @property {(match: Match, seat: number) => Child[]} tags what a seat is in this match
+ * @property {(earlier: Match, match: Match) => News} recount the one move between the two
  * @property {(match: Match, stake: number) => string} explain how the result came about
  * @property {(match: Match, seat: number) => Child} [holding] what a seat has left, beside its name
  * @property {(match: Match, seat: number) => Child} [remains] what it had at the end

@@ -1,7 +1,8 @@
 /** Big Two at the table. */
 
-import { CardBoard, cardCount, cardsLeft } from "../../cards/board.js";
+import { CardBoard, cardCount, cardsLeft, recountCards } from "../../cards/board.js";
 import { cardName, rankName } from "../../cards/card.js";
+import { BY_GROUP, BY_RANK, BY_SUIT } from "../../cards/ordering.js";
 import { html } from "../../dom.js";
 import { gettext } from "../../words.js";
 
@@ -18,6 +19,8 @@ import { gettext } from "../../words.js";
 
 /** @type {import("../../cards/board.js").Style} */
 const style = {
+  hasJokers: false,
+  orders: [BY_RANK, BY_GROUP, BY_SUIT],
   callName: (move) => (move === "pass" ? gettext("Pass") : null),
 
   playName(play) {
@@ -50,6 +53,7 @@ export const game = {
   createBoard: (line) => new CardBoard(line, style),
   holding: cardCount,
   remains: cardsLeft,
+  recount: (earlier, match) => recountCards(style, earlier, match),
 
   /** @param {Match} match */
   tags({ view }, seat) {

@@ -1,11 +1,12 @@
 /** Dou Dizhu at the table. */
 
-import { CardBoard, cardCount, cardsLeft } from "../../cards/board.js";
+import { CardBoard, cardCount, cardsLeft, recountCards } from "../../cards/board.js";
 import { FACE_DOWN, rankName } from "../../cards/card.js";
+import { BY_GROUP, BY_RANK } from "../../cards/ordering.js";
 import { html } from "../../dom.js";
-import { gettext } from "../../words.js";
+import { gettext, sentence } from "../../words.js";
 import { callName, playName } from "./names.js";
-import { arrange, refine } from "./sorting.js";
+import { refine } from "./sweeping.js";
 
 /**
  * @typedef {object} View
@@ -55,12 +56,22 @@ function info(state, { view }) {
   ];
 }
 
+const style = { hasJokers: true, orders: [BY_RANK, BY_GROUP], info, callName, playName, refine };
+
 /** @type {import("../../table/types.js").Game} */
 export const game = {
   layout: "cards",
-  createBoard: (line) => new CardBoard(line, { info, callName, playName, arrange, refine }),
+  createBoard: (line) => new CardBoard(line, style),
   holding: cardCount,
   remains: cardsLeft,
+
+  recount(earlier, match) {
+    const news = recountCards(style, earlier, match);
+    const effect = match.view.spring ? "spring" : news.kind;
+    if (effect !== "spring" && effect !== "bomb" && effect !== "rocket") return news;
+    const names = { spring: gettext("spring"), bomb: gettext("bomb"), rocket: gettext("rocket") };
+    return { ...news, effect, flourish: sentence(names[effect]) };
+  },
 
   /** @param {Match} match */
   tags({ view }, seat) {

@@ -2,6 +2,7 @@
 
 import { colourName, colourTag, endingText, StoneTable } from "../../boards/board.js";
 import { Grid } from "../../boards/drawing.js";
+import { preferences } from "../../preferences.js";
 import { gettext } from "../../words.js";
 
 /**
@@ -11,6 +12,7 @@ import { gettext } from "../../words.js";
  * @property {string[]} white
  * @property {string} colour
  * @property {number | null} black_seat
+ * @property {string[]} placed
  * @property {string | null} last
  * @property {string[]} row
  * @property {string[]} forbidden
@@ -32,8 +34,13 @@ const style = {
   marks: (view) => [
     ...grid.stones(view),
     ...view.forbidden.map((point) => grid.cross(point)),
-    ...(view.last ? [grid.disc(view.last, "last", 1.3)] : []),
     grid.stroke(view.row, "row"),
+    ...(view.last
+      ? [preferences.numbers ? grid.disc(view.last, "latest") : grid.disc(view.last, "last", 1.3)]
+      : []),
+    ...(preferences.numbers ? view.placed : []).map((point, index) =>
+      grid.number(point, index + 1, view.black.includes(point) ? "black" : "white"),
+    ),
   ],
 
   /** @param {View} view */
@@ -55,6 +62,14 @@ const style = {
 export const game = {
   layout: "stones",
   createBoard: (line) => new StoneTable(line, style),
+
+  recount({ view: earlier }, { view }) {
+    const isChoice = earlier.stage === "choosing";
+    return {
+      words: isChoice ? style.status(view) : view.last,
+      effect: isChoice ? "call" : "stone",
+    };
+  },
 
   /** @param {Match} match */
   tags: ({ view }, seat) =>

@@ -16,6 +16,7 @@ import { gettext } from "../../words.js";
  * @property {number} owed
  * @property {{ kind: string, points: string[] }[]} patterns
  * @property {string | null} last
+ * @property {(string | null)[]} last_steps
  * @property {string[]} moves
  * @property {string | null} outcome
  */
@@ -49,6 +50,15 @@ function outline({ kind, points }) {
 }
 
 /**
+ * A step that led to a capture is no longer the last move, and must still be seen.
+ * @param {View} view
+ */
+function recentSteps(view) {
+  const theirs = view.last_steps[view.colour === "black" ? 1 : 0];
+  return theirs && !view.owed ? [grid.stroke(theirs.split("-"), "trail")] : [];
+}
+
+/**
  * @param {View} view
  * @param {string | null} chosen
  */
@@ -62,8 +72,9 @@ function marks(view, chosen) {
     ...grid.stones(view),
     ...black.map((point) => grid.disc(point, "stone ghost black")),
     ...white.map((point) => grid.disc(point, "stone ghost white")),
-    ...view.marked.flat().map((point) => grid.cross(point)),
     ...view.patterns.map(outline),
+    ...view.marked.flat().map((point) => grid.cross(point)),
+    ...(view.stage === "placing" ? [] : recentSteps(view)),
     ...(view.last?.match(/[a-e]\d/g) ?? []).map((point) => grid.disc(point, "last", 0.8)),
     ...targets("x").map((point) => grid.disc(point, "target")),
     ...stepsTo.map((point) => grid.disc(point, "step", 1.4)),
@@ -79,13 +90,15 @@ function status(view) {
   if (view.owed) {
     return gettext("%(made)s! %(colour)s captures %(count)s", { made, colour, count: view.owed });
   }
-  return view.stage === "placing"
-    ? gettext("Placing: %(colour)s", { colour })
-    : gettext("Moving: %(colour)s", { colour });
+  const now =
+    view.stage === "placing"
+      ? gettext("Placing: %(colour)s", { colour })
+      : gettext("Moving: %(colour)s", { colour });
+  return made ? `${made} · ${now}` : now;
 }
 
 /** @type {import("../../boards/board.js").Style} */
-const style = {
+export const style = {
   grid,
   calls: {},
   marks,
@@ -107,6 +120,15 @@ const style = {
 export const game = {
   layout: "stones",
   createBoard: (line) => new StoneTable(line, style),
+
+  recount(_earlier, match) {
+    const { last, owed, patterns } = /** @type {View} */ (match.view);
+    const point = last?.slice(1) ?? "";
+    if (last?.startsWith("x"))
+      return { words: gettext("captures %(point)s", { point }), effect: "capture" };
+    const flourish = owed ? PATTERNS[patterns[0]?.kind ?? ""] : undefined;
+    return { words: last ?? "", effect: "stone", flourish };
+  },
 
   /** @param {Match} match */
   tags({ view }, seat) {

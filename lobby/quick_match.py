@@ -1,0 +1,34 @@
+"""Seating strangers together. It works through the database, so across any number of processes."""
+
+from functools import partial
+
+from django.db import transaction
+
+from accounts.models import User
+from game.models import Table
+from game.rules.refusal import Refusal
+from game.storage import log, pulse
+from game.storage.opening import open_table, person
+from game.tables.seating import reserve
+from game.wishes import Wish
+from lobby.models import Queue
+
+
+@transaction.atomic
+def quick_table(user: User, game: str) -> Table:
+    Queue.objects.bulk_create([Queue(game)], ignore_conflicts=True)
+    Queue.objects.select_for_update().get(game=game)
+    quick = Table.objects.filter(game=game, terms__quick=True)
+    if own := quick.filter(players=user, phase__in=["waiting", "playing"]).first():
+        return own
+    take_seat, now = partial(reserve, person=person(user)), pulse.beat()
+    with_room = [table for table in quick.filter(phase="waiting") if None in table.seats]
+    for table in sorted(with_room, key=lambda table: table.seats.count(None)):
+        try:
+            # Losing the table to a line of chat is no reason to look elsewhere.
+            while not log.act(table.pk, take_seat, now):
+                pass
+            return table
+        except Refusal:
+            continue
+    return open_table(user, Wish(game), take_seat, quick=True)

@@ -1,0 +1,172 @@
+import pytest
+from playwright.sync_api import expect
+
+from game.rules import GAMES
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    button,
+    open_table,
+    pick_point,
+    register,
+)
+from tests.support.server import ROOT
+from tests.support.services import missing
+
+AXE = ROOT / "node_modules/axe-core/axe.min.js"
+MARKUP = "<img src=x onerror=alert(1)>&lt;"
+
+
+def serious_faults(page):
+    """Return them for the page as it is now, in light and then in dark."""
+    if not page.evaluate("'axe' in globalThis"):
+        page.evaluate(AXE.read_text("utf-8"))
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        for fault in page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]:
+            if fault["impact"] in ("serious", "critical"):
+                found += [(page.url, scheme, fault["id"], node["html"]) for node in fault["nodes"]]
+    return found
+
+
+@pytest.fixture
+def audited_page(open_page):
+    if not AXE.exists():
+        missing("axe-core (npm install)")
+    return open_page(DESKTOP, reduced_motion="reduce")
+
+
+def test_axe_finds_nothing_serious_on_any_page(site, audited_page):
+    page, faults = audited_page, []
+
+    def audit(*paths):
+        for path in paths:
+            page.goto(site.url + path)
+            faults.extend(serious_faults(page))
+
+    audit(f"/t/{site.guest().open_table()}", "/accounts/login/", "/accounts/signup/")
+    register(page, site.url, "auditor")
+    site.shell(
+        "from accounts.models import User\n"
+        "User.objects.named('auditor').update(is_staff=True, is_superuser=True)"
+    )
+    audit("/", "/leaderboard/", "/learn/wuhu/", "/new/doudizhu/", "/new/gomoku/")
+    audit(*(f"/rules/{game}/" for game in GAMES))
+    audit(*(f"/accounts/{name}/" for name in ("profile", "password/change", "logout", "inactive")))
+    audit(*(f"/admin/{name}" for name in ("", "accounts/user/", "accounts/ledgerentry/")))
+    assert faults == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_axe_finds_nothing_serious_at_any_table(site, audited_page, game):
+    page = audited_page
+    open_table(page, site.url, game, clock="0 0 0")
+    faults = serious_faults(page)
+    while page.locator("span.avatar").count():
+        seated = page.locator(".seat img").count()
+        button(page, "Add a computer").click()
+        expect(page.locator(".seat img")).to_have_count(seated + 1)
+    button(page, "I am ready").click()
+    button(page, "Well played!").click()
+    page.wait_for_function("() => document.title.startsWith('●')")
+    for dialog in ("rules", "invite", "preferences"):
+        page.click(f"[data-opens={dialog}]")
+        faults += serious_faults(page)
+        page.keyboard.press("Escape")
+    faults += serious_faults(page)
+    if GAMES[game].is_board_game:
+        button(page, "Resign").first.click()
+        page.click("[value=resign]")
+    else:
+        button(page, "Auto-play").click()
+    expect(page.locator("result-sheet")).to_be_visible()
+    assert faults + serious_faults(page) == []
+
+
+def test_markup_shows_as_text_everywhere(serve, open_page):
+    """No form accepts markup in a name, so this one is written straight into the database."""
+    server, host, visitor = serve(), open_page(DESKTOP), open_page(PHONE)
+    name = MARKUP[:28]
+    register(host, server.url, "north")
+    server.shell(
+        "from accounts.models import User\n"
+        f"User.objects.update(username={name!r}, motto={MARKUP!r}, "
+        "is_staff=True, is_superuser=True)"
+    )
+    host.goto(f"{server.url}/new/wuhu/")
+    host.click("summary")
+    host.fill("[name=title]", MARKUP)
+    button(host, "Open a table").click()
+
+    def shows(page, *places):
+        for selector, text in places:
+            expect(page.locator(selector).first).to_contain_text(text)
+        assert page.locator("img[src=x]").count() == 0
+
+    shows(host, (".bar", MARKUP), (".waiting", MARKUP), (".seat", name))
+    visitor.goto(server.url)
+    shows(visitor, ("table-list", MARKUP), ("table-list", name))
+    visitor.tap("table-list a")
+    shows(visitor, ("main h2", MARKUP), (".company", name))
+    visitor.fill("#name", name)
+    button(visitor, "Join as a guest").tap()
+    expect(visitor.locator("#name")).to_have_value(name)
+    visitor.fill("#name", "")
+    button(visitor, "Join as a guest").tap()
+    for page in (visitor, host):
+        button(page, "I am ready").click()
+    button(host, "Draw").click()
+    host.fill("table-chat input", MARKUP)
+    host.keyboard.press("Enter")
+    shows(visitor, (".bubble", MARKUP), (".lines p", MARKUP), (".status", name))
+    button(visitor, "Accept").tap()
+    visitor.tap("[data-chat]")
+    visitor.tap("button.speaker")
+    shows(visitor, ("#speaker", name), ("result-sheet", name))
+    button(visitor, "Report this line").tap()
+    expect(visitor.locator(".toast")).to_be_visible()
+    for path in ("/leaderboard/", "/admin/game/chatreport/", "/admin/game/chatreport/1/change/"):
+        host.goto(server.url + path)
+        shows(host, ("main", MARKUP))
+
+
+def test_the_wuhu_lesson_is_played_to_its_end(site, open_page):
+    page = open_page(PHONE)
+    page.goto(site.url)
+    page.get_by_role("link", name="Learn").tap()
+    expect(page.locator(".hint")).to_be_attached()
+    pick_point(page, "e1")
+    expect(page.get_by_role("status")).to_contain_text("Follow the green ring")
+    for _ in range(int(page.get_attribute("progress", "max")) - 1):
+        rings = page.locator(".hint").evaluate_all("all => all.map((ring) => ring.dataset.point)")
+        for point in rings:
+            pick_point(page, point)
+        if not rings:
+            button(page, "Go on").tap()
+    expect(page.get_by_role("status")).to_contain_text("You have won")
+    expect(page.locator(".stone.white")).to_have_count(2)
+    button(page, "Play the computer").tap()
+    expect(page.locator(".status")).to_have_text("Placing: Black")
+
+
+def test_quick_match_seats_two_people_and_then_offers_the_computer(site, open_page):
+    pages = [open_page(PHONE), open_page(DESKTOP)]
+    for page in pages:
+        page.goto(site.url)
+        page.locator("#bigtwo").get_by_text("Quick match").click()
+        expect(page.locator(".seeking")).to_be_visible()
+    assert pages[0].url == pages[1].url
+    button(pages[1], "Start with the computer").click()
+    for page in pages:
+        expect(page.locator("card-hand button").first).to_be_visible()
+
+
+def test_a_television_shows_the_code_to_join_and_no_hand(site, open_page):
+    player, screen = open_page(PHONE), open_page({"viewport": {"width": 1920, "height": 1080}})
+    open_table(player, site.url, "doudizhu", company="Play the computer")
+    screen.goto(f"{site.url}/t/{player.locator('.bar h1').inner_text().strip()}?watch=1")
+    button(screen, "Join as a guest").click()
+    expect(screen.locator(".count")).to_have_count(3)
+    assert screen.locator(".poster img").bounding_box()["width"] > 250
+    expect(screen.locator("card-hand button")).to_have_count(0)
