@@ -46,7 +46,7 @@ def rank_moves(view: View, dice: Random) -> list[str]:
         off_centre = abs(point % GRID.size - 7) + abs(point // GRID.size - 7)
         return max(2 * attack, 2 * defence - 1), weights[point] * dice.uniform(
             1, 1.1
-        ) - off_centre / 2
+        ) - 2 * off_centre
 
     allowed = [point for point in weights if GRID.name(point) not in view.forbidden]
     return list(GRID.names(sorted(allowed, key=merit, reverse=True)))

@@ -115,3 +115,9 @@ def test_a_new_name_is_measured_as_it_will_be_stored(client):
     sign_up(client, "north")
     answer = client.post("/accounts/profile/", {"username": "ﷺ" * 20, "avatar": "fox"})
     assert "at most 30 characters" in answer.text
+
+
+@pytest.mark.parametrize("page", ["logout", "profile", "password/change", "inactive", "login"])
+def test_each_account_page_opens(client, page):
+    sign_up(client, "north")
+    assert client.get(f"/accounts/{page}/").status_code == 200

@@ -8,6 +8,7 @@ from tests.support.browser import (
     assert_fits,
     open_table,
     play_to_the_end,
+    points_to_pick,
     take_turn,
 )
 
@@ -70,10 +71,9 @@ def take_turn_by_keyboard(page):
     if page.locator("stone-board").count():
         tab_to(page, "[data-hint]")
         page.keyboard.press("Enter")
-        hinted = page.locator("stone-board .hint")
-        expect(hinted.first).to_be_attached()
+        points = points_to_pick(page)
         tab_to(page, "stone-board", "Shift+Tab")
-        for point in hinted.evaluate_all("all => all.map((mark) => mark.dataset.point)"):
+        for point in points:
             aim_at(page, point)
             page.keyboard.press("Enter")
     elif page.locator("[data-play]").count():

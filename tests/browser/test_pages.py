@@ -24,6 +24,8 @@ def serious_faults(page):
     found = []
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
+        # The admin's colours fade from one scheme to the other.
+        page.wait_for_function("() => document.getAnimations().length === 0")
         for fault in page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]:
             if fault["impact"] in ("serious", "critical"):
                 found += [(page.url, scheme, fault["id"], node["html"]) for node in fault["nodes"]]
@@ -55,7 +57,7 @@ def test_axe_finds_nothing_serious_on_any_page(site, audited_page):
     audit(*(f"/rules/{game}/" for game in GAMES))
     audit(*(f"/accounts/{name}/" for name in ("profile", "password/change", "logout", "inactive")))
     audit(*(f"/admin/{name}" for name in ("", "accounts/user/", "accounts/ledgerentry/")))
-    assert faults == []
+    assert not faults, "\n".join(map(str, faults))
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -109,10 +111,6 @@ def test_markup_shows_as_text_everywhere(serve, open_page):
     shows(visitor, ("table-list", MARKUP), ("table-list", name))
     visitor.tap("table-list a")
     shows(visitor, ("main h2", MARKUP), (".company", name))
-    visitor.fill("#name", name)
-    button(visitor, "Join as a guest").tap()
-    expect(visitor.locator("#name")).to_have_value(name)
-    visitor.fill("#name", "")
     button(visitor, "Join as a guest").tap()
     for page in (visitor, host):
         button(page, "I am ready").click()

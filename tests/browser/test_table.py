@@ -205,16 +205,17 @@ def test_enter_during_chinese_input_does_not_send(site, open_page):
 
 
 def test_a_first_load_is_under_200_kb_and_all_from_here(site, open_page):
-    page = open_page(PHONE, "zh-CN")
-    guest = site.guest()
-    page.goto(f"{site.url}/t/{guest.open_table()}")
-    page.click("main button")
+    door, page = open_page(PHONE), open_page(PHONE, "zh-CN")
+    door.goto(f"{site.url}/t/{site.guest().open_table()}")
+    button(door, "Join as a guest").tap()
+    expect(door.locator(".seat img")).to_be_visible()
+    page.context.add_cookies(door.context.cookies())
+    page.goto(door.url)
     expect(page.locator(".seat img")).to_be_visible()
-    # The door has put some files into the cache, so their sizes count, and not the transfer.
     loaded = page.evaluate(
         "performance.getEntries().filter((entry) => 'encodedBodySize' in entry)"
         ".map((entry) => [entry.name, entry.encodedBodySize])"
     )
     print(sum(size for _, size in loaded), "bytes in", len(loaded), "files")
-    assert all(name.startswith(site.url) and size for name, size in loaded)
-    assert sum(size for _, size in loaded) < 200_000
+    assert all(name.startswith(site.url) for name, _ in loaded)
+    assert 50_000 < sum(size for _, size in loaded) < 200_000

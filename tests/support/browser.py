@@ -30,7 +30,13 @@ _OUT_OF_SIGHT = """() => {
     const box = node.getBoundingClientRect();
     return box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
   };
+  const isCovered = (node) => {
+    const box = node.getBoundingClientRect();
+    const top = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
+    return box.width > 0 && !node.contains(top);
+  };
   return [
+    ...[...document.querySelectorAll(".seat, :is(.controls, .extras) > button")].filter(isCovered),
     ...[...document.querySelectorAll("html, .felt, .panel")].filter(scrolls),
     ...[...document.querySelectorAll(".felt :is(.seat, .card, .board, button)")].filter(isOutside),
   ].map((node) => node.outerHTML.slice(0, 80));
@@ -106,6 +112,18 @@ def pick_point(page, point):
         page.touchscreen.tap(x, y)
 
 
+def points_to_pick(page):
+    """Follow the hint, but lose a Gomoku match on purpose: hint against computer takes minutes."""
+    points = "all => all.map((mark) => mark.dataset.point)"
+    hinted = page.locator("stone-board .hint")
+    expect(hinted.first).to_be_attached()
+    taken = page.locator("[data-game=gomoku] stone-board .stone:not(.ghost)").evaluate_all(points)
+    if len(taken) < 20:
+        return hinted.evaluate_all(points)
+    far_flung = (f"{column}{row}" for row in (1, 15, 3, 13) for column in "adglo")
+    return [next(point for point in far_flung if point not in taken)]
+
+
 def take_turn(page):
     """Click through one move if it is this page's turn, by its hint, and tell whether it was."""
     if page.locator("stone-board").count():
@@ -131,11 +149,9 @@ def _take_turn_at_a_board(page):
         expect(calls).to_have_count(0)
         return True
     press(page, page.locator("[data-hint]"))
-    hinted = page.locator("stone-board .hint")
-    expect(hinted.first).to_be_attached()
-    for point in hinted.evaluate_all("all => all.map((mark) => mark.dataset.point)"):
+    for point in points_to_pick(page):
         pick_point(page, point)
-    expect(hinted).to_have_count(0)
+    expect(page.locator("stone-board .hint")).to_have_count(0)
     return True
 
 

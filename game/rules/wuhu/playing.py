@@ -52,7 +52,7 @@ def play(state: State, move: Move) -> State:
 
 def _place(state: State, point: Point) -> State:
     unplaced = with_seat(state.unplaced, state.turn, state.unplaced[state.turn] - 1)
-    return _arrive(replace(state, unplaced=unplaced), point)
+    return _arrive(replace(state, unplaced=unplaced, placed=(*state.placed, point)), point)
 
 
 def _step(state: State, step: Step) -> State:

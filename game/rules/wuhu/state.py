@@ -21,6 +21,7 @@ class State:
     live: tuple[Stones, ...] = NOTHING
     marked: tuple[Stones, ...] = NOTHING
     unplaced: tuple[int, ...] = (13, 12)
+    placed: tuple[Point, ...] = ()
     owed: int = 0
     """Captures that the side on turn has still to make."""
     made: tuple[Pattern, ...] = ()

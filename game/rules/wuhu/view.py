@@ -24,6 +24,7 @@ class View:
     white: tuple[str, ...]
     marked: tuple[tuple[str, ...], ...]
     unplaced: tuple[int, ...]
+    placed: tuple[str, ...]
     owed: int
     patterns: tuple[ShownPattern, ...]
     last: str | None
@@ -43,6 +44,7 @@ def view(state: State, seat: Seat | None) -> View:
         white=GRID.names(sorted(state.live[1])),
         marked=tuple(GRID.names(sorted(stones)) for stones in state.marked),
         unplaced=state.unplaced,
+        placed=GRID.names(state.placed),
         owed=state.owed,
         patterns=tuple(ShownPattern(p.kind, GRID.names(sorted(p.points))) for p in state.made),
         last=str(state.last) if state.last else None,

@@ -45,7 +45,7 @@ export class Grid {
     const steps = Array.from({ length: size }, (_, step) => margin + CELL * step);
     const far = width - margin;
     const lines = steps.map((at) => `M${margin} ${at}H${far}M${at} ${margin}V${far}`).join("");
-    const style = { class: "coordinate", "font-size": width / 38 };
+    const style = { class: "coordinate", "font-size": size > 9 ? 4.4 : 2.2 };
     const edge = (margin - 4.6) / 2;
     const labels = steps.flatMap((at, step) => [
       svg("text", { ...style, x: at, y: width - edge }, String.fromCharCode(97 + step)),
@@ -80,18 +80,13 @@ export class Grid {
     ];
   }
 
-  /**
-   * @param {string} point
-   * @param {number} number
-   * @param {string} colour of the stone under it
-   */
-  number(point, number, colour) {
-    const size = number > 99 ? 3.6 : 4.8;
-    return svg(
-      "text",
-      { class: `number on-${colour}`, ...this.centre(point), "font-size": size },
-      number,
-    );
+  /** @param {{ placed: string[], black: string[] }} view */
+  numbers({ placed, black }) {
+    return placed.map((point, index) => {
+      const kind = black.includes(point) ? "number on-black" : "number";
+      const size = this.size > 9 && index < 99 ? 4.8 : 3.6;
+      return svg("text", { class: kind, ...this.centre(point), "font-size": size }, index + 1);
+    });
   }
 
   /** @param {string} point */

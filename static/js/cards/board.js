@@ -20,6 +20,7 @@ import { BY_GROUP, BY_RANK } from "./ordering.js";
  * @property {number[]} counts
  * @property {({ move: string, kind: string } | null)[]} latest
  * @property {string[][] | null} hands
+ * @property {{ seat: number } | null} lead
  * @property {string[]} played
  * @property {string[]} calls
  * @property {boolean} can_play
@@ -110,6 +111,7 @@ export class CardBoard {
     const spot = this.#spots[seat];
     const move = match.turn === seat ? undefined : match.view.latest[seat]?.move;
     spot.dataset.place = placeOf(state, seat);
+    spot.toggleAttribute("data-beaten", match.view.lead?.seat !== seat);
     redraw(spot, [match.id, move], () => {
       if (!move) return [];
       const call = this.#style.callName(move, match.view);

@@ -38,9 +38,7 @@ const style = {
     ...(view.last
       ? [preferences.numbers ? grid.disc(view.last, "latest") : grid.disc(view.last, "last", 1.3)]
       : []),
-    ...(preferences.numbers ? view.placed : []).map((point, index) =>
-      grid.number(point, index + 1, view.black.includes(point) ? "black" : "white"),
-    ),
+    ...(preferences.numbers ? grid.numbers(view) : []),
   ],
 
   /** @param {View} view */

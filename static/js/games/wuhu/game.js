@@ -3,6 +3,7 @@
 import { colourName, colourTag, endingText, StoneTable } from "../../boards/board.js";
 import { Grid } from "../../boards/drawing.js";
 import { html } from "../../dom.js";
+import { preferences } from "../../preferences.js";
 import { gettext } from "../../words.js";
 
 /**
@@ -13,6 +14,7 @@ import { gettext } from "../../words.js";
  * @property {string[]} white
  * @property {[string[], string[]]} marked
  * @property {number[]} unplaced
+ * @property {string[]} placed
  * @property {number} owed
  * @property {{ kind: string, points: string[] }[]} patterns
  * @property {string | null} last
@@ -76,6 +78,7 @@ function marks(view, chosen) {
     ...view.marked.flat().map((point) => grid.cross(point)),
     ...(view.stage === "placing" ? [] : recentSteps(view)),
     ...(view.last?.match(/[a-e]\d/g) ?? []).map((point) => grid.disc(point, "last", 0.8)),
+    ...(preferences.numbers && view.stage === "placing" ? grid.numbers(view) : []),
     ...targets("x").map((point) => grid.disc(point, "target")),
     ...stepsTo.map((point) => grid.disc(point, "step", 1.4)),
     ...(chosen && stepsTo.length ? [grid.disc(chosen, "chosen")] : []),
