@@ -91,9 +91,7 @@ class Replica:
         guards.present(self.table, visit.id)
         now = self._services.clock.estimate()
         self.audience.add(visit.id, listener, self.table, now)
-        if seating.was_just_removed(
-            Draft(self.table, now, self._services.policy), visit.person.user
-        ):
+        if seating.was_just_removed(self.table, visit.person.user, now, self._services.policy):
             listener.warn(guards.removed())
 
     def part(self, visit_id: str) -> None:

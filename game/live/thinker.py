@@ -24,7 +24,10 @@ class Thinker:
         state, pool = table.running.state, self._pool
         view = table.rules.view(state, table.turn)
         try:
-            return await asyncio.wrap_future(pool.submit(bots.suggest, table.terms.game, view))
+            moves = await asyncio.wrap_future(pool.submit(bots.suggest, table.terms.game, view))
+            # A move that the rules refuse would stall the table for good.
+            table.rules.play(state, table.rules.read_move(moves[0]))
+            return moves
         except Exception as error:
             logger.exception("The computer player failed, so it plays as on a timeout")
             if isinstance(error, BrokenExecutor) and pool is self._pool:

@@ -6,7 +6,8 @@ from game.records.format import Ending
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards, playing
 from game.tables.draft import Draft
-from game.tables.model import Person, Visit
+from game.tables.model import Person, Table, Visit
+from game.tables.policy import Policy
 
 
 def connect(draft: Draft, visit: Visit) -> None:
@@ -16,9 +17,9 @@ def connect(draft: Draft, visit: Visit) -> None:
     is_seated = table.seat_of(user) is not None
     if table.terms.locked and table.match and not (is_seated or user in table.admitted):
         raise Refusal("table_locked", gettext_noop("play has started, and the table is locked"))
-    if was_just_removed(draft, user) and not has_room_to_watch(draft, user):
+    if _is_barred(draft, user) and not has_room_to_watch(draft, user):
         raise guards.removed()
-    may_sit = table.free_seat is not None and not was_just_removed(draft, user)
+    may_sit = table.free_seat is not None and not _is_barred(draft, user)
     if (is_seated or may_sit) and not visit.watching:
         sit(draft, visit)
     else:
@@ -37,7 +38,7 @@ def sit(draft: Draft, visit: Visit) -> None:
     if draft.table.visits.get(visit.id) != visit:
         draft.add(events.Connected(visit))
     if not draft.table.seats_of(user):
-        if was_just_removed(draft, user):
+        if _is_barred(draft, user):
             raise guards.removed()
         draft.add(events.Sat(guards.free_seat(draft.table), visit.person))
         if draft.table.terms.one_screen:
@@ -55,7 +56,7 @@ def sit(draft: Draft, visit: Visit) -> None:
 def reserve(draft: Draft, person: Person) -> None:
     """Hold a seat for someone whose page is still loading."""
     table = draft.table
-    if table.phase != "waiting" or was_just_removed(draft, person.user):
+    if table.phase != "waiting" or _is_barred(draft, person.user):
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
     if not table.seats_of(person.user):
         draft.add(events.Sat(guards.free_seat(table), person))
@@ -115,9 +116,12 @@ def has_room_to_watch(draft: Draft, user: int) -> bool:
     return len(draft.table.watchers - {user}) < _most_watchers(draft)
 
 
-def was_just_removed(draft: Draft, user: int) -> bool:
-    removed_at = draft.table.removed_at.get(user)
-    return removed_at is not None and draft.now < removed_at + draft.policy.away_seconds
+def was_just_removed(table: Table, user: int, now: float, policy: Policy) -> bool:
+    return user in table.removed_at and now < table.removed_at[user] + policy.away_seconds
+
+
+def _is_barred(draft: Draft, user: int) -> bool:
+    return was_just_removed(draft.table, user, draft.now, draft.policy)
 
 
 def _most_watchers(draft: Draft) -> int:

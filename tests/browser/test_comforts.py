@@ -1,0 +1,120 @@
+"""What makes a table pleasant: sorting, counting, sound, chat and a quick load."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    assert_fits,
+    button,
+    cards_in_hand,
+    take_turn,
+)
+from tests.support.company import landlord_against_two_sockets
+
+COUNT_SOUNDS = """
+  globalThis.sounds = 0;
+  const stop = AudioScheduledSourceNode.prototype.stop;
+  AudioScheduledSourceNode.prototype.stop = function (at) { sounds += 1; stop.call(this, at); };
+"""
+
+
+def test_the_order_and_the_counter_are_remembered_and_a_selection_survives(site, open_page):
+    page = open_page(PHONE)
+    sockets = landlord_against_two_sockets(page, site)
+    by_rank = cards_in_hand(page)
+    page.tap("[data-opens=preferences]")
+    page.get_by_label("Count the cards still out").tap()
+    page.keyboard.press("Escape")
+    page.tap("[data-sort]")
+    page.reload()
+    by_group = cards_in_hand(page)
+    sizes = [sum(other[0] == card[0] for other in by_group) for card in by_group if card[1] != "J"]
+    assert (sorted(by_group), sizes) == (sorted(by_rank), sorted(sizes, reverse=True))
+    out = page.locator(".counter span").evaluate_all("all => all.map((rank) => +rank.dataset.out)")
+    assert sum(out) == 34
+    assert_fits(page)
+
+    page.locator("card-hand button").last.tap()
+    page.tap("[data-play]")
+    expect(page.locator("card-hand button")).to_have_count(19)
+    page.locator("card-hand button").first.tap(position={"x": 10, "y": 10})
+    sockets[0].until(lambda state: state["match"]["turn"] == 0)
+    sockets[0].move("pass")
+    expect(page.locator(".narration")).to_contain_text(": Pass")
+    expect(page.locator("card-hand [aria-pressed=true]")).to_have_count(1)
+
+
+def test_a_sweep_over_a_run_with_a_double_lifts_the_straight(site, open_page):
+    page = open_page(DESKTOP)
+    landlord_against_two_sockets(page, site)
+    assert_fits(page)
+    page.evaluate(
+        "document.querySelector('card-hand').hold('Ks 7d 6d 5d 4c 4d 3d'.split(' '), null)"
+    )
+    page.locator("[data-card='3d']").hover()
+    page.mouse.down()
+    page.locator("[data-card='7d']").hover(force=True)
+    page.mouse.up()
+    lifted = page.evaluate("document.querySelector('card-hand').selection")
+    assert [card[0] for card in lifted] == list("76543")
+
+
+def test_sounds_follow_their_switches(site, open_page):
+    page = open_page(DESKTOP)
+    page.add_init_script(COUNT_SOUNDS)
+    landlord_against_two_sockets(page, site)
+    assert page.evaluate("sounds") > 0
+    page.click("[data-opens=preferences]")
+    expect(page.get_by_label("Music")).not_to_be_checked()
+    page.get_by_label("Sound effects").click()
+    page.keyboard.press("Escape")
+    page.evaluate("sounds = 0")
+    take_turn(page)
+    expect(page.locator(".spot card-row")).to_be_visible()
+    assert page.evaluate("sounds") == 0
+    page.click("[data-opens=preferences]")
+    page.get_by_label("Music").click()
+    page.wait_for_function("() => sounds > 0")
+
+
+def test_a_speaker_can_be_reported_and_muted(site, open_page):
+    page = open_page(DESKTOP)
+    rude, _ = landlord_against_two_sockets(page, site)
+    rude.send("chat", text="cold tea to you")
+    page.click("button.speaker")
+    button(page, "Report this line").click()
+    expect(page.locator(".toast")).to_contain_text("An admin will look at it")
+    reports = "from game.models import ChatReport; print(ChatReport.objects.latest('pk').text)"
+    assert site.shell(reports).strip() == "cold tea to you"
+    page.click("button.speaker")
+    button(page, "Mute").click()
+    page.reload()
+    expect(page.get_by_role("log")).to_contain_text("(muted)")
+    expect(page.get_by_role("log")).not_to_contain_text("cold tea")
+
+
+def test_enter_during_chinese_input_does_not_send(site, open_page):
+    page = open_page(DESKTOP)
+    landlord_against_two_sockets(page, site)
+    enter = """(input, isComposing) => input.dispatchEvent(
+      new KeyboardEvent("keydown", { key: "Enter", isComposing, cancelable: true }))"""
+    field = page.locator("table-chat input")
+    assert [field.evaluate(enter, composing) for composing in (True, False)] == [False, True]
+
+
+def test_a_first_load_is_under_200_kb_and_all_from_here(site, open_page):
+    door, page = open_page(PHONE), open_page(PHONE, "zh-CN")
+    door.goto(f"{site.url}/t/{site.guest().open_table()}")
+    button(door, "Join as a guest").tap()
+    expect(door.locator(".seat img")).to_be_visible()
+    page.context.add_cookies(door.context.cookies())
+    page.goto(door.url)
+    expect(page.locator(".seat img")).to_be_visible()
+    loaded = page.evaluate(
+        "performance.getEntries().filter((entry) => 'encodedBodySize' in entry)"
+        ".map((entry) => [entry.name, entry.encodedBodySize])"
+    )
+    print(sum(size for _, size in loaded), "bytes in", len(loaded), "files")
+    assert all(name.startswith(site.url) for name, _ in loaded)
+    assert 50_000 < sum(size for _, size in loaded) < 200_000
