@@ -72,9 +72,12 @@ class TableForm(forms.Form):
             found.append((_(preset.label), json.dumps(values)))
         return found
 
-    def wish(self) -> Wish:
+    def wish(self, company: str) -> Wish:
         data = self.cleaned_data
         turn, total, increment = map(int, data["clock"].split())
+        # Where nobody else waits, only a clock that was asked for may lose a match.
+        if company and self.rules.is_board_game and "clock" not in self.changed_data:
+            turn = 0
         return Wish(
             self.rules.name,
             {

@@ -59,7 +59,7 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
     if form.is_valid():
         try:
             company = request.POST.get("company", "")
-            return redirect(table_for(user_or_new_guest(request), form.wish(), company))
+            return redirect(table_for(user_or_new_guest(request), form.wish(company), company))
         except Denied as denial:
             problem, status = denial.message, denial.status
     context = {"form": form, "rules": form.rules, "problem": problem}

@@ -29,6 +29,9 @@ def start_if_ready(draft: Draft) -> None:
     table = draft.table
     if not all(sitter and sitter.ready for sitter in table.seats):
         return
+    # Quick match says ready by itself, so it must not stake someone who has closed the page.
+    if table.is_gathering and any(s.away_since is not None for s in table.sitters.values()):
+        return
     if table.rules.is_board_game:
         if table.match:
             draft.add(events.SeatsSwapped())

@@ -51,6 +51,8 @@ def sit(draft: Draft, visit: Visit) -> None:
             draft.add(events.Renamed(seat, visit.person))
     if draft.table.host is None:
         draft.add(events.HostPassed(user))
+    if draft.table.is_gathering:
+        playing.start_if_ready(draft)
 
 
 def reserve(draft: Draft, person: Person) -> None:

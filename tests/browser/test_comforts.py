@@ -118,3 +118,13 @@ def test_a_first_load_is_under_200_kb_and_all_from_here(site, open_page):
     print(sum(size for _, size in loaded), "bytes in", len(loaded), "files")
     assert all(name.startswith(site.url) for name, _ in loaded)
     assert 50_000 < sum(size for _, size in loaded) < 200_000
+
+
+def test_the_buttons_stay_put_whatever_the_hint(site, open_page):
+    page, places = open_page(PHONE), set()
+    landlord_against_two_sockets(page, site)
+    for _ in range(8):
+        page.tap("[data-hint]")
+        expect(page.locator("[data-play]")).not_to_have_text("Play")
+        places.add(page.locator("[data-hint]").bounding_box()["x"])
+    assert len(places) == 1

@@ -108,7 +108,5 @@ def test_with_text_at_twice_the_size(site, open_page, game):
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for _ in range(3):
         page.wait_for_function("() => document.title.startsWith('●')")
-        if game == "wuhu":
-            page.locator("stone-board").scroll_into_view_if_needed()
         take_turn(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

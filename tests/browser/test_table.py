@@ -55,6 +55,8 @@ def test_a_move_made_while_the_server_is_down_is_played_once_when_it_is_back(ser
     assert cards_in_hand(page) == hand
     server.kill()
     expect(page.locator(".banner")).to_have_text("Reconnecting…")
+    button(page, "Auto-play").tap()
+    expect(page.locator(".toast")).to_contain_text("Not sent")
     page.locator("card-hand button").last.tap()
     page.tap("[data-play]")
     server.start()

@@ -95,3 +95,9 @@ def test_pages_allow_no_inline_script_and_nothing_from_elsewhere(client):
 def test_the_home_page_leads_back_to_a_seat(client):
     table = client.post("/play", {"game": "bigtwo"}).url.removesuffix("#start")
     assert f'class="notice resume" href="{table}"' in client.get("/").text
+
+
+@pytest.mark.parametrize(("clock", "seconds"), [("30 0 0", 0), ("15 0 0", 15)])
+def test_one_screen_has_no_clock_unless_one_is_chosen(client, clock, seconds):
+    page = client.post(NEW, {**TABLE, "clock": clock, "company": "one_screen"}, follow=True)
+    assert page.context["table"].terms["turn_seconds"] == seconds

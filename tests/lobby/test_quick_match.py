@@ -43,3 +43,12 @@ def test_anyone_waiting_may_call_the_computer_and_nobody_waits_long_for_a_ghost(
     room.wait(10)
     room.connect(3).send(3, "add_bot")
     assert room.names == ["p3", "p2", "Longjing"]
+
+
+def test_a_quick_match_does_not_start_without_someone_who_has_gone():
+    room = Room("wuhu", quick=True).connect(1)
+    room.send(1, "ready")
+    room.disconnect(1)
+    room.connect(2).send(2, "ready")
+    assert room.table.phase == "waiting"
+    assert room.connect(1).table.phase == "playing"

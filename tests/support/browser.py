@@ -99,6 +99,7 @@ def open_table(page, url, game, preset=None, company="Open a table", **details):
 
 def pick_point(page, point):
     """Tap or click a point that is drawn, or any point by its name."""
+    page.locator("stone-board").evaluate("(board) => board.scrollIntoView({ block: 'nearest' })")
     box = page.locator("stone-board .lines").bounding_box()
     cells = page.locator("stone-board .coordinate").count() // 2 - 1
     x = box["x"] + box["width"] * (ord(point[0]) - ord("a")) / cells

@@ -15,6 +15,15 @@ from tests.support.services import eventually, free_port
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
+KNOWN_SECRET = "secret" * 4
+WITH_KNOWN_SECRET = [
+    sys.executable,
+    "-c",
+    f"import secrets, sys; sys.path.insert(0, {str(ROOT)!r}); from config.cli import manage\n"
+    f"secrets.token_hex = lambda size: {KNOWN_SECRET!r}; manage(['serve', *sys.argv[1:]])",
+]
+"""A server whose deals follow from the players' nonces alone."""
+
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 

@@ -3,6 +3,7 @@
 import { find, html, redraw } from "../dom.js";
 import { gettext, sentence } from "../words.js";
 import { cardsOf } from "./card.js";
+import { BY_GROUP } from "./ordering.js";
 
 /** @typedef {import("./board.js").Match} Match */
 
@@ -136,7 +137,18 @@ export class Choices {
     play.disabled ||= !lifted.length || (!best && (check !== null || needsReading));
     redraw(play, [best, others.length], () => [best ? name(best) : gettext("Play")]);
     redraw(find(this.element, ".readings", HTMLElement), others, () =>
-      others.map((way) => html("button", { click: () => this.#play(way.move) }, name(way))),
+      others.map((way) =>
+        html(
+          "button",
+          { click: () => this.#play(way.move) },
+          name(way),
+          html("card-row", {
+            cards: BY_GROUP.sort(way.move.split(" ")).join(" "),
+            wild: view.wild,
+            "aria-hidden": "true",
+          }),
+        ),
+      ),
     );
     const advice = sentence(best ? "" : (check?.reason ?? this.#style.advice?.(view) ?? ""));
     redraw(find(this.element, ".advice", HTMLElement), advice, () => [advice || null]);

@@ -9,13 +9,13 @@ import { isMuted } from "./moderation.js";
 
 const LINES_KEPT = 200;
 const PHRASES = [
+  "👍",
+  "😂",
+  "🍵",
   gettext("Hello, everyone!"),
   gettext("Well played!"),
   gettext("The tea is getting cold…"),
   gettext("One more?"),
-  "👍",
-  "😂",
-  "🍵",
 ];
 
 export class TableChat extends HTMLElement {

@@ -1,9 +1,8 @@
 /** A button that is used goes away. Whoever plays by keyboard must not lose their place with it. */
 
+// Never a button that would make a move: the next key was meant for whatever had the focus.
 const BY_IMPORTANCE = [
   "table-controls .primary",
-  "stone-table .primary",
-  "card-table:not(:has([data-play])) .controls button:enabled",
   "card-hand [tabindex='0']",
   "stone-board",
   "table-controls button",
@@ -20,7 +19,7 @@ addEventListener("pointerdown", () => {
 export function keepFocus() {
   const active = document.activeElement;
   const isLost = !active || active === document.body || !isShown(active);
-  if (!byKeyboard || !(isLost || active.matches("card-hand button, stone-board"))) return;
+  if (!byKeyboard || !(isLost || active.matches("stone-board"))) return;
   const best = BY_IMPORTANCE.flatMap((selector) => [...document.querySelectorAll(selector)]).find(
     isShown,
   );

@@ -4,6 +4,7 @@ import { LastingSocket } from "../socket.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 
+const REPEATED_LATER = ["move", "check"];
 const NORMAL_CLOSE = 1000;
 const FINAL_REFUSALS = [4403, 4404, 4410];
 // A guest may be registering in another tab, or a crashed server's sockets may still be counted.
@@ -12,6 +13,7 @@ const RETRIES_WHEN_REFUSED = 4;
 
 export class Line {
   #socket;
+  #room;
   /** @type {import("./types.js").State | null} */
   #state = null;
   /** @type {{ type: "move", match: string, epoch: number, ply: number, move: string } | null} */
@@ -23,9 +25,10 @@ export class Line {
 
   /**
    * @param {string} code
-   * @param {{ onFrame(frame: Frame): void, onDrop(): void, onRefused(message: string): void }} room
+   * @param {{ onFrame(frame: Frame): void, onDrop(): void, onRefused(message: string): void, onUnsent(): void }} room
    */
   constructor(code, room) {
+    this.#room = room;
     const askedToWatch = new URLSearchParams(location.search).get("watch") === "1";
     this.#socket = new LastingSocket({
       path: () => {
@@ -61,7 +64,9 @@ export class Line {
 
   /** @param {{ type: string } & Record<string, unknown>} message */
   send(message) {
-    return this.#socket.send(message);
+    const sent = this.#socket.send(message);
+    if (!sent && !REPEATED_LATER.includes(message.type)) this.#room.onUnsent();
+    return sent;
   }
 
   /**

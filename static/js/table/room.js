@@ -80,6 +80,10 @@ class Room {
     this.#setBanner(gettext("Reconnecting…"));
   }
 
+  onUnsent() {
+    this.#narrator.flash(gettext("Not sent. Try again when the connection is back."));
+  }
+
   /** @param {string} message */
   onRefused(message) {
     const ended = dialog("ended");

@@ -26,7 +26,8 @@ def test_the_first_frame_is_the_whole_state(site):
     assert me.items() >= {"name": guest.name, "ready": False, "online": True, "bot": False}.items()
 
 
-def test_a_match_is_settled_and_its_record_opens_only_at_its_end(site):
+def test_a_match_is_settled_and_its_record_opens_only_at_its_end(serve):
+    site = serve(TEAHOUSE_RATE_LIMITS="off")
     _, guests, sockets = seat_three(site, stake=7)
     start_match(sockets)
     void = sockets[0].match["id"]

@@ -3,21 +3,14 @@
 import json
 import random
 import re
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from tests.support.client import play, random_move, start_match
+from tests.support.server import KNOWN_SECRET, WITH_KNOWN_SECRET
 
 TABLES, HANDS = 4, 50
 CARD = re.compile(r"\b(?:[2-9TJQKA][dchs]|[BR]J)\b")
-SEEDED_MANAGE = """
-import secrets, sys
-sys.path.insert(0, {root!r})
-from config.cli import manage
-secrets.token_hex = lambda size: "secret" * 4
-manage(["serve", *sys.argv[1:]])
-"""
 
 
 def host_an_evening(server, seed):
@@ -52,11 +45,8 @@ def cards_seen(record, seat, ply):
     return set(CARD.findall(" ".join(shown)))
 
 
-def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_once(
-    serve, pytestconfig
-):
-    script = SEEDED_MANAGE.format(root=str(pytestconfig.rootpath))
-    server = serve(command=[sys.executable, "-c", script], TEAHOUSE_RATE_LIMITS="off")
+def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_once(serve):
+    server = serve(command=WITH_KNOWN_SECRET, TEAHOUSE_RATE_LIMITS="off")
     with ThreadPoolExecutor(TABLES) as pool:
         evenings = list(pool.map(partial(host_an_evening, server), range(TABLES)))
 
@@ -67,7 +57,7 @@ def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_onc
             for text in socket.texts:
                 frame = json.loads(text)
                 match = frame["match"] if frame["type"] == "state" else match
-                assert "secretsecret" not in text
+                assert KNOWN_SECRET not in text
                 if match is None:
                     assert not CARD.search(text)
                 elif match["scores"] is None:

@@ -58,7 +58,9 @@ export const game = {
   /** @param {Match} match */
   tags({ view }, seat) {
     const [count, times] = [view.counts[seat], view.multipliers?.[seat]];
-    return count && times ? [html("span", { class: "tag" }, `${count} × ${times}`)] : [];
+    return count && times
+      ? [html("span", { class: "tag" }, gettext("%(count)s left × %(times)s", { count, times }))]
+      : [];
   },
 
   /** @param {Match} match */

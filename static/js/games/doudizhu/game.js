@@ -13,6 +13,7 @@ import { refine } from "./sweeping.js";
  * @property {number[]} counts
  * @property {string[] | null} kitty
  * @property {number | null} landlord
+ * @property {string} bidding
  * @property {number} bid
  * @property {number} bombs
  * @property {number} rockets
@@ -81,7 +82,7 @@ export const game = {
       view.landlord === seat
         ? html("span", { class: "tag strong" }, gettext("Landlord"))
         : html("span", { class: "tag" }, gettext("Peasant")),
-      factor > 1 && html("span", { class: "tag" }, `×${factor}`),
+      factor > 1 && html("span", { class: "tag" }, gettext("double ×%(factor)s", { factor })),
     ];
   },
 
@@ -91,16 +92,22 @@ export const game = {
 
   /** @param {Match} match */
   explain({ view }, stake) {
+    const robs = view.bidding === "rob" && view.bid ? Math.log2(view.bid) : 0;
+    const points = view.bid / 2 ** robs;
     const doublings = [
+      ...Array(robs).fill(gettext("rob")),
       ...(view.open_hand ? [gettext("open hand")] : []),
       ...Array(view.bombs).fill(gettext("bomb")),
       ...Array(view.rockets).fill(gettext("rocket")),
       ...(view.spring ? [gettext("spring")] : []),
     ];
-    const bid = gettext("bid %(points)s", { points: view.bid });
+    const bid = gettext("bid %(points)s", { points });
     let unit = [bid, ...doublings.map((cause) => `${cause} 2`)].join(" × ");
-    if (view.unit < view.bid * 2 ** doublings.length) {
+    if (view.unit < points * 2 ** doublings.length) {
       unit = gettext("(%(unit)s, capped at %(cap)s)", { unit, cap: view.unit });
+    }
+    if (view.factors.some((factor) => factor > 1)) {
+      unit += ` × ${gettext("the landlord's double × the peasant's")}`;
     }
     return stake ? `${unit} × ${gettext("stake %(stake)s", { stake })}` : unit;
   },

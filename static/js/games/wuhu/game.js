@@ -81,7 +81,9 @@ function marks(view, chosen) {
     ...(preferences.numbers && view.stage === "placing" ? grid.numbers(view) : []),
     ...targets("x").map((point) => grid.disc(point, "target")),
     ...stepsTo.map((point) => grid.disc(point, "step", 1.4)),
-    ...(chosen && stepsTo.length ? [grid.disc(chosen, "chosen")] : []),
+    ...(chosen && (view.colour === "black" ? view.black : view.white).includes(chosen)
+      ? [grid.disc(chosen, "chosen")]
+      : []),
   ];
 }
 
@@ -97,7 +99,9 @@ function status(view) {
     view.stage === "placing"
       ? gettext("Placing: %(colour)s", { colour })
       : gettext("Moving: %(colour)s", { colour });
-  return made ? `${made} · ${now}` : now;
+  const maker = view.black.includes(view.patterns[0]?.points[0] ?? "") ? "black" : "white";
+  const past = gettext("%(colour)s made: %(made)s", { colour: colourName(maker), made });
+  return made ? `${past} · ${now}` : now;
 }
 
 /** @type {import("../../boards/board.js").Style} */
