@@ -4,6 +4,7 @@ import sys
 
 import polib
 import pytest
+from django.utils.html import strip_tags
 
 from tests.support.checkout import fresh_clone
 from tests.support.server import ROOT
@@ -33,3 +34,17 @@ def test_the_catalogues_hold_every_message_of_the_source(tmp_path):
     assert len(CATALOGUES) == 4
     for path in CATALOGUES:
         assert pairs(polib.pofile(clone / path)) == pairs(polib.pofile(ROOT / path))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("language", ["zh-CN", "zh-TW"])
+def test_no_english_sentence_is_left_on_the_account_pages(client, language):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
+    form = {"username": "甲", "email": "x", "password1": "1", "password2": "2"}
+    pages = [
+        client.post("/accounts/signup/", form),
+        client.post("/accounts/signup/", {**form, "password1": "password", "password2": ""}),
+        *(client.post("/accounts/login/", {"login": "甲", "password": "1"}) for _ in range(6)),
+    ]
+    for page in pages:
+        assert not re.search("[a-z]+ [a-z]+", strip_tags(page.text)), strip_tags(page.text)
