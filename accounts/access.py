@@ -26,6 +26,11 @@ def bearer_token(request: HttpRequest) -> str | None:
     return token.strip() if scheme.lower() == "bearer" else None
 
 
+def visitor(request: HttpRequest) -> User | None:
+    """Return whoever is logged in on a page."""
+    return request.user if isinstance(request.user, User) else None
+
+
 def identify(request: HttpRequest) -> User:
     """Return the caller or raise Denied. Guarding a cookie against other sites is up to you."""
     token = bearer_token(request)

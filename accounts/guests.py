@@ -8,6 +8,7 @@ from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from accounts.access import visitor
 from accounts.denial import Denied
 from accounts.models import User
 from accounts.names import LONGEST_NAME, tidy_name, validate_name
@@ -35,8 +36,8 @@ def create_guest(request: HttpRequest, wanted: str = "") -> User:
 
 
 def user_or_new_guest(request: HttpRequest) -> User:
-    if isinstance(request.user, User):
-        return request.user
+    if user := visitor(request):
+        return user
     guest = create_guest(request, request.POST.get("name", ""))
     auth.login(request, guest)
     return guest

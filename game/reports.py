@@ -6,14 +6,13 @@ from accounts.denial import Denied
 from accounts.models import User
 from game import models
 from game.storage import log
-from game.tables.applying import replay
 
 LINES_OF_CONTEXT = 10
 
 
 def report_line(reporter: User, row: models.Table, line_id: int) -> None:
     """The text comes from the log, so a report cannot put words into anyone's mouth."""
-    table = replay(log.read(row.pk))
+    table = log.load(row.pk)
     lines = [line for line in table.chat if line.seq <= line_id]
     if reporter.pk not in table.admitted or not lines or lines[-1].seq != line_id:
         raise Denied("no_such_line", _("That line of chat is no longer there."), 404)

@@ -7,9 +7,9 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from accounts.access import visitor
 from accounts.denial import Denied
 from accounts.guests import user_or_new_guest
-from accounts.models import User
 from game.lessons import LESSONS, steps_of
 from game.rules import GAMES
 from game.rules.interface import AnyRules
@@ -21,7 +21,7 @@ from game.wording import describe_clock, describe_options
 
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
-    user = request.user if isinstance(request.user, User) else None
+    user = visitor(request)
     table = find_table(request, user, code)
     rules = GAMES[table.game]
     context: dict[str, object] = {"table": table, "rules": rules}

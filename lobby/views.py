@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from accounts.access import visitor
 from accounts.denial import Denied
 from accounts.guests import user_or_new_guest
-from accounts.models import User
 from game.lessons import LESSONS
 from game.rules import GAMES
 from game.storage.finding import find_table
@@ -22,7 +22,7 @@ PLAYERS_A_PAGE = 50
 
 
 def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
-    user = _user(request)
+    user = visitor(request)
     seated_at = user.seated_at.order_by("-pk") if user else []
     context = {
         "games": GAMES.values(),
@@ -69,17 +69,13 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
 def join(request: HttpRequest) -> HttpResponse:
     code = "".join(unicodedata.normalize("NFKC", request.GET.get("code", "")).split())
     try:
-        return redirect("table", find_table(request, _user(request), code).code)
+        return redirect("table", find_table(request, visitor(request), code).code)
     except Denied as denial:
         return home(request, denial)
 
 
 def leaderboard(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
+    user = visitor(request)
     page = Paginator(standings(), PLAYERS_A_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "place": user and place_of(user)}
     return render(request, "lobby/leaderboard.html", context)
-
-
-def _user(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) else None

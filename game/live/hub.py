@@ -17,7 +17,6 @@ from game.live.thinker import Thinker
 from game.live.wire import Wire
 from game.storage import log
 from game.storage.policy import site_policy
-from game.tables.applying import replay
 from game.tables.events import Entry
 
 IDLE_SECONDS = 10
@@ -65,7 +64,7 @@ class Hub:
 
     async def replica(self, table_id: int) -> Replica:
         if table_id not in self._replicas:
-            table = await self.services.database.run(lambda: replay(log.read(table_id)))
+            table = await self.services.database.run(log.load, table_id)
             if table_id not in self._replicas:
                 self._replicas[table_id] = Replica(table_id, table, self.services)
                 self.services.wire.follow(table_id)

@@ -14,8 +14,8 @@ def update(table_id: int, before: Table, draft: Draft) -> None:
         models.Connection.objects.create(
             pk=visit.id, table_id=table_id, user_id=visit.person.user, worker=visit.worker
         )
-    if _players(before) != _players(after):
-        models.Table(pk=table_id).players.set(_players(after))
+    if (players := _players(after)) != _players(before):
+        models.Table(pk=table_id).players.set(players)
 
 
 def _players(table: Table) -> set[int]:

@@ -37,6 +37,10 @@ def read(table_id: int, after: int = 0) -> list[Entry]:
     ]
 
 
+def load(table_id: int) -> Table:
+    return replay(read(table_id))
+
+
 def lengths(table_ids: Sequence[int]) -> dict[int, int]:
     return dict(models.Table.objects.filter(pk__in=table_ids).values_list("pk", "seq"))
 
@@ -62,7 +66,7 @@ def commit(changes: Sequence[Change]) -> list[bool]:
 
 def act(table_id: int, action: Action, now: float) -> bool:
     """Change a table from outside the live layer, whose replicas notice within a second."""
-    before = replay(read(table_id))
+    before = load(table_id)
     draft = Draft(before, now, site_policy())
     action(draft)
     return not draft.steps or commit([Change(table_id, before, draft)])[0]

@@ -39,10 +39,8 @@ def _changed(table: Table, entry: Entry) -> Table:
         case events.Moved():
             return _moved(table, event, entry.at)
         case events.Connected(visit):
-            visits, admitted = (
-                {**table.visits, visit.id: visit},
-                table.admitted | {visit.person.user},
-            )
+            visits = {**table.visits, visit.id: visit}
+            admitted = table.admitted | {visit.person.user}
             return replace(table, visits=visits, admitted=admitted)
         case events.Disconnected(gone):
             return replace(table, visits={k: v for k, v in table.visits.items() if k != gone})

@@ -29,10 +29,9 @@ def legal_moves(state: State) -> Iterator[Move]:
 
 def readings(state: State, move: Cards) -> list[Cards]:
     """Return one way for each kind and rank that these cards can be played as, highest first."""
-    if state.wild not in ranks_of(move.cards) or not {*move.cards} <= {*state.hands[state.turn]}:
+    wild, is_held = state.wild, {*move.cards} <= {*state.hands[state.turn]}
+    if wild is None or wild not in ranks_of(move.cards) or not is_held:
         return []
-    assert state.wild is not None
-    wild = state.wild
     ways = WildHand(move.cards, wild).examples(_to_beat(state), len(move.cards))
     return sorted(ways, key=lambda way: (way.as_play(wild).power, way.as_read().rank), reverse=True)
 
