@@ -61,6 +61,9 @@ def _private_redis(program: str) -> Iterator[str]:
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     ) as keeper:
+        # Workers inherit our end, so that Redis outlasts them even when we are killed.
+        assert keeper.stdin
+        os.set_inheritable(keeper.stdin.fileno(), True)
         settings = (
             f'bind 127.0.0.1;port {port};requirepass {password};save "";dbfilename {port}.rdb'
         )

@@ -48,10 +48,11 @@ def supervise(listener: socket.socket, server: str, count: int) -> None:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(listener.fileno()), server],
             stdin=subprocess.PIPE,
-            pass_fds=[listener.fileno()],
+            close_fds=False,
             env=os.environ if IS_INSTALLED else {**os.environ, "PYTHONPATH": _import_path()},
         )
 
+    listener.set_inheritable(True)
     workers = [start() for _ in range(count)]
     try:
         while True:
