@@ -8,7 +8,7 @@ class AccountsConfig(AppConfig):
     verbose_name = _("Players and points")
 
     def ready(self) -> None:
-        from accounts.access import note_logout
+        from accounts.authentication import note_logout
         from accounts.profile.language import note_login
 
         user_logged_in.connect(note_login)

@@ -9,14 +9,14 @@ from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.access import refuse_banned_browser, visitor
-from accounts.denial import Denied
-from accounts.erasure import erase
+from accounts.authentication import get_user_or_none, refuse_banned_browser
+from accounts.exceptions import Denied
 from accounts.models import SiteRules, User
+from accounts.moderation.word_filter import validate_no_filtered_words
 from accounts.names import LONGEST_NAME, tidy_name, validate_name
+from accounts.privacy.erasure import erase_users
 from accounts.site_time import site_date
 from accounts.throttle import count_new_account
-from accounts.word_filter import validate_words
 
 _SUFFIX_DIGITS = (4, 4, 6, 8, 12)
 _MOST_EXPIRED_AT_ONCE = 500
@@ -30,7 +30,7 @@ def create_guest(request: HttpRequest, wanted: str = "") -> User:
     if wanted:
         try:
             validate_name(wanted)
-            validate_words(wanted)
+            validate_no_filtered_words(wanted)
         except ValidationError as error:
             raise Denied("bad_name", error.messages[0]) from None
     count_new_account(request)
@@ -43,8 +43,8 @@ def create_guest(request: HttpRequest, wanted: str = "") -> User:
     raise Denied("name_taken", _("That name is taken."), 409)
 
 
-def user_or_new_guest(request: HttpRequest) -> User:
-    if user := visitor(request):
+def get_user_or_create_guest(request: HttpRequest) -> User:
+    if user := get_user_or_none(request):
         if user.is_guest:
             require_guests_allowed()
         return user
@@ -63,7 +63,7 @@ def expire_guests() -> None:
     long_ago = site_date() - timedelta(days=SiteRules.current().guest_days)
     gone = User.objects.filter(is_guest=True, is_deleted=False, last_seen_on__lt=long_ago)
     for guest in gone.values_list("pk", flat=True)[:_MOST_EXPIRED_AT_ONCE]:
-        erase(gone.filter(pk=guest))
+        erase_users(gone.filter(pk=guest))
 
 
 def _numbered(name: str, digits: int) -> str:

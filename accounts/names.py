@@ -6,7 +6,7 @@ import regex
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from accounts.look_alikes import imitates_latin, mixes_scripts
+from accounts.confusables import imitates_latin, mixes_scripts
 
 LONGEST_NAME = 30
 

@@ -1,8 +1,10 @@
 from allauth.account import views as allauth_views
 from django.urls import include, path
 
-from accounts import api, email_confirmation, password_pages, views
-from accounts.endpoints import endpoint
+from accounts.api import views as api
+from accounts.api.endpoints import endpoint
+from accounts.login import email_confirmation, views
+from accounts.passwords import views as password_pages
 
 # Only these of allauth's pages: an address is optional here, and a guest is logged in.
 urlpatterns = [

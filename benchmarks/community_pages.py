@@ -94,7 +94,7 @@ def _ask(site: tuple[IO[str], IO[str]], path: str) -> float:
 
 
 def _serve(players: int) -> None:
-    from config.launcher.database import prepare_database
+    from config.server.database import prepare_database
 
     prepare_database()
 

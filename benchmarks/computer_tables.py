@@ -111,7 +111,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=50)
     parser.add_argument("--seconds", type=float, default=60)
     options = parser.parse_args()
-    bots.warm_up()
+    bots.load_all_engines()
     with socket.create_server(("127.0.0.1", 0)) as spare:
         port = spare.getsockname()[1]
     with tempfile.TemporaryDirectory() as data:

@@ -15,9 +15,9 @@ from django.db.models import Model
 from django.utils import timezone
 
 from accounts.models import Balance, LedgerEntry, Standing, Tally, User, Victory
-from accounts.ranking.boards import ALL_GAMES, ALL_TIME, Board, week_of
-from accounts.ranking.counting import Receipt, store_skills
-from accounts.ranking.skill import Estimate, rate
+from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, get_week_key
+from accounts.ranking.rated_matches import RatingReceipt, store_skills
+from accounts.ratings import Estimate, rate_match
 from accounts.site_time import site_date
 from game.models import Match, Result, Table
 
@@ -44,7 +44,7 @@ def populate(players: int, results: int) -> tuple[User, dict[str, Any]]:
     call_command("audit", stdout=sys.stderr)
     last = min(estimates, key=lambda user: points[user])
     User.objects.filter(pk=last).update(is_staff=True, is_superuser=True)
-    week = week_of(site_date())
+    week = get_week_key(site_date())
     places = {"last_page": len(estimates) // 50, "week": week, "player": 777, "busiest": 1}
     return User.objects.get(pk=last), places
 
@@ -69,7 +69,7 @@ def _play(
     points: Counter[int] = Counter()
     streaks: Counter[int] = Counter()
     estimates: dict[int, Estimate] = {}
-    receipt = msgspec.to_builtins(Receipt([ALL_TIME]))
+    receipt = msgspec.to_builtins(RatingReceipt([ALL_TIME]))
     now = timezone.now()
     for start in range(0, matches, _BATCH):
         rows: defaultdict[type, list[Model]] = defaultdict(list)
@@ -87,7 +87,7 @@ def _play(
                 Victory(match=match.pk, winner_id=pair[0], loser_id=pair[1], at=at)
             )
             before = [estimates.get(user, Estimate()) for user in pair]
-            estimates.update(zip(pair, rate(before, (1, -1), in_teams=False), strict=True))
+            estimates.update(zip(pair, rate_match(before, (1, -1), in_teams=False), strict=True))
             for seat, (user, score) in enumerate(zip(pair, (1, -1), strict=True)):
                 points[user] += score * stake
                 streaks[user] = streaks[user] + 1 if score > 0 else 0
@@ -115,10 +115,10 @@ def _rank(points: Counter[int], estimates: dict[int, Estimate]) -> None:
     won = {user: points[user] for user in estimates}
     ratings = {user: estimate.rating for user, estimate in estimates.items()}
     boards = {
-        Board("points", ALL_GAMES, ALL_TIME).key: won,
-        Board("points", "gomoku", ALL_TIME).key: won,
-        Board("rating", "gomoku", ALL_TIME).key: ratings,
-        Board("rating", "gomoku", week_of(site_date())).key: ratings,
+        Leaderboard("points", ALL_GAMES, ALL_TIME).key: won,
+        Leaderboard("points", "gomoku", ALL_TIME).key: won,
+        Leaderboard("rating", "gomoku", ALL_TIME).key: ratings,
+        Leaderboard("rating", "gomoku", get_week_key(site_date())).key: ratings,
     }
     for board, values in boards.items():
         _insert(

@@ -4,7 +4,7 @@ A club plays real matches. Its players are the easy computer player, each making
 its moves at random, so the luckier the game, the less that share decides. Ratings are then worked
 out from short runs of those matches with each `max_sigma`, to see how well they foretell the
 club's other matches. The smallest that does about as well as any gives the steadiest ratings, and
-goes into `game/storage/rating_steps.py`.
+goes into `game/storage/results/ratings.py`.
 """
 
 import argparse
@@ -15,18 +15,18 @@ from itertools import permutations
 from random import Random
 from statistics import fmean
 
-from accounts.ranking import skill
-from accounts.ranking.skill import Estimate
+from accounts import ratings
+from accounts.ratings import Estimate
 from game import bots
-from game.arena.openings import Dice
-from game.bots.question import Effort, History, Question
+from game.arena.openings import SeededRandom
+from game.bots.request import History, MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.interface import AnyRules
-from game.rules.options import complete
+from game.rules.options import resolve_options
 
 RANDOM_SHARES = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 """The club's players, strongest first."""
-SIGMAS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.5, skill.MAX_SIGMA)
+SIGMAS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.5, ratings.MAX_SIGMA)
 MATCHES_EACH = 60
 """How many a player has in one run."""
 TOLERANCE = 0.005
@@ -43,26 +43,28 @@ class Outcome:
     scores: Sequence[int]
 
 
-def play(rules: AnyRules, random_shares: Sequence[float], dice: Dice) -> tuple[int, ...]:
+def play(rules: AnyRules, random_shares: Sequence[float], dice: SeededRandom) -> tuple[int, ...]:
     """Play one match under the default options, and return its scores."""
-    options = complete(rules.options, {})
+    options = resolve_options(rules.options, {})
     state = rules.start(options, rules.deal(options, dice))
     history: History = ()
     while (seat := rules.turn(state)) is not None:
         if dice.random() < random_shares[seat]:
             move = dice.choice(list(rules.legal_moves(state)))
         else:
-            effort = Effort(0, dice.getrandbits(31))
-            question = Question(rules.name, rules.view(state, seat), history, "easy", effort)
-            move = rules.read_move(bots.answer_quickly(question)[0])
+            budget = SearchBudget(0, dice.getrandbits(31))
+            question = MoveRequest(rules.name, rules.view(state, seat), history, "easy", budget)
+            move = rules.read_move(bots.rank_moves_by_heuristics(question)[0])
         state, history = rules.play(state, move), (*history, (seat, str(move)))
     scores = rules.scores(state)
     assert scores is not None
     return play(rules, random_shares, dice) if rules.is_void(state) else scores
 
 
-def play_club(rules: AnyRules, shares: Sequence[float], matches: int, dice: Dice) -> list[Outcome]:
-    seats = rules.seats(complete(rules.options, {}))
+def simulate_club(
+    rules: AnyRules, shares: Sequence[float], matches: int, dice: SeededRandom
+) -> list[Outcome]:
+    seats = rules.seats(resolve_options(rules.options, {}))
     tables = [dice.sample(range(len(shares)), seats) for _ in range(matches)]
     return [Outcome(table, play(rules, [shares[p] for p in table], dice)) for table in tables]
 
@@ -71,7 +73,7 @@ def ratings_after(rules: AnyRules, outcomes: Sequence[Outcome], sigma: float) ->
     club = [Estimate()] * len(RANDOM_SHARES)
     for outcome in outcomes:
         before = [club[player] for player in outcome.players]
-        after = skill.rate(before, outcome.scores, rules.has_teams, sigma)
+        after = ratings.rate_match(before, outcome.scores, rules.has_teams, sigma)
         for player, estimate in zip(outcome.players, after, strict=True):
             club[player] = estimate
     return club
@@ -83,7 +85,7 @@ def log_loss(rules: AnyRules, club: Sequence[Estimate], outcomes: Sequence[Outco
     for outcome in outcomes:
         sides = [
             (outcome.scores[side[0]], fmean(club[outcome.players[seat]].mu for seat in side))
-            for side in skill.sides_of(outcome.scores, rules.has_teams)
+            for side in ratings.group_into_sides(outcome.scores, rules.has_teams)
         ]
         losses += [
             math.log1p(math.exp((other_mu - mu) / _MU_PER_LOG_ODDS))
@@ -120,8 +122,8 @@ def main() -> None:
     if arguments.matches < (fewest := MATCHES_EACH * len(RANDOM_SHARES)) or arguments.runs < 1:
         parser.error(f"it takes at least {fewest} matches and one run")
     for game in arguments.games or GAMES:
-        rules, dice = GAMES[game], Dice(arguments.seed)
-        outcomes = play_club(rules, RANDOM_SHARES, arguments.matches, dice)
+        rules, dice = GAMES[game], SeededRandom(arguments.seed)
+        outcomes = simulate_club(rules, RANDOM_SHARES, arguments.matches, dice)
         losses = compare(rules, outcomes, arguments.runs, dice)
         best = min(s for s, loss in losses.items() if loss < min(losses.values()) + TOLERANCE)
         print(f"{game}: max_sigma {best:.2f} is best")

@@ -34,7 +34,7 @@ def manage(arguments: list[str]) -> None:
 def _run(arguments: list[str]) -> None:
     command = arguments[0] if arguments else "help"
     if command == "serve":
-        from config.launcher.serving import serve
+        from config.server.serve import serve
 
         serve(arguments[1:])
         return
@@ -43,7 +43,7 @@ def _run(arguments: list[str]) -> None:
 
     from django.core.management import execute_from_command_line
 
-    from config.launcher.database import prepare_database
+    from config.server.database import prepare_database
 
     if command in _NEEDING_TABLES:
         prepare_database()

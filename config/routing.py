@@ -5,14 +5,14 @@ from typing import Any
 from channels.routing import ProtocolTypeRouter, URLRouter
 from django.urls import path, re_path
 
-from config.body_limit import limit_body
-from config.operating import collector
-from config.operating.draining import drain
-from config.operating.health import health
-from config.operating.metrics import metrics, start_reporting
+from config.http.body_limit import limit_body
+from config.ops import gc_tuning
+from config.ops.draining import drain
+from config.ops.health import health
+from config.ops.metrics import metrics, start_reporting
 from game.live.consumer import TableConsumer
-from game.live.hub import get_hub, stop_hub
-from lobby.consumer import LobbyConsumer
+from game.live.runtime import get_runtime, stop_runtime
+from lobby.consumers import LobbyConsumer
 
 _FOR_MONITORS = {"/healthz": health, "/metrics": metrics}
 """Answered before Django, so under any host name, on plain HTTP and when pages queue."""
@@ -22,10 +22,10 @@ def route(pages: Any) -> ProtocolTypeRouter:
     limited_pages = limit_body(pages)
 
     async def http(scope: Any, receive: Any, send: Any) -> None:
-        get_hub()
+        get_runtime()
         # daphne takes this from a header, which would let a caller choose where our links lead.
         scope = {**scope, "root_path": ""}
-        receive = collector.count_request(receive)
+        receive = gc_tuning.count_request(receive)
         with drain.held_up():
             await _FOR_MONITORS.get(scope["path"], limited_pages)(scope, receive, send)
 
@@ -43,7 +43,7 @@ async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
 
 
 def start_up() -> None:
-    collector.tune(get_hub())
+    gc_tuning.tune(get_runtime())
     start_reporting()
 
 
@@ -52,5 +52,5 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     start_up()
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    await stop_hub()
+    await stop_runtime()
     await send({"type": "lifespan.shutdown.complete"})

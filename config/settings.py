@@ -87,7 +87,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "config.middleware.GZipExceptStreams",
+    "config.http.middleware.GZipExceptStreams",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -96,10 +96,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "accounts.profile.language.LanguageOnLogin",
-    "config.middleware.ContentSecurityPolicy",
-    "config.middleware.ReaderTimeZone",
-    "config.errors.ErrorPages",
+    "accounts.profile.language.LoginLanguageMiddleware",
+    "config.http.middleware.ContentSecurityPolicy",
+    "config.http.middleware.ReaderTimeZone",
+    "config.http.errors.ErrorPages",
 ]
 ROOT_URLCONF = "config.urls"
 ASGI_APPLICATION = "config.asgi.application"
@@ -143,23 +143,23 @@ CHANNEL_LAYERS = {
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["accounts.passwords.Argon2Hasher"]
+PASSWORD_HASHERS = ["accounts.passwords.backends.Argon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "accounts.passwords.LongEnough"},
+    {"NAME": "accounts.passwords.backends.PasswordLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_ENGINE = "accounts.sessions"
+SESSION_ENGINE = "accounts.login.sessions"
 # A guest's cookie is their only way back to their points.
 SESSION_COOKIE_AGE = 365 * 86_400
 
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "accounts.login.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "change_password": "accounts.forms.ChangePasswordForm",
-    "login": "accounts.forms.LoginForm",
-    "set_password": "accounts.forms.SetPasswordForm",
-    "signup": "accounts.forms.SignupForm",
+    "change_password": "accounts.login.forms.ChangePasswordForm",
+    "login": "accounts.login.forms.LoginForm",
+    "set_password": "accounts.login.forms.SetPasswordForm",
+    "signup": "accounts.login.forms.SignupForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "password2*", "email"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -206,8 +206,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"()": "config.operating.logs.TextFormatter"},
-        "json": {"()": "config.operating.logs.JsonFormatter"},
+        "text": {"()": "config.ops.logs.TextFormatter"},
+        "json": {"()": "config.ops.logs.JsonFormatter"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": TEAHOUSE_LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},

@@ -7,7 +7,7 @@ class GameConfig(AppConfig):
     verbose_name = _("Tables")
 
     def ready(self) -> None:
-        from accounts.erasure import erased
-        from game.storage.erasure import queue_names
+        from accounts.privacy.erasure import users_erased
+        from game.storage.erasure import queue_erasures
 
-        erased.connect(queue_names)
+        users_erased.connect(queue_erasures)

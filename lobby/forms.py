@@ -7,16 +7,16 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from game.rules.interface import AnyRules
-from game.rules.options import complete
-from game.wishes import (
+from game.rules.options import resolve_options
+from game.schemas import (
     DEFAULT_STAKE,
     DEFAULT_TURN_SECONDS,
-    HIGHEST_STAKE,
-    LONGEST_TITLE,
-    MOST_WATCHERS,
-    Wish,
+    MAX_STAKE,
+    MAX_TITLE_LENGTH,
+    MAX_WATCHERS,
+    TableRequest,
 )
-from game.wording import describe_clock
+from game.translation import describe_clock
 
 # Seconds for a move, for the match, and added by each move.
 _MOVE_CLOCKS = [(15, 0, 0), (30, 0, 0), (60, 0, 0), (120, 0, 0), (0, 0, 0)]
@@ -32,7 +32,7 @@ class TableForm(forms.Form):
                 label=_("Clock"), choices=_clocks(rules), initial=f"{DEFAULT_TURN_SECONDS} 0 0"
             ),
             "stake": forms.IntegerField(
-                label=_("Stake"), min_value=0, max_value=HIGHEST_STAKE, initial=DEFAULT_STAKE
+                label=_("Stake"), min_value=0, max_value=MAX_STAKE, initial=DEFAULT_STAKE
             ),
             "casual": forms.BooleanField(
                 label=_("Casual: never rated, so always with hints"), required=False
@@ -49,10 +49,10 @@ class TableForm(forms.Form):
             )
         self.fields |= {
             "title": forms.CharField(
-                label=_("Name of the table"), max_length=LONGEST_TITLE, required=False
+                label=_("Name of the table"), max_length=MAX_TITLE_LENGTH, required=False
             ),
             "max_watchers": forms.IntegerField(
-                label=_("Most watchers"), min_value=0, max_value=MOST_WATCHERS, required=False
+                label=_("Most watchers"), min_value=0, max_value=MAX_WATCHERS, required=False
             ),
             "locked": forms.BooleanField(label=_("Lock once play starts"), required=False),
         }
@@ -70,18 +70,18 @@ class TableForm(forms.Form):
         """Return each preset's label, with the values that it gives the fields, as JSON."""
         found = []
         for preset in self.rules.presets:
-            options = complete(self.rules.options, preset.options)
+            options = resolve_options(self.rules.options, preset.options)
             values = {f"option_{name}": json.dumps(value) for name, value in options.items()}
             found.append((_(preset.label), json.dumps(values)))
         return found
 
-    def wish(self, company: str) -> Wish:
+    def wish(self, company: str) -> TableRequest:
         data = self.cleaned_data
         turn, total, increment = map(int, data["clock"].split())
         # Where nobody else waits, only a clock that was asked for may lose a match.
         if company and self.rules.is_board_game and "clock" not in self.changed_data:
             turn = 0
-        return Wish(
+        return TableRequest(
             self.rules.name,
             {
                 option.name: json.loads(data[f"option_{option.name}"])

@@ -11,9 +11,16 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from accounts.access import visitor
+from accounts.authentication import get_user_or_none
 from accounts.models import Season, Standing, User
-from accounts.ranking.boards import ALL_GAMES, ALL_TIME, Board, Measure, season_key, week_of
+from accounts.ranking.leaderboards import (
+    ALL_GAMES,
+    ALL_TIME,
+    Leaderboard,
+    Measure,
+    get_season_key,
+    get_week_key,
+)
 from accounts.site_time import site_date
 from game.rules import GAMES
 
@@ -36,7 +43,10 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
     periods = {choice.value: choice for choice in _periods(period)}
     if game not in (ALL_GAMES, *GAMES) or period not in periods:
         raise Http404
-    board, user = Board(measure, game, period, request.GET.get("who") == "bots"), visitor(request)
+    board, user = (
+        Leaderboard(measure, game, period, request.GET.get("who") == "bots"),
+        get_user_or_none(request),
+    )
     if measure == "rating" and game == ALL_GAMES:
         board = _own_board([replace(board, game=name) for name in GAMES], user)
     context = {
@@ -46,12 +56,12 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         "periods": periods.values(),
         "season": periods[period].season,
         "page": Paginator(board, PLAYERS_A_PAGE).get_page(request.GET.get("page")),
-        "own": user and board.line_of(user),
+        "own": user and board.get_row(user),
     }
     return render(request, "lobby/leaderboard.html", context)
 
 
-def _own_board(boards: list[Board], user: User | None) -> Board:
+def _own_board(boards: list[Leaderboard], user: User | None) -> Leaderboard:
     """Return the board where the reader has most matches, or else the one with most players."""
     own = Standing.objects.filter(user=user, board__in=[board.key for board in boards])
     matches = dict(own.values_list("board", "matches")) if user else {}
@@ -61,14 +71,17 @@ def _own_board(boards: list[Board], user: User | None) -> Board:
 
 def _periods(wanted: str) -> list[Choice]:
     today = site_date()
-    weeks = {week_of(today): _("This week"), week_of(today - timedelta(weeks=1)): _("Last week")}
+    weeks = {
+        get_week_key(today): _("This week"),
+        get_week_key(today - timedelta(weeks=1)): _("Last week"),
+    }
     if wanted not in weeks and (monday := _monday_of(wanted)):
         weeks[wanted] = _("Week of %(day)s") % {"day": date_format(monday)}
     seasons = Season.objects.filter(starts_at__lte=timezone.now())
     return [
         Choice(ALL_TIME, _("All time")),
         *(Choice(week, label) for week, label in weeks.items()),
-        *(Choice(season_key(season), season.name, season) for season in seasons),
+        *(Choice(get_season_key(season), season.name, season) for season in seasons),
     ]
 
 

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from game.bots.question import LEVELS, Level
+from game.bots.request import LEVELS, Level
 
 
 def level_names() -> list[tuple[Level, str]]:

@@ -5,7 +5,7 @@ from typing import Literal, TypedDict
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
 from game.models import IS_OPEN, Connection, ListedSeat, Table
-from game.tables.model import Terms
+from game.tables.state import Terms
 
 
 class Listing(TypedDict):

@@ -1,7 +1,7 @@
 from django.urls import path
 
-from accounts.endpoints import endpoint
-from game.api import new_table
+from accounts.api.endpoints import endpoint
+from game.web.api import new_table
 from lobby import api, views
 from lobby.leaderboard import leaderboard
 from lobby.profiles import views as profiles
@@ -20,5 +20,4 @@ urlpatterns = [
     path("accounts/export/", profiles.export, name="export_data"),
     path("api/tables", endpoint(get=api.tables, post=new_table)),
     path("api/quick", endpoint(post=quick.look, delete=quick.stop_looking)),
-    path("api/schema", endpoint(get=api.schema)),
 ]

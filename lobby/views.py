@@ -5,29 +5,29 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from accounts import rewards
-from accounts.access import visitor
-from accounts.denial import Denied
-from accounts.guests import user_or_new_guest
+from accounts.authentication import get_user_or_none
+from accounts.exceptions import Denied
+from accounts.guests import get_user_or_create_guest
 from accounts.models import User
+from accounts.points import rewards
 from game.lessons import LESSONS
 from game.models import Table
 from game.rules import GAMES
+from game.schemas import TableRequest
 from game.storage.finding import find_table
-from game.views import rules_or_404
-from game.wishes import Wish
-from lobby.company import table_for
+from game.web.views import rules_or_404
 from lobby.forms import TableForm
 from lobby.levels import chosen_level, level_names, remember_level
+from lobby.opponents import table_for
 from lobby.quick_match.services import start as start_quick_match
 
 
 @never_cache
 def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
-    user = visitor(request)
+    user = get_user_or_none(request)
     context = {
         "games": GAMES.values(),
-        "gifts": user and rewards.unclaimed(user, user.points),
+        "gifts": user and rewards.get_unclaimed_rewards(user, user.points),
         "lessons": LESSONS,
         "level": chosen_level(request),
         "levels": level_names(),
@@ -41,9 +41,9 @@ def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
 def play_computer(request: HttpRequest) -> HttpResponse:
     rules = rules_or_404(request.POST.get("game", ""))
     # Nobody is kept waiting, and at a board a slow move would lose the match.
-    wish = Wish(rules.name, turn_seconds=0 if rules.is_board_game else None)
+    wish = TableRequest(rules.name, turn_seconds=0 if rules.is_board_game else None)
     try:
-        user = user_or_new_guest(request)
+        user = get_user_or_create_guest(request)
         return redirect(table_for(user, wish, "computer", remember_level(request)))
     except Denied as denial:
         return home(request, denial)
@@ -53,7 +53,7 @@ def play_computer(request: HttpRequest) -> HttpResponse:
 def quick_match(request: HttpRequest) -> HttpResponse:
     rules = rules_or_404(request.POST.get("game", ""))
     try:
-        in_play = start_quick_match(user_or_new_guest(request))
+        in_play = start_quick_match(get_user_or_create_guest(request))
     except Denied as denial:
         return home(request, denial)
     remember_level(request)
@@ -66,13 +66,13 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
     problem, status = None, 400 if form.errors else 200
     if form.is_valid():
         try:
-            user, company = user_or_new_guest(request), request.POST.get("company", "")
+            user, company = get_user_or_create_guest(request), request.POST.get("company", "")
             return redirect(table_for(user, form.wish(company), company, remember_level(request)))
         except Denied as denial:
             problem, status = denial.message, denial.status
     context = {"form": form, "rules": form.rules, "problem": problem}
     context |= {"level": chosen_level(request), "levels": level_names()}
-    in_play = [own for own in _own_tables(visitor(request)) if own[0].phase == "playing"]
+    in_play = [own for own in _own_tables(get_user_or_none(request)) if own[0].phase == "playing"]
     context["seated_at"] = in_play
     return render(request, "lobby/new_table.html", context, status=status)
 
@@ -80,7 +80,7 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
 def join(request: HttpRequest) -> HttpResponse:
     code = "".join(unicodedata.normalize("NFKC", request.GET.get("code", "")).split())
     try:
-        return redirect("table", find_table(request, visitor(request), code).code)
+        return redirect("table", find_table(request, get_user_or_none(request), code).code)
     except Denied as denial:
         return home(request, denial)
 

@@ -8,7 +8,7 @@ import pytest
 
 from game import bots
 from tests.support import services
-from tests.support.server import MANAGE, Server, run
+from tests.support.server import MANAGE, Server, run_command
 
 
 def pytest_addoption(parser):
@@ -33,12 +33,12 @@ def pytest_configure(config):
 def empty_database(tmp_path_factory):
     """Copying this saves each server its migrations."""
     data = tmp_path_factory.mktemp("empty")
-    assert run([*MANAGE, "migrate"], data).returncode == 0
+    assert run_command([*MANAGE, "migrate"], data).returncode == 0
     return data / "teahouse.sqlite3"
 
 
 @pytest.fixture
-def serve(tmp_path, empty_database):
+def start_server(tmp_path, empty_database):
     """Start servers that share one data folder, and end with the test."""
     data = tmp_path / "data"
 
@@ -54,7 +54,7 @@ def serve(tmp_path, empty_database):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def shared_server(tmp_path_factory):
     """One server with the default limits, for tests that do it no harm."""
     with Server(tmp_path_factory.mktemp("site"), TEAHOUSE_COMPUTER_SECONDS="0.02") as server:
         yield server
@@ -69,8 +69,10 @@ def redis(tmp_path):
 @pytest.fixture(scope="session")
 def postgres(tmp_path_factory):
     with services.Postgres() as server:
-        url = server.new_database(name=server.MIGRATED, template="template1")
-        migration = run([*MANAGE, "migrate"], tmp_path_factory.mktemp("data"), DATABASE_URL=url)
+        url = server.create_database(name=server.MIGRATED, template="template1")
+        migration = run_command(
+            [*MANAGE, "migrate"], tmp_path_factory.mktemp("data"), DATABASE_URL=url
+        )
         assert migration.returncode == 0, migration.stderr
         yield server
 
@@ -80,5 +82,5 @@ def engines():
     """Importing an engine compiles it, so tests import them only after this. One worker does it."""
     with Path(__file__).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        bots.warm_up()
+        bots.load_all_engines()
         import_module("game.bots.engines.wuhu.monte_carlo")

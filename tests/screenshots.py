@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from game.rules import GAMES
-from tests.support.browser import PHONE, chromium, take_turn
+from tests.support.browser import PHONE, launch_chromium, take_turn
 from tests.support.server import ROOT, Server
 
 LANGUAGES = {"doudizhu": "zh-CN", "bigtwo": "zh-TW", "gomoku": "en", "wuhu": "en"}
@@ -44,7 +44,7 @@ if __name__ == "__main__":
     with (
         tempfile.TemporaryDirectory() as data,
         Server(Path(data), TEAHOUSE_COMPUTER_SECONDS="0.05") as server,
-        chromium() as browser,
+        launch_chromium() as browser,
     ):
         draw_icons(browser)
         for game, language in LANGUAGES.items():

@@ -3,8 +3,8 @@
 from allauth.account.models import EmailAddress
 from django.contrib import admin
 
-from accounts.admin import groups, ledger, opponents, players, site, trail
+from accounts.admin import audit, groups, ledger, opponents, players, site
 
-__all__ = ["groups", "ledger", "opponents", "players", "site", "trail"]
+__all__ = ["audit", "groups", "ledger", "opponents", "players", "site"]
 
 admin.site.unregister(EmailAddress)

@@ -7,19 +7,19 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import access
-from accounts.admin.acting import ReasonForm
+from accounts.admin.actions import ReasonForm
 from accounts.models import Season, User
+from accounts.moderation.bans import set_banned
 from accounts.names import validate_name
 
 _HOURS_IN_A_CENTURY = 876_000
 
 
-class ShownReasonForm(ReasonForm):
+class PlayerVisibleReasonForm(ReasonForm):
     note = forms.CharField(label=_("Reason"), max_length=200, help_text=_("The player sees this."))
 
 
-class AdjustmentForm(ShownReasonForm):
+class AdjustmentForm(PlayerVisibleReasonForm):
     field_order = ["amount"]
     amount = forms.IntegerField(
         label=_("Amount"),
@@ -54,7 +54,7 @@ class MuteForm(ReasonForm):
         return f"{self.cleaned_data['hours']} h"
 
 
-class BanForm(ShownReasonForm):
+class BanForm(PlayerVisibleReasonForm):
     field_order = ["days"]
     days = forms.IntegerField(
         label=_("Days"),
@@ -67,7 +67,7 @@ class BanForm(ShownReasonForm):
     def ban(self, users: QuerySet[User]) -> None:
         days = self.cleaned_data["days"]
         until = timezone.now() + timedelta(days=days) if days else None
-        access.set_banned(users, True, reason=self.cleaned_data["note"], until=until)
+        set_banned(users, True, reason=self.cleaned_data["note"], until=until)
 
     @property
     def detail(self) -> str:

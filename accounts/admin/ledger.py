@@ -2,14 +2,14 @@ from django.contrib import admin
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.exporting import export_csv
-from accounts.admin.finding import SearchByPlayer
-from accounts.admin.lists import ReadOnlyList
+from accounts.admin.csv_export import export_csv
+from accounts.admin.lists import ReadOnlyAdmin
+from accounts.admin.search import PlayerSearchMixin
 from accounts.models import LedgerEntry
 
 
 @admin.register(LedgerEntry)
-class LedgerAdmin(SearchByPlayer, ReadOnlyList):
+class LedgerAdmin(PlayerSearchMixin, ReadOnlyAdmin):
     list_display = ["created_at", "player", "amount", "reason", "note", "admin", "match"]
     list_filter = ["reason"]
     list_select_related = ["user", "admin"]

@@ -29,7 +29,7 @@ class _NearPaginator(Paginator):  # type: ignore[type-arg]
         return _AtLeast(self.reach) if found > self.reach else found
 
 
-class LongList(BaseAdmin):
+class LongListAdmin(BaseAdmin):
     list_per_page = 25
     paginator = _NearPaginator
     show_full_result_count = False
@@ -48,7 +48,7 @@ class LongList(BaseAdmin):
         return False
 
 
-class ReadOnlyList(LongList):
+class ReadOnlyAdmin(LongListAdmin):
     """Rows cannot be edited. The model's `change` permission allows the list's actions."""
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.urls import URLPattern
 from django.utils.text import capfirst
 
-from accounts.admin.lists import ReadOnlyList
+from accounts.admin.lists import ReadOnlyAdmin
 from accounts.models import FrequentOpponents
 from accounts.ranking.weights import REVIEW_PERIOD, frequent_pairs
 
@@ -17,7 +17,7 @@ MIN_MATCHES, MAX_PAIRS = 5, 100
 
 
 @admin.register(FrequentOpponents)
-class FrequentOpponentsAdmin(ReadOnlyList):
+class FrequentOpponentsAdmin(ReadOnlyAdmin):
     def get_urls(self) -> list[URLPattern]:
         """A pair is no row, and so has no page of its own."""
         return [url for url in super().get_urls() if (url.name or "").endswith("_changelist")]

@@ -10,21 +10,21 @@ from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import ledger
-from accounts.access import logged_in
-from accounts.admin import sanctions
-from accounts.admin.exporting import export_csv
-from accounts.admin.finding import KindFilter, SearchByPlayer
-from accounts.admin.lists import LongList
+from accounts.admin import player_actions
+from accounts.admin.csv_export import export_csv
+from accounts.admin.lists import LongListAdmin
+from accounts.admin.search import KindFilter, PlayerSearchMixin
+from accounts.authentication import get_logged_in_user
 from accounts.avatars import avatar_url
 from accounts.models import User
+from accounts.points import ledger
 
 _RIGHTS = ["is_staff", "is_superuser", "groups"]
 _SHOWN = ["username", "portrait", "motto", "points", "status", "date_joined", "last_seen_on"]
 
 
 @admin.register(User)
-class PlayerAdmin(SearchByPlayer, LongList):
+class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
     """What needs a reason is an action of the list, and cannot be edited on a player's page."""
 
     list_display = ["username", "points", "status", "date_joined", "last_seen_on"]
@@ -35,16 +35,16 @@ class PlayerAdmin(SearchByPlayer, LongList):
     ordering = ["-id"]
     filter_horizontal = ["groups"]
     actions = [
-        sanctions.adjust_points,
-        sanctions.mute,
-        sanctions.unmute,
-        sanctions.ban,
-        sanctions.unban,
-        sanctions.rename,
-        sanctions.clear_profile,
-        sanctions.password_links,
-        sanctions.revoke_tokens,
-        sanctions.erase,
+        player_actions.adjust_points,
+        player_actions.mute,
+        player_actions.unmute,
+        player_actions.ban,
+        player_actions.unban,
+        player_actions.rename,
+        player_actions.clear_profile,
+        player_actions.password_links,
+        player_actions.revoke_tokens,
+        player_actions.erase,
         export_csv,
     ]
     csv_columns = {
@@ -63,7 +63,7 @@ class PlayerAdmin(SearchByPlayer, LongList):
         "owner": "owner__username",
     }
 
-    def rows_of(self, players: QuerySet[User], rows: QuerySet[User]) -> QuerySet[User]:
+    def filter_by_players(self, players: QuerySet[User], rows: QuerySet[User]) -> QuerySet[User]:
         return rows & players
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[Any]:
@@ -74,7 +74,7 @@ class PlayerAdmin(SearchByPlayer, LongList):
             return []
         # Whoever sets an address can have a password link mailed to it.
         can_log_in = not (obj.is_guest or obj.is_program or obj.is_deleted)
-        may_appoint = logged_in(request).is_superuser and can_log_in
+        may_appoint = get_logged_in_user(request).is_superuser and can_log_in
         is_own = obj == request.user
         rights = _RIGHTS if is_own or not may_appoint else []
         return [*_SHOWN, "elsewhere", *rights, *([] if may_appoint else ["email"])]
@@ -83,7 +83,7 @@ class PlayerAdmin(SearchByPlayer, LongList):
         return self.has_change_permission(request)
 
     def has_erase_permission(self, request: HttpRequest) -> bool:
-        return logged_in(request).has_perm("accounts.delete_user")
+        return get_logged_in_user(request).has_perm("accounts.delete_user")
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         if change:

@@ -1,8 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from accounts.moderation.word_filter import validate_no_filtered_words
 from accounts.names import tidy_name, validate_name
-from accounts.word_filter import validate_words
 
 
 class TokenForm(forms.Form):
@@ -15,5 +15,5 @@ class BotForm(forms.Form):
     def clean_bot_name(self) -> str:
         name = tidy_name(self.cleaned_data["bot_name"])
         validate_name(name)
-        validate_words(name)
+        validate_no_filtered_words(name)
         return name

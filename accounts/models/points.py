@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.people import User
+from accounts.models.users import User
 
 CORRECTION = "correction:"
 """How the cause of a correction starts."""
@@ -46,7 +46,7 @@ class Incident(models.Model):
 
 
 class LedgerEntry(models.Model):
-    """Written only by `accounts.ledger`, and never changed. One with no user is the house's."""
+    """A change to a balance. It is never edited. One with no user belongs to the house."""
 
     class Reason(models.TextChoices):
         SIGNUP = "signup", _("Welcome gift")

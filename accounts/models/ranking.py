@@ -7,8 +7,8 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.people import User
-from accounts.ranking.skill import Estimate
+from accounts.models.users import User
+from accounts.ratings import Estimate
 
 
 class SeasonManager(models.Manager["Season"]):

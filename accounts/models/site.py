@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import plain_sql
+from accounts import sql
 
 _FROM_ONE_TO_A_THOUSAND = [MinValueValidator(1), MaxValueValidator(1000)]
 
@@ -69,7 +69,7 @@ class SiteRules(models.Model):
 
     @classmethod
     def current(cls) -> "SiteRules":
-        return plain_sql.first(cls, "SELECT * FROM accounts_siterules") or cls()
+        return sql.fetch_object(cls, "SELECT * FROM accounts_siterules") or cls()
 
 
 class AnnouncementManager(models.Manager["Announcement"]):

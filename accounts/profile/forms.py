@@ -5,13 +5,13 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import access
+from accounts import authentication
 from accounts.avatars import PHOTO_PREFIX, Avatar
 from accounts.models import Photo, User
+from accounts.moderation.word_filter import validate_no_filtered_words
 from accounts.names import name_key, tidy_name, validate_name
-from accounts.password_guesses import counting_guess
 from accounts.profile import photos
-from accounts.word_filter import validate_words
+from accounts.throttle import counting_guess
 
 _STORED = ["avatar", "username", "motto", "email", "language"]
 
@@ -40,12 +40,12 @@ class ProfileForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest) -> None:
-        self.request, self.user = request, (user := access.logged_in(request))
+        self.request, self.user = request, (user := authentication.get_logged_in_user(request))
         stored = {name: getattr(user, name) for name in _STORED}
         super().__init__(request.POST or None, request.FILES or None, initial=stored)
         self.fields["photo"].widget.attrs |= {
             "data-max-bytes": settings.TEAHOUSE_AVATAR_BYTES,
-            "data-too-large": photos.too_many_bytes_message(),
+            "data-too-large": photos.get_size_limit_message(),
         }
         own = [(user.avatar, _("Your photo"))] if user.avatar.startswith(PHOTO_PREFIX) else []
         self.fields["avatar"].choices = [*own, *Avatar.choices]  # type: ignore[attr-defined]
@@ -76,7 +76,7 @@ class ProfileForm(forms.Form):
         # The rules may have changed since the present name was taken.
         if name != self.user.username:
             validate_name(name)
-            validate_words(name)
+            validate_no_filtered_words(name)
             if User.objects.named(name).exclude(pk=self.user.pk).exists():
                 raise forms.ValidationError(gettext("That name is taken."))
         return name
@@ -84,7 +84,7 @@ class ProfileForm(forms.Form):
     def clean_motto(self) -> str:
         motto: str = self.cleaned_data["motto"]
         if motto != self.user.motto:
-            validate_words(motto)
+            validate_no_filtered_words(motto)
         return motto
 
     def clean_password(self) -> None:
@@ -95,7 +95,7 @@ class ProfileForm(forms.Form):
     def clean_photo(self) -> bytes | None:
         upload = self.cleaned_data["photo"]
         if upload and upload.size > settings.TEAHOUSE_AVATAR_BYTES:
-            raise forms.ValidationError(photos.too_many_bytes_message())
+            raise forms.ValidationError(photos.get_size_limit_message())
         return photos.reencode(self.user, upload) if upload else None
 
     def clean(self) -> None:
@@ -113,7 +113,7 @@ class ProfileForm(forms.Form):
             Photo.objects.filter(user=self.user).exclude(pk=fields["avatar"]).delete()
         if "username" in fields:
             fields["name_key"] = name_key(fields["username"])
-        access.change(User.objects.filter(pk=self.user.pk), **fields)
+        authentication.update_and_recheck_sockets(User.objects.filter(pk=self.user.pk), **fields)
 
 
 class DeletionForm(forms.Form):
@@ -122,7 +122,7 @@ class DeletionForm(forms.Form):
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST or None)
-        self.user = access.logged_in(request)
+        self.user = authentication.get_logged_in_user(request)
         if not self.user.has_usable_password():
             del self.fields["password"]
 

@@ -7,14 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.views import i18n
 
-from accounts.access import visitor
+from accounts.authentication import get_user_or_none
 from accounts.models import User
 
 _WANTED = "teahouse.language"
 
 
 def set_language(request: HttpRequest) -> HttpResponse:
-    user, language = visitor(request), request.POST.get("language")
+    user, language = get_user_or_none(request), request.POST.get("language")
     if user and language in dict(settings.LANGUAGES):
         User.objects.filter(pk=user.pk).update(language=language)
     return i18n.set_language(request)
@@ -36,6 +36,6 @@ def note_login(request: HttpRequest, user: User, **_signal: Any) -> None:
         User.objects.filter(pk=user.pk).update(language=chosen)
 
 
-class LanguageOnLogin(MiddlewareMixin):
+class LoginLanguageMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         return hand_over(response, request.META[_WANTED]) if _WANTED in request.META else response

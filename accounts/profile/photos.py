@@ -27,7 +27,7 @@ _COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("thumbnail.py"))]
 _decoders = threading.BoundedSemaphore(MAX_AT_ONCE)
 
 
-def too_many_bytes_message() -> str:
+def get_size_limit_message() -> str:
     limit = f"{settings.TEAHOUSE_AVATAR_BYTES / 2**20:.3g}"
     return _("A picture may have at most %(limit)s MiB.") % {"limit": limit}
 
@@ -39,7 +39,7 @@ def reencode(user: User, upload: IO[bytes]) -> bytes:
         raise ValidationError(message % {"limit": MAX_AT_ONCE})
     try:
         most = settings.TEAHOUSE_PHOTOS_PER_HOUR
-        if not Throttle(f"photos:{user.pk}", most, timedelta(hours=1)).try_spend():
+        if not Throttle(f"photos:{user.pk}", most, timedelta(hours=1)).try_consume():
             message = _("You may upload at most %(limit)d photos an hour. Try again later.")
             raise ValidationError(message % {"limit": most})
         return _make_thumbnail(upload)

@@ -1,7 +1,7 @@
 from django.urls import path
 
-from accounts import api
-from accounts.endpoints import endpoint
+from accounts.api import views as api
+from accounts.api.endpoints import endpoint
 from accounts.profile import language, views
 
 urlpatterns = [

@@ -7,20 +7,20 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from accounts import rewards
-from accounts.access import logged_in
+from accounts.authentication import get_logged_in_user
 from accounts.avatars import avatar_url
-from accounts.blocking import set_blocked
-from accounts.email_confirmation import ask_to_confirm
-from accounts.erasure import erase
+from accounts.login.email_confirmation import ask_to_confirm
 from accounts.models import Photo, User
+from accounts.moderation.blocking import set_blocked
+from accounts.points import rewards
+from accounts.privacy.erasure import erase_users
 from accounts.profile import language
 from accounts.profile.forms import DeletionForm, ProfileForm
 
 
 @login_required
 def profile(request: HttpRequest) -> HttpResponse:
-    user = logged_in(request)
+    user = get_logged_in_user(request)
     form = ProfileForm(request)
     if form.is_valid():
         try:
@@ -44,7 +44,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def claim_daily(request: HttpRequest) -> HttpResponse:
-    for entry in rewards.claim(logged_in(request)):
+    for entry in rewards.claim_rewards(get_logged_in_user(request)):
         messages.success(request, f"{entry.get_reason_display()} {entry.amount:+}")
     return redirect("home")
 
@@ -54,7 +54,7 @@ def claim_daily(request: HttpRequest) -> HttpResponse:
 def block(request: HttpRequest, player: int) -> HttpResponse:
     other = get_object_or_404(User, pk=player, is_deleted=False)
     blocked = "unblock" not in request.POST
-    set_blocked(logged_in(request), other, blocked)
+    set_blocked(get_logged_in_user(request), other, blocked)
     message = _("%(name)s is blocked.") if blocked else _("%(name)s is no longer blocked.")
     messages.success(request, message % {"name": other.username})
     return redirect("profile" if request.POST.get("unblock") == "from-list" else other)
@@ -62,11 +62,11 @@ def block(request: HttpRequest, player: int) -> HttpResponse:
 
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
-    user = logged_in(request)
+    user = get_logged_in_user(request)
     form = DeletionForm(request)
     if not form.is_valid():
         return render(request, "account/delete.html", {"form": form})
-    erase(User.objects.filter(pk=user.pk))
+    erase_users(User.objects.filter(pk=user.pk))
     auth.logout(request)
     messages.success(request, _("Your account is deleted."))
     return redirect("home")

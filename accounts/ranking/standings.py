@@ -9,12 +9,12 @@ from django.db.models import Count
 
 from accounts.models import Standing, Tally, User
 
-Key: TypeAlias = tuple[int, str]
+StandingKey: TypeAlias = tuple[int, str]
 """A user and a board."""
 _LOCK = {"board": "", "value": 0, "players": 0}
 
 
-def lock() -> None:
+def lock_leaderboards() -> None:
     """All players share the tallies, so writers take turns. Lock balances before, users after."""
     row = Tally.objects.filter(**_LOCK).select_for_update()
     if not row.exists():
@@ -23,7 +23,7 @@ def lock() -> None:
 
 
 @contextmanager
-def editing(keys: Collection[Key]) -> Iterator[dict[Key, Standing]]:
+def editing(keys: Collection[StandingKey]) -> Iterator[dict[StandingKey, Standing]]:
     """Yield these lines, and store what is done to them. One with no match goes. Needs the lock."""
     users, boards = {user for user, _ in keys}, {board for _, board in keys}
     stored = Standing.objects.filter(user__in=users, board__in=boards)
@@ -50,7 +50,7 @@ def editing(keys: Collection[Key]) -> Iterator[dict[Key, Standing]]:
 
 def set_listed(users: Collection[int], listed: bool) -> None:
     """Take users off every board, or put them back."""
-    lock()
+    lock_leaderboards()
     lines = Standing.objects.filter(user__in=users, listed=not listed)
     groups = lines.values_list("board", "value").annotate(players=Count("pk"))
     _retally(Counter({(board, value): n if listed else -n for board, value, n in groups}))

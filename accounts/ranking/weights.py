@@ -42,7 +42,7 @@ class Pair:
         return self.first_wins + self.second_wins + self.draws
 
 
-def weight_for(users: Collection[int], owners: Collection[int]) -> int:
+def get_match_weight(users: Collection[int], owners: Collection[int]) -> int:
     """Return the weight of the next match among these people, or among these owners' bots."""
     players = User.objects.filter(owner__in=owners) if owners else users
     pairs = _pairs(Victory.objects.filter(winner__in=players, loser__in=players), WINDOW)

@@ -15,13 +15,13 @@ from django.shortcuts import redirect
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from accounts.access import visitor
-from accounts.denial import Denied
+from accounts.authentication import get_user_or_none
+from accounts.exceptions import Denied
 from accounts.models import User
 from accounts.names import tidy_name
-from accounts.social import refusals
-from accounts.social.joining import NEWCOMER, Newcomer, join
+from accounts.social import errors
 from accounts.social.providers import PROVIDERS
+from accounts.social.signup import NEWCOMER, Newcomer, join
 
 logger = logging.getLogger(__name__)
 
@@ -44,7 +44,7 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
 
     def pre_social_login(self, request: HttpRequest, sociallogin: Any) -> None:
         """allauth begins by logging the visitor out, which would cost a guest everything."""
-        user = visitor(request)
+        user = get_user_or_none(request)
         if sociallogin.state.get("process") == "connect":
             if user is None or user.is_guest or sociallogin.state.get("data") != user.pk:
                 raise Denied("login_required", _("Log in, and then connect again."), 403)
@@ -59,12 +59,12 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def on_authentication_error(
         self, request: HttpRequest, provider: Any, exception: Exception | None = None, **_rest: Any
     ) -> None:
-        reason = refusals.describe(request, exception)
+        reason = errors.describe(request, exception)
         logger.warning("A login with %s failed: %.500r", provider.name, reason)
 
     def get_requests_session(self) -> Any:
         session = super().get_requests_session()
-        session.hooks["response"].append(refusals.raise_refusal)
+        session.hooks["response"].append(errors.raise_refusal)
         return session
 
     def _welcome(self, request: HttpRequest, sociallogin: Any) -> HttpResponse:

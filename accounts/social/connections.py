@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts.denial import Denied
+from accounts.exceptions import Denied
 from accounts.models import User
 from accounts.social.providers import PROVIDERS, Provider
 

@@ -14,11 +14,11 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from accounts.access import visitor
-from accounts.denial import Denied
+from accounts.authentication import get_user_or_none
+from accounts.exceptions import Denied
 from accounts.social.connections import connections_of, disconnect
-from accounts.social.joining import NEWCOMER, SECONDS_TO_CHOOSE, Newcomer, join
 from accounts.social.providers import PROVIDERS, configured_providers
+from accounts.social.signup import NEWCOMER, SECONDS_TO_CHOOSE, Newcomer, join
 
 
 class _NameForm(forms.Form):
@@ -72,7 +72,7 @@ def choose_name(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def connections(request: HttpRequest) -> HttpResponse:
-    user, problem = visitor(request), ""
+    user, problem = get_user_or_none(request), ""
     if user is None or user.is_guest:
         return redirect("account_signup")
     if request.method == "POST":

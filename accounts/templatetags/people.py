@@ -3,8 +3,8 @@ from django.utils.translation import gettext as _
 
 from accounts.avatars import avatar_url
 from accounts.models import Announcement, SiteRules, User
-from accounts.ranking.skill import PROVISIONAL_MATCHES
-from accounts.titles import title_for
+from accounts.points.titles import title_for
+from accounts.ratings import PROVISIONAL_MATCHES
 
 register = template.Library()
 register.filter(avatar_url)

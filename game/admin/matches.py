@@ -8,9 +8,9 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.exporting import export_csv
-from accounts.admin.finding import SearchByPlayer, have_many, is_one_of
-from accounts.admin.lists import ReadOnlyList
+from accounts.admin.csv_export import export_csv
+from accounts.admin.lists import ReadOnlyAdmin
+from accounts.admin.search import PlayerSearchMixin, build_user_condition, should_scan_in_list_order
 from accounts.models import User
 from accounts.templatetags.people import shown_name, signed
 from game.admin.games import GameFilter, game_title
@@ -19,7 +19,7 @@ from game.models import Match, Result
 
 
 @admin.register(Match)
-class MatchAdmin(SearchByPlayer, ReadOnlyList):
+class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
     list_display = ["started_at", game_title, "scores", "stake", "standing", "entries"]
     list_display_links = None
     list_filter = [GameFilter]
@@ -33,9 +33,9 @@ class MatchAdmin(SearchByPlayer, ReadOnlyList):
         seats = Prefetch("results", Result.objects.select_related("user").order_by("seat"))
         return Match.objects.defer("record").prefetch_related(seats).order_by(*self.ordering)
 
-    def rows_of(self, players: QuerySet[User], rows: QuerySet[Match]) -> QuerySet[Match]:
-        if have_many(players, Result):
-            theirs = Result.objects.filter(is_one_of(players), match=OuterRef("pk"))
+    def filter_by_players(self, players: QuerySet[User], rows: QuerySet[Match]) -> QuerySet[Match]:
+        if should_scan_in_list_order(players, Result):
+            theirs = Result.objects.filter(build_user_condition(players), match=OuterRef("pk"))
             return rows.filter(Exists(theirs))
         return rows.filter(pk__in=Result.objects.filter(user__in=players).values("match"))
 
@@ -60,7 +60,7 @@ class MatchAdmin(SearchByPlayer, ReadOnlyList):
 
 
 @admin.register(Result)
-class ResultAdmin(SearchByPlayer, ReadOnlyList):
+class ResultAdmin(PlayerSearchMixin, ReadOnlyAdmin):
     list_display = ["time", game_title, "player", "score", "shown_rating", "voided"]
     list_display_links = None
     list_filter = [GameFilter]

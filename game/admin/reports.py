@@ -9,14 +9,20 @@ from django.template.defaultfilters import linebreaksbr
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import moderation
-from accounts.access import logged_in
-from accounts.admin.acting import ReasonForm, record, tell_outcome, with_reason, within_limit
-from accounts.admin.exporting import export_csv
+from accounts.admin.actions import (
+    ReasonForm,
+    action_with_reason,
+    add_to_audit_trail,
+    get_selected_rows,
+    report_outcome,
+)
+from accounts.admin.csv_export import export_csv
 from accounts.admin.forms import BanForm, MuteForm
-from accounts.admin.lists import LongList
-from accounts.admin.sanctions import others_within_reach
+from accounts.admin.lists import LongListAdmin
+from accounts.admin.player_actions import get_other_manageable_users
+from accounts.authentication import get_logged_in_user
 from accounts.models import User
+from accounts.moderation import sanctions
 from game.models import ChatReport
 from game.reports import mark_handled
 
@@ -40,35 +46,35 @@ class BanSpeakersForm(BanForm, _OnSpeakers):
 
 @admin.action(description=_("Mark as dealt with"), permissions=["change"])
 def dismiss(_admin: Any, request: HttpRequest, chosen: QuerySet[ChatReport]) -> None:
-    if (reports := within_limit(request, chosen)) is None:
+    if (reports := get_selected_rows(request, chosen)) is None:
         return
     title, waiting = gettext("Mark as dealt with"), [row for row in reports if not row.handled]
     with transaction.atomic():
         mark_handled(waiting)
-        record(request, waiting, title)
-    tell_outcome(request, title, reports, waiting)
+        add_to_audit_trail(request, waiting, title)
+    report_outcome(request, title, reports, waiting)
 
 
-@with_reason(_("Mute"), MuteSpeakersForm, permission="sanction")
+@action_with_reason(_("Mute"), MuteSpeakersForm, permission="sanction")
 def mute(_admin: Any, request: HttpRequest, form: MuteForm) -> Iterable[User]:
-    moderation.mute(speakers := _deal_with(request, form), form.until)
+    sanctions.mute_users(speakers := _deal_with(request, form), form.until)
     return speakers
 
 
-@with_reason(_("Ban"), BanSpeakersForm, permission="sanction")
+@action_with_reason(_("Ban"), BanSpeakersForm, permission="sanction")
 def ban(_admin: Any, request: HttpRequest, form: BanForm) -> Iterable[User]:
     form.ban(speakers := _deal_with(request, form))
     return speakers
 
 
 def _deal_with(request: HttpRequest, form: ReasonForm) -> QuerySet[User]:
-    speakers = others_within_reach(request, form.subjects)
+    speakers = get_other_manageable_users(request, form.subjects)
     mark_handled([report for report in form.rows if report.speaker in speakers])
     return speakers
 
 
 @admin.register(ChatReport)
-class ChatReportAdmin(LongList):
+class ChatReportAdmin(LongListAdmin):
     list_display = ["created_at", "speaker", "text", "lines", "reporter", "handled"]
     list_filter = ["handled"]
     list_select_related = ["speaker", "reporter"]
@@ -94,7 +100,9 @@ class ChatReportAdmin(LongList):
             mark_handled([obj])
 
     def has_sanction_permission(self, request: HttpRequest) -> bool:
-        return logged_in(request).has_perms(["game.change_chatreport", "accounts.change_user"])
+        return get_logged_in_user(request).has_perms(
+            ["game.change_chatreport", "accounts.change_user"]
+        )
 
     @admin.display(description=_("the lines before it"))
     def lines(self, report: ChatReport) -> str:

@@ -9,12 +9,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.acting import ReasonForm, with_reason
-from accounts.admin.lists import ReadOnlyList
+from accounts.admin.actions import ReasonForm, action_with_reason
+from accounts.admin.lists import ReadOnlyAdmin
 from accounts.templatetags.people import marked_name
 from game.admin.games import GameFilter, game_title
 from game.models import IS_OPEN, Table
-from game.storage import log, pulse
+from game.storage import event_store, site_clock
 from game.tables import seating
 
 _PHASES = {"waiting": _("Waiting"), "playing": _("Playing"), "finished": _("Between matches")}
@@ -23,19 +23,19 @@ _PHASES = {"waiting": _("Waiting"), "playing": _("Playing"), "finished": _("Betw
 class CloseForm(ReasonForm):
     def clean(self) -> None:
         """Replay the logs now, before the action's transaction takes any lock."""
-        self.loaded = {row.pk: log.load(row.pk) for row in self.rows}
+        self.loaded = {row.pk: event_store.load_table(row.pk) for row in self.rows}
 
 
-@with_reason(_("Close the table, voiding its match"), CloseForm)
+@action_with_reason(_("Close the table, voiding its match"), CloseForm)
 def close(_admin: Any, request: HttpRequest, form: CloseForm) -> Iterable[Table]:
-    now = pulse.last_reading()
+    now = site_clock.get_last_heartbeat_time()
     for table_id in sorted(form.loaded):
-        log.act(table_id, seating.close, now, form.loaded[table_id])
+        event_store.apply_action(table_id, seating.close_table, now, form.loaded[table_id])
     return form.rows
 
 
 @admin.register(Table)
-class TableAdmin(ReadOnlyList):
+class TableAdmin(ReadOnlyAdmin):
     list_display = ["code", game_title, "name", "state", "people", "public", "created_at", "watch"]
     list_display_links = None
     list_filter = [GameFilter]

@@ -8,16 +8,16 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.access import logged_in
-from accounts.admin.acting import with_reason
-from accounts.admin.forms import ShownReasonForm
+from accounts.admin.actions import action_with_reason
+from accounts.admin.forms import PlayerVisibleReasonForm
+from accounts.authentication import get_logged_in_user
 from accounts.models import LedgerEntry, User
 from accounts.templatetags.people import shown_name, signed
 from game.models import Match
-from game.storage import results
+from game.storage.voiding.services import void_matches
 
 
-class VoidForm(ShownReasonForm):
+class VoidForm(PlayerVisibleReasonForm):
     explanation = _(
         "What is listed will be reversed. Later rewards, streaks, penalties and ratings are then "
         "worked out again, as if the match had never been played. This cannot be undone."
@@ -33,9 +33,9 @@ class VoidForm(ShownReasonForm):
         return name, _gains(subject) or [gettext("It moved no points and no rating.")]
 
 
-@with_reason(_("Void the match"), VoidForm)
+@action_with_reason(_("Void the match"), VoidForm)
 def void(_admin: Any, request: HttpRequest, form: VoidForm) -> Iterable[Match]:
-    return results.void(form.rows, form.cleaned_data["note"], logged_in(request))
+    return void_matches(form.rows, form.cleaned_data["note"], get_logged_in_user(request))
 
 
 def _gains(match: Match) -> list[str]:

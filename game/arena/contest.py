@@ -7,8 +7,8 @@ from statistics import fmean, variance
 from typing import Any
 
 from game.arena import openings
-from game.arena.turn import Contestant, Turn, Unavailable
-from game.bots.question import History
+from game.arena.interface import Contestant, ContestantError, Turn
+from game.bots.request import History
 from game.rules.interface import AnyRules
 from game.rules.options import Options
 from game.rules.refusal import IllegalMove
@@ -35,7 +35,7 @@ class Contest:
     """The first side's score in each match."""
 
     def play_round(self, seed: str) -> None:
-        rules, dice = self.rules, openings.Dice(seed)
+        rules, dice = self.rules, openings.SeededRandom(seed)
         state = rules.start(self.options, rules.deal(self.options, dice))
         history: History = ()
         for text in openings.opening(rules, self.options, dice):
@@ -45,7 +45,7 @@ class Contest:
             sides = [sides[len(self.rounds) % len(sides)]]
         self.rounds.append([self._play(state, history, seats, dice) for seats in sides])
 
-    def share(self) -> tuple[float, float, float]:
+    def estimate_win_rate(self) -> tuple[float, float, float]:
         """Return the first side's share of wins, a draw being half, and its 95% interval.
 
         This is Wilson's interval, for as many independent matches as would vary as the rounds do.
@@ -58,7 +58,9 @@ class Contest:
         margin = _Z * math.sqrt(trials * share * (1 - share) + _Z**2 / 4) / (trials + _Z**2)
         return share, max(centre - margin, 0), min(centre + margin, 1)
 
-    def _play(self, state: Any, history: History, seats: set[int], dice: openings.Dice) -> int:
+    def _play(
+        self, state: Any, history: History, seats: set[int], dice: openings.SeededRandom
+    ) -> int:
         for side in (self.first, self.second):
             side.contestant.begin()
         while (seat := self.rules.turn(state)) is not None:
@@ -71,7 +73,7 @@ class Contest:
             try:
                 state, history = self._after(state, history, text)
             except IllegalMove as fault:
-                raise Unavailable(f"“{side.name}” played {text!r}: {fault}") from None
+                raise ContestantError(f"“{side.name}” played {text!r}: {fault}") from None
         scores = self.rules.scores(state)
         assert scores is not None
         return sum(scores[seat] for seat in seats)

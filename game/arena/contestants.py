@@ -6,24 +6,26 @@ from random import Random
 from game import bots
 from game.arena import outsiders
 from game.arena.gomocup import GomocupEngine
-from game.arena.turn import Contestant, Turn, Unavailable
-from game.bots.question import LEVELS, Effort, Level, Question
+from game.arena.interface import Contestant, ContestantError, Turn
+from game.bots.request import LEVELS, Level, MoveRequest, SearchBudget
 from game.rules.cards import Pass
 
-NAMES = "easy, normal, hard, random, greedy, rlcard, pypi-gomoku, mcts, or a Gomocup engine's path"
+CONTESTANT_CHOICES = (
+    "easy, normal, hard, random, greedy, rlcard, pypi-gomoku, mcts, or a Gomocup engine's path"
+)
 
 
 class Computer(Contestant):
     def __init__(self, game: str, level: Level) -> None:
         self._level = level
-        if bots.searches(game, level) and bots.has_engine(game):
+        if bots.is_search_level(game, level) and bots.has_engine(game):
             bots.load_engine(game)
 
     def move(self, turn: Turn) -> str:
-        effort = Effort(turn.seconds, turn.seed)
-        return bots.answer(Question(turn.rules.name, turn.view, turn.history, self._level, effort))[
-            0
-        ]
+        budget = SearchBudget(turn.seconds, turn.seed)
+        return bots.rank_moves(
+            MoveRequest(turn.rules.name, turn.view, turn.history, self._level, budget)
+        )[0]
 
 
 class AnyMove(Contestant):
@@ -39,8 +41,8 @@ class Greedy(Contestant):
 
 class TreeSearch(Contestant):
     def __init__(self) -> None:
-        if missing := bots.missing_engines(["wuhu"]):
-            raise Unavailable(f"“mcts” needs an engine. {missing[0]}")
+        if missing := bots.describe_missing_engines(["wuhu"]):
+            raise ContestantError(f"“mcts” needs an engine. {missing[0]}")
         from game.bots.engines.wuhu import monte_carlo
 
         self._choose = monte_carlo.choose
@@ -57,7 +59,7 @@ _OTHERS: dict[str, tuple[Callable[[], Contestant], tuple[str, ...]]] = {
 }
 
 
-def contestant(name: str, game: str) -> Contestant:
+def create_contestant(name: str, game: str) -> Contestant:
     for level in LEVELS:
         if name == level:
             return Computer(game, level)
@@ -65,5 +67,5 @@ def contestant(name: str, game: str) -> Contestant:
         return AnyMove()
     make, games = _OTHERS.get(name, (lambda: GomocupEngine(name), ("gomoku",)))
     if game not in games:
-        raise Unavailable(f"“{name}” does not play {game}; choose from {NAMES}")
+        raise ContestantError(f"“{name}” does not play {game}; choose from {CONTESTANT_CHOICES}")
     return make()

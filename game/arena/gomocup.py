@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from game.arena.turn import Contestant, Turn, Unavailable
+from game.arena.interface import Contestant, ContestantError, Turn
 from game.rules.gomoku.lines import GRID
 
 _RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4}
@@ -24,7 +24,7 @@ class GomocupEngine(Contestant):
     def __init__(self, path: str) -> None:
         program = shutil.which(str(Path(path).absolute())) or shutil.which(path)
         if program is None:
-            raise Unavailable(f"“{path}” is neither a known player nor a program")
+            raise ContestantError(f"“{path}” is neither a known player nor a program")
         self._program = Path(program).absolute()
         self._process: subprocess.Popen[str] | None = None
 
@@ -41,7 +41,7 @@ class GomocupEngine(Contestant):
                 errors="replace",
             )
         except OSError as error:
-            raise Unavailable(f"{self._program} cannot be started: {error.strerror}") from None
+            raise ContestantError(f"{self._program} cannot be started: {error.strerror}") from None
         assert isinstance(self._process.stdin, io.TextIOWrapper)
         self._process.stdin.reconfigure(newline="\r\n")
         self._lines: queue.Queue[str | None] = queue.Queue()
@@ -77,7 +77,7 @@ class GomocupEngine(Contestant):
 
     def close(self) -> None:
         if self._process and self._process.stdin:
-            with suppress(Unavailable, subprocess.TimeoutExpired):
+            with suppress(ContestantError, subprocess.TimeoutExpired):
                 self._say("END")
                 self._process.wait(1)
             self._process.kill()
@@ -91,7 +91,7 @@ class GomocupEngine(Contestant):
         try:
             print(*lines, sep="\n", file=self._process.stdin, flush=True)
         except OSError:
-            raise Unavailable(f"{self._program} has stopped") from None
+            raise ContestantError(f"{self._program} has stopped") from None
 
     def _hear_move(self, seconds: float) -> re.Match[str]:
         """An engine may only suggest its move, and then waits to be told to play it."""
@@ -109,9 +109,9 @@ class GomocupEngine(Contestant):
                 if answer := re.fullmatch(pattern, line.strip()):
                     return answer
                 if line.startswith("ERROR"):
-                    raise Unavailable(f"{self._program} says {line.strip()!r}")
-            raise Unavailable(f"{self._program} has stopped")
-        raise Unavailable(f"{self._program} did not answer within {seconds:.0f} s")
+                    raise ContestantError(f"{self._program} says {line.strip()!r}")
+            raise ContestantError(f"{self._program} has stopped")
+        raise ContestantError(f"{self._program} did not answer within {seconds:.0f} s")
 
 
 def _listen(process: subprocess.Popen[str], lines: queue.Queue[str | None]) -> None:

@@ -6,7 +6,7 @@ import random
 from importlib import import_module
 from types import ModuleType, SimpleNamespace
 
-from game.arena.turn import Contestant, Turn, Unavailable
+from game.arena.interface import Contestant, ContestantError, Turn
 from game.rules.cards import Pass
 from game.rules.doudizhu.ranks import RANK_OF
 from game.rules.gomoku.lines import GRID
@@ -18,7 +18,7 @@ def _load(module: str, install: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
-        raise Unavailable(f"{error}; first run: {install}") from None
+        raise ContestantError(f"{error}; first run: {install}") from None
 
 
 class RLCard(Contestant):
@@ -31,7 +31,7 @@ class RLCard(Contestant):
     def move(self, turn: Turn) -> str:
         view = turn.view
         if view.wild:
-            raise Unavailable("“rlcard” does not play with wild cards")
+            raise ContestantError("“rlcard” does not play with wild cards")
         if view.stage != "playing":
             return str(Pass())
         names = ("landlord", "landlord_down", "landlord_up")

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from game.bots import bigtwo, gomoku, wuhu
 from game.bots.doudizhu import player as doudizhu
-from game.bots.question import Level, Question
+from game.bots.request import Level, MoveRequest
 
 MOST_SUGGESTIONS = 20
 
@@ -42,24 +42,24 @@ LADDERS = {
 }
 
 
-def answer(question: Question) -> list[str]:
+def rank_moves(question: MoveRequest) -> list[str]:
     """Return legal moves at the level asked for, best first. This may first compile an engine."""
-    if searches(question.game, question.level) and has_engine(question.game):
-        return list(engine(question.game).rank_moves(question)[:MOST_SUGGESTIONS])
-    return answer_quickly(question)
+    if is_search_level(question.game, question.level) and has_engine(question.game):
+        return list(import_engine(question.game).rank_moves(question)[:MOST_SUGGESTIONS])
+    return rank_moves_by_heuristics(question)
 
 
-def answer_quickly(question: Question) -> list[str]:
+def rank_moves_by_heuristics(question: MoveRequest) -> list[str]:
     is_easy = question.level == "easy" and question.game in LADDERS
     player = LADDERS[question.game].easy if is_easy else _PLAYERS[question.game]
     return player(question.view, question.dice())[:MOST_SUGGESTIONS]
 
 
-def searches(game: str, level: Level) -> bool:
+def is_search_level(game: str, level: Level) -> bool:
     return game in LADDERS and level in LADDERS[game].searching
 
 
-def usual_seconds(game: str) -> float:
+def get_default_seconds(game: str) -> float:
     return LADDERS[game].seconds if game in LADDERS else 1
 
 
@@ -69,7 +69,7 @@ def has_engine(game: str) -> bool:
     return _has_numba() and find_spec(f"game.bots.engines.{game}") is not None
 
 
-def missing_engines(games: Iterable[str] = LADDERS) -> list[str]:
+def describe_missing_engines(games: Iterable[str] = LADDERS) -> list[str]:
     """Return a line for the host on each cause for which levels are played below their strength."""
     lacking = [g for g in games if g in LADDERS and LADDERS[g].searching and not has_engine(g)]
     if lacking and not _has_numba():
@@ -82,14 +82,14 @@ def _has_numba() -> bool:
 
 
 def load_engine(game: str) -> None:
-    """Compile an engine or load it from the cache. Unlike `engine`, another process can ask."""
-    engine(game)
+    """Compile an engine, or load it from the cache."""
+    import_engine(game)
 
 
-def warm_up() -> None:
+def load_all_engines() -> None:
     for game in filter(has_engine, LADDERS):
         load_engine(game)
 
 
-def engine(game: str) -> ModuleType:
+def import_engine(game: str) -> ModuleType:
     return import_module(f"game.bots.engines.{game}.player")

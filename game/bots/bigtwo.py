@@ -3,9 +3,9 @@
 from functools import lru_cache
 from random import Random
 
-from game.rules.bigtwo import shedding
+from game.rules.bigtwo import gameplay
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import as_play, plays
+from game.rules.bigtwo.plays import list_plays, require_play
 from game.rules.bigtwo.state import Cards, State
 from game.rules.bigtwo.view import View
 from game.rules.cards import RANKS, SUITED, Card
@@ -29,7 +29,7 @@ def rank_moves(view: View, dice: Random) -> list[str]:
             return 10 - height  # Someone may go out on this, so late and high.
         return _burden(rest, view.house) + 0.3 * height - 0.1 * len(move.cards)
 
-    found = [move for move in shedding.legal_moves(_as_known(view)) if isinstance(move, Cards)]
+    found = [move for move in gameplay.legal_moves(_as_known(view)) if isinstance(move, Cards)]
     ranked = sorted(found, key=cost)
     written = [str(move) for move in ranked]
     is_safe = min(others) > _FEW_CARDS and len(view.hand) > _FEW_CARDS
@@ -52,7 +52,7 @@ def _as_known(view: View) -> State:
     """The rules need only the number of cards in other hands, so any cards will do for them."""
     assert view.seat is not None
     hands = [view.hand if s == view.seat else SUITED[:n] for s, n in enumerate(view.counts)]
-    lead = (view.lead.seat, as_play(view.lead.cards, view.house)) if view.lead else None
+    lead = (view.lead.seat, require_play(view.lead.cards, view.house)) if view.lead else None
     return State(view.house, tuple(hands), view.seat, view.opening_card, (), lead)
 
 
@@ -62,6 +62,6 @@ def _burden(hand: tuple[Card, ...], house: HouseRules) -> float:
     as_sets = sum(1.2 - 1.6 * (RANKS.index(rank) / 12) ** 3 for rank in {card[0] for card in hand})
     with_a_five = (
         0.5 + _burden(tuple(card for card in hand if card not in five.cards), house)
-        for five in (plays(hand, 5, house)[:_FIVES_TRIED] if len(hand) >= 5 else [])
+        for five in (list_plays(hand, 5, house)[:_FIVES_TRIED] if len(hand) >= 5 else [])
     )
     return min([as_sets, *with_a_five])

@@ -4,7 +4,7 @@ from random import Random
 
 from game.rules.boards import BLACK, COLOURS, Point, Stones
 from game.rules.gomoku import renju
-from game.rules.gomoku.lines import GRID, LINES, winning_row
+from game.rules.gomoku.lines import GRID, LINES, find_winning_row
 from game.rules.gomoku.state import Choice, overlines_win
 from game.rules.gomoku.view import View
 
@@ -61,12 +61,12 @@ def _threat(rule: str, stones: list[Stones], colour: int, point: Point) -> int:
     own, other, overlines = stones[colour], stones[1 - colour], overlines_win(rule, colour)
     near = [line[0][:4] + line[1][:4] for line in LINES[point]]
     near = [points for points in near if len(own.intersection(points)) >= 3]
-    if not near or (rule == "renju" and colour == BLACK and renju.foul(own, other, point)):
+    if not near or (rule == "renju" and colour == BLACK and renju.find_foul(own, other, point)):
         return 0
-    if winning_row(own, point, overlines):
+    if find_winning_row(own, point, overlines):
         return 2
     empty = {end for points in near for end in points} - own - other
-    return int(sum(point in winning_row(own | {point}, end, overlines) for end in empty) >= 2)
+    return int(sum(point in find_winning_row(own | {point}, end, overlines) for end in empty) >= 2)
 
 
 def _promise(own: Stones, other: Stones) -> int:

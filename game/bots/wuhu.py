@@ -4,9 +4,9 @@ import math
 from random import Random
 
 from game.rules.boards import COLOURS, Colour
+from game.rules.wuhu.gameplay import legal_moves, play
 from game.rules.wuhu.moves import Step, read_move
 from game.rules.wuhu.patterns import GRID, PATTERNS
-from game.rules.wuhu.playing import legal_moves, play
 from game.rules.wuhu.state import State
 from game.rules.wuhu.view import View
 

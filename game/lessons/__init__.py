@@ -8,16 +8,16 @@ from django.utils.translation import gettext
 from game.lessons import wuhu
 from game.lessons.script import Scene
 from game.rules.interface import AnyRules
-from game.rules.options import complete
+from game.rules.options import resolve_options
 
 LESSONS: dict[str, tuple[Scene, ...]] = {"wuhu": wuhu.SCENES}
 
 
-def steps_of(rules: AnyRules) -> list[dict[str, Any]]:
+def build_lesson_steps(rules: AnyRules) -> list[dict[str, Any]]:
     """Return each step's words, its move if it has one, and the view that it starts from."""
     steps = []
     for scene in LESSONS[rules.name]:
-        state = rules.start(complete(rules.options, {}), scene.setup)
+        state = rules.start(resolve_options(rules.options, {}), scene.setup)
         for words, moves in scene.steps:
             if words:
                 view = msgspec.to_builtins(rules.view(state, rules.turn(state)))

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 from django.db import Error, OperationalError
 
-from game.live.database import DatabaseThreads, within
-from game.storage import pulse
+from game.live.database import DatabaseExecutor, within
+from game.storage import site_clock
+from game.storage.leases import release_lease
 
 _SLOW_BEAT_SECONDS = 1
 
@@ -19,7 +20,7 @@ class Clock:
         self._worker = worker
         self._on_pause = on_pause
         # A thread to itself: a beat that queued behind other work would look like an outage.
-        self._database = DatabaseThreads(1)
+        self._database = DatabaseExecutor(1)
         self._beating = asyncio.Lock()
         self._site_time = 0.0
         self._read_at = -math.inf
@@ -34,7 +35,7 @@ class Clock:
         """Return a time that may be acted on: any outage has been taken off it."""
         if self._is_stale():
             try:
-                await within(pulse.OUTAGE_SECONDS, self._catch_up())
+                await within(site_clock.OUTAGE_SECONDS, self._catch_up())
             except Error:
                 self._is_failing = True
                 raise
@@ -44,7 +45,7 @@ class Clock:
         site_time, read_at = await self._database.run(self._read)
         last, self._site_time, self._read_at = self._site_time, site_time, read_at
         self._is_failing = False
-        if site_time - last > pulse.OUTAGE_SECONDS:
+        if site_time - last > site_clock.OUTAGE_SECONDS:
             self._on_pause(last)
 
     async def _catch_up(self) -> None:
@@ -57,16 +58,16 @@ class Clock:
 
     async def give_up_lease(self) -> None:
         """On the beats' own thread, so that one still under way cannot renew it."""
-        await self._database.run(pulse.give_up_lease, self._worker)
+        await self._database.run(release_lease, self._worker)
 
     def _read(self) -> tuple[float, float]:
         for _attempt in range(2):
             asked_at = time.monotonic()
-            site_time = pulse.beat(self._worker, bool(self.stalled_since))
+            site_time = site_clock.heartbeat(self._worker, bool(self.stalled_since))
             # After a wait or a freeze, nobody knows how old the reading is.
             if (read_at := time.monotonic()) - asked_at < _SLOW_BEAT_SECONDS:
                 break
         return site_time, read_at
 
     def _is_stale(self) -> bool:
-        return time.monotonic() - self._read_at > pulse.OUTAGE_SECONDS
+        return time.monotonic() - self._read_at > site_clock.OUTAGE_SECONDS

@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from django.db import OperationalError
 
-from game.live import meters
-from game.live.database import OUTAGES, DatabaseThreads
-from game.storage import log
+from game.live import metrics
+from game.live.database import OUTAGE_ERRORS, DatabaseExecutor
+from game.storage import event_store
 
 LONGEST_PACE_SECONDS = 0.05
 """A commit costs as much as ten moves, so a busy server lets moves gather for up to this long."""
@@ -20,21 +20,23 @@ BATCH_LOCK_TIMEOUT = 0.25
 _NO_WAIT = 0.001
 _DEADLOCK, _LOCK_NOT_AVAILABLE = "40P01", "55P03"
 
-_Waiting: TypeAlias = tuple[log.Change, asyncio.Future[bool]]
+_Waiting: TypeAlias = tuple[event_store.TableChange, asyncio.Future[bool]]
 
 
 def _sqlstate(error: Exception) -> str | None:
     return getattr(error.__cause__, "sqlstate", None)
 
 
-def _outlast_deadlock(changes: list[log.Change], lock_timeout: float | None) -> list[bool]:
+def _outlast_deadlock(
+    changes: list[event_store.TableChange], lock_timeout: float | None
+) -> list[bool]:
     try:
-        return log.commit(changes, lock_timeout)
+        return event_store.commit_changes(changes, lock_timeout)
     except OperationalError as error:
         if _sqlstate(error) != _DEADLOCK:
             raise
     # PostgreSQL undid our transaction so that the other could finish.
-    return log.commit(changes, lock_timeout)
+    return event_store.commit_changes(changes, lock_timeout)
 
 
 async def _take_all(queue: asyncio.Queue[_Waiting]) -> list[_Waiting]:
@@ -46,10 +48,10 @@ async def _take_all(queue: asyncio.Queue[_Waiting]) -> list[_Waiting]:
 
 class CommitQueue:
     def __init__(self) -> None:
-        self._database = DatabaseThreads(1)
+        self._database = DatabaseExecutor(1)
         self._waiting: asyncio.Queue[_Waiting] = asyncio.Queue()
         # Changes that need a lock which is held elsewhere wait for it apart from the rest.
-        self._blocked_database = DatabaseThreads(1)
+        self._blocked_database = DatabaseExecutor(1)
         self._blocked: asyncio.Queue[_Waiting] = asyncio.Queue()
         self._about_to_commit = asyncio.Event()
         self._about_to_commit.set()
@@ -63,7 +65,7 @@ class CommitQueue:
             self._urgency.set()
         await self._about_to_commit.wait()
 
-    async def store(self, change: log.Change) -> bool:
+    async def store(self, change: event_store.TableChange) -> bool:
         """Return False if another process changed the table first."""
         outcome: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
         self._waiting.put_nowait((change, outcome))
@@ -108,7 +110,7 @@ class CommitQueue:
         changes = [change for change, _ in batch]
         database = self._database if lock_timeout else self._blocked_database
         try:
-            with meters.commits.timing():
+            with metrics.commits.timing():
                 results = await database.run(_outlast_deadlock, changes, lock_timeout)
         except Exception as error:
             if lock_timeout and _sqlstate(error) == _LOCK_NOT_AVAILABLE:
@@ -116,7 +118,7 @@ class CommitQueue:
             else:
                 await self._fail(batch, lock_timeout, error)
             return
-        meters.commits.succeed(changes, results)
+        metrics.commits.succeed(changes, results)
         for (_, outcome), won in zip(batch, results, strict=True):
             if not outcome.done():
                 outcome.set_result(won)
@@ -131,8 +133,8 @@ class CommitQueue:
     async def _fail(
         self, batch: list[_Waiting], lock_timeout: float | None, error: Exception
     ) -> None:
-        is_outage = isinstance(error, OUTAGES)
-        meters.commits.fail(is_outage)
+        is_outage = isinstance(error, OUTAGE_ERRORS)
+        metrics.commits.fail(is_outage)
         if len(batch) > 1 and not is_outage:
             # The database works, so one change is at fault. It must not sink the others.
             for waiting in batch:

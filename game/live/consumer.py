@@ -7,21 +7,21 @@ from functools import partial
 from django.db import Error
 from django.utils import timezone, translation
 
-from accounts.denial import Denied
-from accounts.word_filter import mask
-from game.live import handshake, meters
-from game.live.audience import encode
+from accounts.exceptions import Denied
+from accounts.moderation.word_filter import mask_filtered_words
+from game.live import metrics
+from game.live.auth import Ticket
 from game.live.database import unavailable
-from game.live.doorkeeper import Ticket
-from game.live.frame_limits import FrameLimits
-from game.live.hub import get_hub
 from game.live.replica import Replica
-from game.live.sockets import FLOODING, Socket
+from game.live.runtime import get_runtime
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables import checking, commands, frames, guards, seating
-from game.tables.deciding import decide
-from game.tables.model import Person
-from game.wording import explain
+from game.sockets import handshake
+from game.sockets.consumer import FLOODING, BaseConsumer
+from game.sockets.frames import FrameLimiter, encode
+from game.tables import commands, frames, guards, move_check, seating
+from game.tables.dispatch import handle_command
+from game.tables.state import Identity
+from game.translation import translate_refusal
 
 NORMAL_CLOSE = 1000
 _STATUS_OF_DISMISSAL = {
@@ -33,28 +33,28 @@ _STATUS_OF_DISMISSAL = {
 _TRY_AGAIN = 503
 
 
-class TableConsumer(Socket):
+class TableConsumer(BaseConsumer):
     def __init__(self) -> None:
         super().__init__()
-        self._limits = FrameLimits()
+        self._limits = FrameLimiter()
         self._language = ""
         self._ticket: Ticket | None = None
         self._replica: Replica | None = None
 
     async def connect(self) -> None:
-        request = handshake.as_request(self.scope)
+        request = handshake.build_request(self.scope)
         if handshake.is_forged(request):
             await self.close()
             return
         self._language = translation.get_language_from_request(request)
         # A browser cannot read why a handshake failed, so other refusals come as a frame.
         await self.accept()
-        hub, code = get_hub(), self.scope["url_route"]["kwargs"]["code"]
+        runtime, code = get_runtime(), self.scope["url_route"]["kwargs"]["code"]
         try:
-            self._ticket = await hub.doorkeeper.admit(request, code, self)
-            self._replica = await hub.replica(self._ticket.table_id)
-            await self._replica.join(self._ticket.visit, self)
-            for frame in hub.services.bulletin.announcements:
+            self._ticket = await runtime.doorkeeper.admit(request, code, self)
+            self._replica = await runtime.replica(self._ticket.table_id)
+            await self._replica.join(self._ticket.connection, self)
+            for frame in runtime.services.bulletin.announcements:
                 self.show(frame)
         except Denied as denial:
             self.turn_away(denial)
@@ -65,42 +65,50 @@ class TableConsumer(Socket):
 
     def release(self) -> None:
         if self._ticket:
-            get_hub().doorkeeper.give_back(self._ticket)
+            get_runtime().doorkeeper.give_back(self._ticket)
             if self._replica:
-                self._replica.part(self._ticket.visit.id)
+                self._replica.part(self._ticket.connection.id)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self._replica is None or self._ticket is None or self.is_closing:
             return
         try:
-            command = commands.decode(self._limits.let_through(text_data))
-            meters.commands[type(command)] += 1
-            await self._carry_out(command, self._replica, self._ticket.visit.id)
+            command = commands.decode_command(self._limits.let_through(text_data))
+            metrics.commands[type(command)] += 1
+            await self._carry_out(command, self._replica, self._ticket.connection.id)
         except Refusal as refusal:
             self.warn(refusal)
             if self._limits.is_flooded:
-                self.hang_up(FLOODING)
+                self.close_soon(FLOODING)
         # Frames that arrived together would otherwise keep the loop from everyone else.
         await asyncio.sleep(0)
 
-    async def _carry_out(self, command: commands.Command, replica: Replica, visit_id: str) -> None:
+    async def _carry_out(
+        self, command: commands.Command, replica: Replica, connection_id: str
+    ) -> None:
         match command:
             case commands.Ping():
                 self.show(encode(frames.Pong(replica.table.version)))
             case commands.Check(move):
-                self._check(replica, visit_id, move)
+                self._check(replica, connection_id, move)
             case commands.Hint():
-                await self._hint(replica, visit_id)
+                await self._hint(replica, connection_id)
             case commands.Chat(text):
                 line = commands.Chat(self._fit_to_say(text))
-                await replica.submit(partial(decide, visit_id=visit_id, command=line))
+                await replica.submit(
+                    partial(handle_command, connection_id=connection_id, command=line)
+                )
             case _:
-                await replica.submit(partial(decide, visit_id=visit_id, command=command))
+                await replica.submit(
+                    partial(handle_command, connection_id=connection_id, command=command)
+                )
                 if isinstance(command, commands.Leave):
-                    self.hang_up(NORMAL_CLOSE)
+                    self.close_soon(NORMAL_CLOSE)
 
-    def _check(self, replica: Replica, visit_id: str, move: str) -> None:
-        verdict = checking.check(replica.table, guards.present(replica.table, visit_id), move)
+    def _check(self, replica: Replica, connection_id: str, move: str) -> None:
+        verdict = move_check.check_move(
+            replica.table, guards.require_connection(replica.table, connection_id), move
+        )
         named, refusal = verdict.named, verdict.refusal
         answer = frames.Check(
             move=named.move,
@@ -112,12 +120,12 @@ class TableConsumer(Socket):
         )
         self.show(encode(answer))
 
-    async def _hint(self, replica: Replica, visit_id: str) -> None:
+    async def _hint(self, replica: Replica, connection_id: str) -> None:
         table = replica.table
-        match = guards.on_turn(table, guards.present(table, visit_id))
-        guards.not_rated(match)
-        moves, _ = await get_hub().services.thinker.answer(table)
-        self.show(encode(frames.Hint(moves, *match.moment)))
+        match = guards.require_turn(table, guards.require_connection(table, connection_id))
+        guards.require_unrated(match)
+        moves, _ = await get_runtime().services.thinker.answer(table)
+        self.show(encode(frames.Hint(moves, *match.position_key)))
 
     def _fit_to_say(self, text: str) -> str:
         assert self._ticket
@@ -128,19 +136,19 @@ class TableConsumer(Socket):
                 gettext_noop("an admin has muted you for another %(minutes)d min"),
                 minutes=math.ceil((until - now).total_seconds() / 60),
             )
-        return mask(text, get_hub().services.bulletin.filtered_words)
+        return mask_filtered_words(text, get_runtime().services.bulletin.filtered_words)
 
-    def hears(self, speaker: Person) -> bool:
+    def hears(self, speaker: Identity) -> bool:
         """By its owner too, as a bot may be newer than this socket's list."""
         voices = (speaker.user, speaker.owner)
         return self._ticket is not None and self._ticket.patron.blocked.isdisjoint(voices)
 
-    def rename(self, person: Person) -> None:
+    def rename(self, identity: Identity) -> None:
         if self._replica:
-            self._replica.insist(partial(seating.rename, person=person))
+            self._replica.insist(partial(seating.update_identity, identity=identity))
 
     def warn(self, why: Refusal) -> None:
-        meters.refusals[why.code] += 1
+        metrics.refusals[why.code] += 1
         self.show(encode(frames.Error(why.code, self._explain(why))))
 
     def dismiss(self, why: Refusal) -> None:
@@ -148,10 +156,10 @@ class TableConsumer(Socket):
         self.turn_away(Denied(why.code, self._explain(why), status))
 
     def turn_away(self, denial: Denied) -> None:
-        meters.refusals[denial.code] += 1
+        metrics.refusals[denial.code] += 1
         self.show(encode(frames.Error(denial.code, denial.message)))
-        self.hang_up(4000 + denial.status)
+        self.close_soon(4000 + denial.status)
 
     def _explain(self, refusal: Refusal) -> str:
         with translation.override(self._language):
-            return explain(refusal)
+            return translate_refusal(refusal)

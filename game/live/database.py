@@ -13,7 +13,7 @@ from game.rules.refusal import Refusal, gettext_noop
 P = ParamSpec("P")
 T = TypeVar("T")
 
-OUTAGES = OperationalError, InterfaceError
+OUTAGE_ERRORS = OperationalError, InterfaceError
 """The errors that are the database's trouble, and no fault of what was asked."""
 _SQLITE_LOCK_SECONDS = 3
 
@@ -30,13 +30,15 @@ async def within(seconds: float, work: Awaitable[T]) -> T:
         raise OperationalError("the database does not answer") from None
 
 
-class DatabaseThreads:
+class DatabaseExecutor:
     def __init__(self, count: int) -> None:
         self._threads = ThreadPoolExecutor(count, "database", _shorten_patience)
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._threads, tidily, partial(work, *args, **kwargs))
+        return await loop.run_in_executor(
+            self._threads, call_and_release_connection, partial(work, *args, **kwargs)
+        )
 
 
 def _shorten_patience() -> None:
@@ -46,7 +48,7 @@ def _shorten_patience() -> None:
         connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}
 
 
-def tidily(work: Callable[[], T]) -> T:
+def call_and_release_connection(work: Callable[[], T]) -> T:
     try:
         return work()
     except Error:

@@ -7,45 +7,52 @@ from functools import partial, wraps
 
 from django.core.management import call_command
 
-from accounts.access import lift_ended_bans
 from accounts.guests import expire_guests
-from accounts.throttle import forget_old_attempts
-from game.live.database import DatabaseThreads
+from accounts.moderation.bans import lift_expired_bans
+from accounts.throttle import delete_expired_attempts
+from game.live.context import WorkerContext
+from game.live.database import DatabaseExecutor
 from game.live.replica import Replica
-from game.live.services import Services
-from game.storage import erasure, neglect, pulse, recounting
+from game.storage import erasure, stale
+from game.storage.leases import LEASE_SECONDS, delete_expired_leases
+from game.storage.voiding import recounts
 from game.tables import outages, seating
-from game.tables.draft import Action
+from game.tables.change import Action
 
 logger = logging.getLogger(__name__)
 
 # The lease, and up to a second until the next sweep.
-_drop_dead_socket = partial(outages.drop_dead_socket, dead_seconds=pulse.LEASE_SECONDS + 1)
+_drop_dead_socket = partial(outages.drop_dead_connection, dead_seconds=LEASE_SECONDS + 1)
 _EVERY_SECOND: list[Callable[[], object]] = [
-    lift_ended_bans,
-    recounting.advance,
-    erasure.remove_names,
+    lift_expired_bans,
+    recounts.run_recount_batches,
+    erasure.run_erasure_batch,
 ]
 
 
 class Sweeper:
-    def __init__(self, services: Services, replica: Callable[[int], Awaitable[Replica]]) -> None:
+    def __init__(
+        self, services: WorkerContext, replica: Callable[[int], Awaitable[Replica]]
+    ) -> None:
         self._services = services
         self._replica = replica
         # Chores may wait for locks, which must not use up the threads that read for tables.
-        self._chores = DatabaseThreads(1)
+        self._chores = DatabaseExecutor(1)
 
     async def sweep(self) -> None:
-        found = await self._services.database.run(neglect.find, await self._services.clock.now())
+        found = await self._services.database.run(
+            stale.find_stale_work, await self._services.clock.now()
+        )
         dead = (
-            self._mend(t, partial(_drop_dead_socket, visit_id=v)) for t, v in found.dead_sockets
+            self._mend(t, partial(_drop_dead_socket, connection_id=v))
+            for t, v in found.dead_connections
         )
         banned = (
             self._mend(t, partial(seating.give_up_seat, user=u)) for t, u in found.banned_players
         )
         # Together, so that they share commits. Time is called only once amends have been made.
         await asyncio.gather(*dead, *banned)
-        await asyncio.gather(*(self._mend(table_id, None) for table_id in found.overdue))
+        await asyncio.gather(*(self._mend(table_id, None) for table_id in found.overdue_tables))
 
     def start(self) -> None:
         tasks = self._services.tasks
@@ -56,8 +63,8 @@ class Sweeper:
 
     async def forget(self) -> None:
         database = self._chores
-        await database.run(pulse.forget_dead_workers, await self._services.clock.now())
-        await database.run(forget_old_attempts)
+        await database.run(delete_expired_leases, await self._services.clock.now())
+        await database.run(delete_expired_attempts)
         await database.run(expire_guests)
         await database.run(call_command, "clearsessions")
 

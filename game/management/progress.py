@@ -7,11 +7,11 @@ from typing import Self
 from django.core.management.base import OutputWrapper
 from tqdm import tqdm
 
-from game.records.text import Window
+from game.records.text import TextWindow
 
 
 class Progress:
-    def __init__(self, file: BufferedReader, window: Window, output: OutputWrapper) -> None:
+    def __init__(self, file: BufferedReader, window: TextWindow, output: OutputWrapper) -> None:
         self._file, self._window, self._output = file, window, output
         # A pipe has no size, so its records are counted instead.
         self._size = os.fstat(file.fileno()).st_size if file.seekable() else 0

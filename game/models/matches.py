@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.ranking.skill import PROVISIONAL_MATCHES, Estimate
+from accounts.ratings import PROVISIONAL_MATCHES, Estimate
 from game.models.tables import Table
 from game.rules import GAMES
 

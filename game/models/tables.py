@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from game.tables.model import closed_to_newcomers
+from game.tables.state import is_lock_in_force
 
 IS_OPEN = ~models.Q(phase="closed")
 
@@ -49,7 +49,7 @@ class Table(models.Model):
 
     @property
     def is_closed_to_newcomers(self) -> bool:
-        return closed_to_newcomers(self.terms.get("locked", False), self.phase)
+        return is_lock_in_force(self.terms.get("locked", False), self.phase)
 
 
 class Event(models.Model):

@@ -10,7 +10,7 @@ from game.rules.boards import win_for
 from game.rules.interface import Setup
 from game.rules.options import Options
 
-FORMAT = 1
+FORMAT_VERSION = 1
 
 EndingKind = Literal["resign", "timeout", "agreement", "abandoned", "foul"]
 
@@ -38,7 +38,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     proof: Proof | None = None
 
 
-class Header(msgspec.Struct, frozen=True):
+class ExportHeader(msgspec.Struct, frozen=True):
     """Who played, by seat, and when. A record has neither, but other programs' formats do."""
 
     names: tuple[str, ...] = ()

@@ -7,8 +7,14 @@ from typing import TextIO
 
 import chardet
 
-from game.records.entries import UnreadableFile
+from game.records.parsed import UnreadableFile
 from game.rules.refusal import gettext_noop
+
+
+def replace_unprintable(text: str) -> str:
+    """A reason may quote a file, whose control characters must not reach the terminal."""
+    return "".join(character if character.isprintable() else "?" for character in text)
+
 
 SAMPLE_BYTES = 2**20
 """The size of buffer to open a file with: its encoding is told from what the buffer holds."""
@@ -23,28 +29,28 @@ _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 _CODECS = {"ascii": "utf-8", None: "gb2312"}
 
 
-def in_memory(content: bytes) -> io.BufferedReader:
+def open_bytes(content: bytes) -> io.BufferedReader:
     return io.BufferedReader(io.BytesIO(content), SAMPLE_BYTES)
 
 
-def decoded(file: io.BufferedReader) -> Iterator[str]:
-    """Yield a file's text as `pieces_of` does."""
+def decode_stream(file: io.BufferedReader) -> Iterator[str]:
+    """Yield a file's text as `read_chunks` does."""
     encoding = chardet.detect(
         file.peek(), max_bytes=SAMPLE_BYTES, include_encodings=_ENCODINGS, no_match_encoding=None
     )["encoding"]
     text = io.TextIOWrapper(file, _CODECS.get(encoding, encoding), "replace")
-    yield from pieces_of(text)
+    yield from read_chunks(text)
     # The wrapper would close the file, which is the caller's.
     text.detach()
 
 
-def pieces_of(text: TextIO) -> Iterator[str]:
+def read_chunks(text: TextIO) -> Iterator[str]:
     """Yield each line as soon as it has come, and a long one in several pieces."""
     while piece := text.readline(_PIECE):
         yield piece.replace("\ufeff", "")
 
 
-class Window:
+class TextWindow:
     """`text[at:]` always holds the rest of the file, or more than the longest record."""
 
     def __init__(self, pieces: Iterator[str], max_bytes: int) -> None:

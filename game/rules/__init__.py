@@ -11,7 +11,7 @@ _ALL: list[AnyRules] = [DouDizhu(), BigTwo(), Gomoku(), Wuhu()]
 GAMES = {rules.name: rules for rules in _ALL}
 
 
-def rules_for(game: str) -> AnyRules:
+def get_rules(game: str) -> AnyRules:
     if game not in GAMES:
         raise Refusal(
             "unknown_game",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from game.rules.interface import Seat
 from game.rules.notation import tidy
 from game.rules.refusal import IllegalMove, gettext_noop
 
@@ -33,7 +34,7 @@ class Pass:
         return "pass"
 
 
-def in_order(cards: Iterable[Card]) -> tuple[Card, ...]:
+def sort_cards(cards: Iterable[Card]) -> tuple[Card, ...]:
     return tuple(sorted(cards, key=_ORDER.__getitem__))
 
 
@@ -47,7 +48,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
                 "unreadable_move", gettext_noop("“%(text)s” is not a card"), text=word[:20]
             )
         cards += [_SPELLINGS[spelling] for spelling in spellings]
-    return in_order(cards)
+    return sort_cards(cards)
 
 
 def read_play(text: str) -> tuple[Card, ...]:
@@ -59,9 +60,22 @@ def read_play(text: str) -> tuple[Card, ...]:
     return cards
 
 
-def take_from(hand: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[Card, ...]:
+def remove_cards(hand: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[Card, ...]:
     """Return what is left of the hand."""
     if not set(cards) <= set(hand):
         # No card is named: a frame must never hold one that its reader has not seen.
         raise IllegalMove("not_in_hand", gettext_noop("the hand does not hold all of those cards"))
     return tuple(card for card in hand if card not in cards)
+
+
+@dataclass(frozen=True, slots=True)
+class ShownMove:
+    move: str
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class ShownLead:
+    seat: Seat
+    cards: tuple[Card, ...]
+    move: str

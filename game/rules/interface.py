@@ -23,7 +23,7 @@ class Reading:
     rank: str | None = None
 
 
-class Chance(Protocol):
+class RandomSource(Protocol):
     """Randomness, drawn outside the rules."""
 
     def shuffled(self, cards: Iterable[str]) -> list[str]: ...
@@ -46,7 +46,9 @@ class Rules(Protocol[State, Move, View_co]):
 
     def seats(self, options: Options) -> int: ...
 
-    def deal(self, options: Options, chance: Chance, last_winner: Seat | None = None) -> Setup:
+    def deal(
+        self, options: Options, chance: RandomSource, last_winner: Seat | None = None
+    ) -> Setup:
         """Return a set-up in the form that records hold."""
         return {}
 
@@ -95,3 +97,10 @@ class Rules(Protocol[State, Move, View_co]):
 
 
 AnyRules: TypeAlias = Rules[Any, Any, Any]
+
+
+T = TypeVar("T")
+
+
+def replace_at(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
+    return (*values[:seat], value, *values[seat + 1 :])

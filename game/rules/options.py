@@ -10,7 +10,7 @@ from game.rules.refusal import BadSetup, gettext_noop
 Value: TypeAlias = str | int | bool | None
 Options: TypeAlias = Mapping[str, Value]
 
-HIGHEST_NUMBER = 1_000_000
+MAX_OPTION_NUMBER = 1_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Option:
     takes_any_number: bool = False
 
     def accept(self, wanted: object) -> Value:
-        if self.takes_any_number and type(wanted) is int and 0 < wanted <= HIGHEST_NUMBER:
+        if self.takes_any_number and type(wanted) is int and 0 < wanted <= MAX_OPTION_NUMBER:
             return wanted
         for value in self.choices:
             # The type matters, because 0 == False.
@@ -32,7 +32,7 @@ class Option:
                 return value
         allowed = [json.dumps(value) for value in self.choices]
         if self.takes_any_number:
-            allowed[1:] = [f"1…{HIGHEST_NUMBER}"]
+            allowed[1:] = [f"1…{MAX_OPTION_NUMBER}"]
         raise BadSetup(
             "unknown_value",
             gettext_noop("the option “%(option)s” cannot be %(value)s; choose from: %(values)s"),
@@ -56,12 +56,12 @@ class Preset:
     options: Options
 
 
-def switch(name: str, label: str, default: bool = False) -> Option:
+def boolean_option(name: str, label: str, default: bool = False) -> Option:
     labels = {False: gettext_noop("No"), True: gettext_noop("Yes")}
     return Option(name, label, {value: labels[value] for value in (default, not default)})
 
 
-def complete(declared: Sequence[Option], wanted: Mapping[str, object]) -> dict[str, Value]:
+def resolve_options(declared: Sequence[Option], wanted: Mapping[str, object]) -> dict[str, Value]:
     """Return a value for every declared option, or raise BadSetup."""
     if unknown := wanted.keys() - {option.name for option in declared}:
         raise BadSetup(

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from game.rules.cards import Card, in_order, read_cards
+from game.rules.cards import Card, read_cards, sort_cards
 from game.rules.interface import Seat, Setup
 from game.rules.refusal import BadSetup, IllegalMove, gettext_noop
 
 
 def cut(deck: Sequence[Card], size: int) -> list[str]:
     """The last pile holds what is left over."""
-    return [" ".join(in_order(deck[top : top + size])) for top in range(0, len(deck), size)]
+    return [" ".join(sort_cards(deck[top : top + size])) for top in range(0, len(deck), size)]
 
 
 def read_hands(setup: Setup, seats: int, size: int) -> tuple[tuple[Card, ...], ...]:

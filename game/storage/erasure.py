@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from accounts.erasure import delete_sessions
 from accounts.models import User
-from accounts.redaction import names_in_audit_trail, redact_notes
+from accounts.privacy.erasure import delete_sessions
+from accounts.privacy.redaction import find_names_in_audit_trail, redact_admin_notes
 from game.models import ChatReport, Match, PendingErasure, Result, TableVisitor
 from game.storage.redaction import redact_table
 
@@ -19,14 +19,14 @@ LATE_SOCKETS = timedelta(seconds=10)
 """A socket that was let in just before the deletion may still bring the name to a table."""
 
 
-def queue_names(users: Sequence[User], **_signal: Any) -> None:
+def queue_erasures(users: Sequence[User], **_signal: Any) -> None:
     Result.objects.filter(user__in=users).exclude(name="").update(name="")
     PendingErasure.objects.bulk_create(
         PendingErasure(user=user, names=[user.username]) for user in users
     )
 
 
-def remove_names() -> None:
+def run_erasure_batch() -> None:
     """Do a bounded part of the work, newest deletions first. Any number of workers may race."""
     newest = PendingErasure.objects.order_by("-pk").values_list("user", flat=True)
     if not (users := list(newest[:USERS_AT_ONCE])):
@@ -50,9 +50,9 @@ def _redact_notes(pending: PendingErasure) -> None:
     user = pending.user_id
     reports = ChatReport.objects.filter(Q(speaker=user) | Q(reporter=user))
     voided = Result.objects.filter(user=user, voided=True)
-    redact_notes(
+    redact_admin_notes(
         user,
-        {*pending.names, *names_in_audit_trail(user)},
+        {*pending.names, *find_names_in_audit_trail(user)},
         {
             ChatReport: list(reports.values_list("pk", flat=True)),
             Match: list(voided.values_list("match", flat=True)),

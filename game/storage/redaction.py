@@ -10,12 +10,13 @@ import msgspec
 from django.db import transaction
 from django.db.models import Q
 
-from accounts import plain_sql
-from accounts.erasure import BLANK_AVATAR
-from accounts.redaction import Redactor, placeholder
+from accounts import sql
+from accounts.privacy.erasure import BLANK_AVATAR
+from accounts.privacy.redaction import Redactor, get_placeholder_name
 from game import models
 from game.models import PendingErasure, TableVisitor
-from game.storage import chat, log, pulse, table_rows
+from game.storage import chat, event_store, site_clock
+from game.storage import sql as table_rows
 from game.tables import events
 
 EVENTS_AT_ONCE = 1000
@@ -32,19 +33,21 @@ def redact_table(table_id: int, user_ids: Collection[int]) -> None:
     editor = _Editor(dict(pending.values_list("user", "names")))
     edited = editor.edit_events(_events_with_text(table_id, 0, seq))
     with transaction.atomic():
-        last = table_rows.lock([table_id])[table_id]
+        last = table_rows.lock_tables([table_id])[table_id]
         newer = _events_with_text(table_id, seq, last)
         if not editor.names or any(event.data == _REDACTED for event in newer):
             return  # Another worker has been here, and our edits would undo its own.
         edited += editor.edit_events(newer)
         # The newest first, as the next call learns from the older ones who had which name.
-        plain_sql.update(edited[-EVENTS_AT_ONCE:], "data")
+        sql.update_objects(edited[-EVENTS_AT_ONCE:], "data")
         row = models.Table.objects.get(pk=table_id)
         editor.edit_row(row)
         row.seq = last + 1
         row.save(update_fields=["terms", "seats", "seq"])
-        marker = events.Entry(row.seq, pulse.last_reading(), events.Redacted())
-        table_rows.append_events(log.event_rows(table_id, [marker]))
+        marker = events.LoggedEvent(
+            row.seq, site_clock.get_last_heartbeat_time(), events.Redacted()
+        )
+        table_rows.insert_events(event_store.build_event_rows(table_id, [marker]))
         for erasure in pending.filter(user__in=editor.names).select_for_update():
             erasure.names = sorted({*erasure.names, *editor.names[erasure.user_id]})
             erasure.save(update_fields=["names"])
@@ -53,7 +56,7 @@ def redact_table(table_id: int, user_ids: Collection[int]) -> None:
             for report in models.ChatReport.objects.filter(table=table_id).select_related(
                 "speaker"
             ):
-                chat.quote_again(report)
+                chat.refresh_report_text(report)
 
 
 def _events_with_text(table_id: int, after: int, until: int) -> list[models.Event]:
@@ -95,15 +98,15 @@ class _Editor:
         users = {name: user for user in self.names for name in self.names[user] - seated}
         for seat in row.seats:
             if seat and not seat["bot"] and seat["name"] in users:
-                seat.update(name=placeholder(users[seat["name"]]), avatar=BLANK_AVATAR)
+                seat.update(name=get_placeholder_name(users[seat["name"]]), avatar=BLANK_AVATAR)
 
     def _edit_names(self, event: dict[str, Any]) -> None:
-        for person in _people_in(event):
-            user, name = person["user"], person["name"]
+        for identity in _people_in(event):
+            user, name = identity["user"], identity["name"]
             self._users_by_name[name.lower()] = user
-            if user in self.names and name != placeholder(user):
+            if user in self.names and name != get_placeholder_name(user):
                 self.names[user].add(name)
-                person.update(name=placeholder(user), avatar=BLANK_AVATAR)
+                identity.update(name=get_placeholder_name(user), avatar=BLANK_AVATAR)
         if "text" in event:
             event["text"] = self._redact(event["text"])
 

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables.model import Level, Proposal
+from game.tables.state import Level, OfferKind
 
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
 
@@ -59,13 +59,13 @@ class Configure(_CommandWithDefaults, frozen=True, tag="configure"):
 
 
 class Offer(_CommandWithDefaults, frozen=True, tag="offer"):
-    what: Proposal
+    what: OfferKind
     match: str | None = None
     epoch: _Count | None = None
 
 
 class Answer(_Command, frozen=True, tag="answer"):
-    what: Proposal
+    what: OfferKind
     accept: bool
 
 
@@ -97,7 +97,7 @@ class Ping(_Command, frozen=True, tag="ping"):
     pass
 
 
-Change: TypeAlias = (
+ChangeCommand: TypeAlias = (
     Ready
     | Confirm
     | Move
@@ -113,12 +113,12 @@ Change: TypeAlias = (
     | Resign
     | Leave
 )
-Command: TypeAlias = Change | Check | Hint | Ping
+Command: TypeAlias = ChangeCommand | Check | Hint | Ping
 
 _DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 
 
-def decode(frame: str) -> Command:
+def decode_command(frame: str) -> Command:
     try:
         return _DECODER.decode(frame)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:

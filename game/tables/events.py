@@ -2,12 +2,12 @@
 
 from typing import TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from game.records.format import Ending
 from game.records.proof import Proof
 from game.rules.interface import Seat, Setup
-from game.tables.model import Level, Offer, Person, Proposal, Terms, Visit
+from game.tables.state import ConnectionInfo, Identity, Level, Offer, OfferKind, Terms
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -16,41 +16,41 @@ class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 class Opened(_Event, frozen=True):
     terms: Terms
-    host: int
+    creator: int = field(name="host")
     secret: str
 
 
 class Connected(_Event, frozen=True):
-    visit: Visit
+    connection: ConnectionInfo = field(name="visit")
 
 
 class Disconnected(_Event, frozen=True):
-    visit: str
+    connection: str = field(name="visit")
 
 
-class Said(_Event, frozen=True):
-    person: Person
+class ChatPosted(_Event, frozen=True, tag="Said"):
+    identity: Identity = field(name="person")
     text: str
 
 
-class Sat(_Event, frozen=True):
+class SeatTaken(_Event, frozen=True, tag="Sat"):
     seat: Seat
-    person: Person
+    identity: Identity = field(name="person")
     companion: bool = False
 
 
 class Renamed(_Event, frozen=True):
     seat: Seat
-    person: Person
+    identity: Identity = field(name="person")
 
 
-class BotSat(_Event, frozen=True):
+class ComputerSeated(_Event, frozen=True, tag="BotSat"):
     seat: Seat
     name: str
     level: Level
 
 
-class Stood(_Event, frozen=True):
+class SeatFreed(_Event, frozen=True, tag="Stood"):
     seat: Seat
 
 
@@ -69,15 +69,15 @@ class SeatsSwapped(_Event, frozen=True):
     pass
 
 
-class Readied(_Event, frozen=True):
+class ReadySet(_Event, frozen=True, tag="Readied"):
     seat: Seat
     ready: bool
     nonce: str = ""
     confirms: bool = False
 
 
-class HostPassed(_Event, frozen=True):
-    host: int | None
+class CreatorChanged(_Event, frozen=True, tag="HostPassed"):
+    creator: int | None = field(name="host")
 
 
 class MatchStarted(_Event, frozen=True):
@@ -99,7 +99,7 @@ class Offered(_Event, frozen=True):
 
 
 class Declined(_Event, frozen=True):
-    what: Proposal | None = None
+    what: OfferKind | None = None
     """None declines every offer."""
 
 
@@ -113,7 +113,7 @@ class Interrupted(_Event, frozen=True):
     since: float
 
 
-class AutoSet(_Event, frozen=True):
+class AutoPlaySet(_Event, frozen=True, tag="AutoSet"):
     seat: Seat
     on: bool
     timed_out: bool = False
@@ -149,23 +149,23 @@ Event: TypeAlias = (
     Opened
     | Connected
     | Disconnected
-    | Said
-    | Sat
-    | BotSat
-    | Stood
+    | ChatPosted
+    | SeatTaken
+    | ComputerSeated
+    | SeatFreed
     | Renamed
     | Removed
     | Configured
     | SeatsSwapped
-    | Readied
-    | HostPassed
+    | ReadySet
+    | CreatorChanged
     | MatchStarted
     | Moved
     | Offered
     | Declined
     | TookBack
     | Interrupted
-    | AutoSet
+    | AutoPlaySet
     | LeftMatch
     | DealVoided
     | MatchEnded
@@ -174,7 +174,7 @@ Event: TypeAlias = (
 )
 
 
-class Entry(Struct, frozen=True, array_like=True):
+class LoggedEvent(Struct, frozen=True, array_like=True):
     """An event in its place in the log. The first has `seq` 1."""
 
     seq: int

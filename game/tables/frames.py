@@ -10,7 +10,16 @@ from game.records.proof import sha256
 from game.rules.interface import Seat
 from game.tables import quick_seats
 from game.tables.matches import clocks_at
-from game.tables.model import Level, Line, Match, Offer, Phase, Sitter, Table, Terms
+from game.tables.state import (
+    ChatMessage,
+    Level,
+    MatchState,
+    Offer,
+    Phase,
+    SeatedPlayer,
+    TableState,
+    Terms,
+)
 
 
 class Frame(Struct):
@@ -114,15 +123,15 @@ class State(Frame, tag="state"):
     match: ShownMatch | None
 
 
-def chat(line: Line, earlier: bool = False) -> Chat:
-    return Chat(line.seq, line.person.name, line.text, earlier, line.person.owner is not None)
+def build_chat_frame(line: ChatMessage, earlier: bool = False) -> Chat:
+    return Chat(line.seq, line.identity.name, line.text, earlier, line.identity.owner is not None)
 
 
-def state(table: Table, seat: Seat | None, is_host: bool, now: float) -> State:
-    return states(table, now)(seat, is_host)
+def build_state_frame(table: TableState, seat: Seat | None, is_creator: bool, now: float) -> State:
+    return make_state_frame_builder(table, now)(seat, is_creator)
 
 
-def states(table: Table, now: float) -> Callable[[Seat | None, bool], State]:
+def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | None, bool], State]:
     """Work out once what everyone may see. The function adds what one reader may."""
     rules, match = table.rules, table.match
     public_match = _public(table, match, now) if match else None
@@ -135,14 +144,14 @@ def states(table: Table, now: float) -> Callable[[Seat | None, bool], State]:
         table=table.terms,
         closed_to_newcomers=table.is_closed_to_newcomers,
         watchers=len(table.watchers),
-        seats=[_seated(table, sitter, now) if sitter else None for sitter in table.seats],
+        seats=[_seated(table, player, now) if player else None for player in table.seats],
         waiting_for=table.waiting_for,
         leaving_penalised=False,
         connections=0,
         match=None,
     )
 
-    def for_reader(seat: Seat | None, is_host: bool) -> State:
+    def for_reader(seat: Seat | None, is_creator: bool) -> State:
         shown = None
         if match and public_match:
             shown = replace(public_match, view=rules.view(match.state, seat))
@@ -150,7 +159,7 @@ def states(table: Table, now: float) -> Callable[[Seat | None, bool], State]:
         return replace(
             public,
             seat=seat,
-            creator=is_host,
+            creator=is_creator,
             leaving_penalised=penalised,
             connections=0 if seat is None else table.connections_of(seat),
             match=shown,
@@ -159,27 +168,27 @@ def states(table: Table, now: float) -> Callable[[Seat | None, bool], State]:
     return for_reader
 
 
-def _seated(table: Table, sitter: Sitter, now: float) -> Seated:
-    freed_at = quick_seats.freed_at(table, sitter)
+def _seated(table: TableState, player: SeatedPlayer, now: float) -> Seated:
+    freed_at = quick_seats.freed_at(table, player)
     return Seated(
-        name=sitter.name,
-        avatar=sitter.avatar,
-        bot=sitter.is_bot,
-        companion=sitter.companion,
-        program=sitter.is_program,
-        guest=not (sitter.is_bot or sitter.member),
-        ready=sitter.ready,
-        online=sitter.away_since is None,
-        auto=sitter.auto,
-        creator=not sitter.is_bot and sitter.user == table.host,
-        total=table.totals.get(sitter.key, 0),
-        level=sitter.level if sitter.is_bot else None,
-        plain=sitter.plain,
+        name=player.name,
+        avatar=player.avatar,
+        bot=player.is_computer,
+        companion=player.companion,
+        program=player.is_bot_account,
+        guest=not (player.is_computer or player.member),
+        ready=player.ready,
+        online=player.away_since is None,
+        auto=player.auto,
+        creator=not player.is_computer and player.user == table.creator,
+        total=table.totals.get(player.key, 0),
+        level=player.level if player.is_computer else None,
+        plain=player.plain,
         freed_in=None if freed_at is None else round(max(0.0, freed_at - now), 1),
     )
 
 
-def _public(table: Table, match: Match, now: float) -> ShownMatch:
+def _public(table: TableState, match: MatchState, now: float) -> ShownMatch:
     turn, clocks = table.turn, [round(left, 1) for left in clocks_at(table, match, now)]
     return ShownMatch(
         id=match.id,
@@ -194,7 +203,8 @@ def _public(table: Table, match: Match, now: float) -> ShownMatch:
         offers=match.offers,
         ending=match.ending,
         players=[
-            Player(p.name, p.avatar, p.is_bot, p.companion, p.is_program) for p in match.players
+            Player(p.name, p.avatar, p.is_computer, p.companion, p.is_bot_account)
+            for p in match.players
         ],
         scores=match.scores,
         view=None,

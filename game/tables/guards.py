@@ -3,74 +3,74 @@
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import outages
-from game.tables.draft import Draft
-from game.tables.model import Match, Table, Visit
+from game.tables.change import PendingChange
+from game.tables.state import ConnectionInfo, MatchState, TableState
 
 
-def shut_out(table: Table) -> Refusal:
+def build_disconnected_error(table: TableState) -> Refusal:
     """Say why a socket is not, or no longer, at the table."""
     if table.closed:
         return Refusal("table_closed", gettext_noop("this table has closed"))
     return Refusal("connection_lost", gettext_noop("the connection was lost; connect again"))
 
 
-def removed() -> Refusal:
+def build_removed_error() -> Refusal:
     return Refusal("removed", gettext_noop("the table's creator has removed you from your seat"))
 
 
-def present(table: Table, visit_id: str) -> Visit:
-    if visit_id not in table.visits:
-        raise shut_out(table)
-    return table.visits[visit_id]
+def require_connection(table: TableState, connection_id: str) -> ConnectionInfo:
+    if connection_id not in table.connections:
+        raise build_disconnected_error(table)
+    return table.connections[connection_id]
 
 
-def own_seat(table: Table, visit: Visit) -> Seat:
-    seat = table.seat_at(visit)
+def require_seat(table: TableState, connection: ConnectionInfo) -> Seat:
+    seat = table.get_connection_seat(connection)
     if seat is None:
         raise Refusal("not_seated", gettext_noop("you are watching; take a seat first"))
     return seat
 
 
-def running_match(table: Table) -> Match:
-    if table.running is None:
+def require_running_match(table: TableState) -> MatchState:
+    if table.running_match is None:
         raise Refusal("no_match", gettext_noop("no match is being played"))
-    return table.running
+    return table.running_match
 
 
-def on_turn(table: Table, visit: Visit) -> Match:
-    seat, match = own_seat(table, visit), running_match(table)
+def require_turn(table: TableState, connection: ConnectionInfo) -> MatchState:
+    seat, match = require_seat(table, connection), require_running_match(table)
     if seat != table.turn:
         raise Refusal("not_your_turn", gettext_noop("it is not your turn"))
     return match
 
 
-def in_time(draft: Draft, seat: Seat) -> None:
+def require_time_left(change: PendingChange, seat: Seat) -> None:
     """Refuse the seat on turn once its time is up, though no timer may have fired yet.
 
     If a dead worker is to blame, the time is given back and they can try again.
     """
-    table, match = draft.table, running_match(draft.table)
+    table, match = change.table, require_running_match(change.table)
     is_timed = table.has_clock and seat == table.turn
-    if is_timed and draft.now > outages.time_runs_out_at(match, seat, draft.policy):
+    if is_timed and change.now > outages.time_runs_out_at(match, seat, change.limits):
         raise Refusal("out_of_time", gettext_noop("your time for this move has run out"))
 
 
-def not_rated(match: Match) -> None:
+def require_unrated(match: MatchState) -> None:
     if match.rated:
         raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))
 
 
-def between_matches(table: Table) -> None:
-    if table.running:
+def require_between_matches(table: TableState) -> None:
+    if table.running_match:
         raise Refusal("match_running", gettext_noop("wait for the match to end"))
 
 
-def is_host(table: Table, visit: Visit) -> None:
-    if visit.person.user != table.host:
+def require_creator(table: TableState, connection: ConnectionInfo) -> None:
+    if connection.identity.user != table.creator:
         raise Refusal("not_creator", gettext_noop("only the table's creator may do that"))
 
 
-def free_seat(table: Table) -> Seat:
+def require_free_seat(table: TableState) -> Seat:
     if table.free_seat is None:
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
     return table.free_seat

@@ -5,23 +5,25 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
-from game.rules.seats import with_seat
+from game.rules.interface import replace_at
 from game.tables import events
-from game.tables.model import Match, Offer, Table
+from game.tables.state import MatchState, Offer, TableState
 
 
-def started(table: Table, event: events.MatchStarted, at: float) -> Match:
-    terms, players = table.terms, tuple(table.sitters.values())
+def started(table: TableState, event: events.MatchStarted, at: float) -> MatchState:
+    terms, players = table.terms, tuple(table.seated_players.values())
     state = table.rules.start(terms.options, event.setup)
     clocks = (float(terms.total_seconds or terms.turn_seconds),) * len(players)
-    return Match(event.match, players, event.setup, event.proof, state, at, clocks, at, event.rated)
+    return MatchState(
+        event.match, players, event.setup, event.proof, state, at, clocks, at, event.rated
+    )
 
 
 def advanced(
-    table: Table,
+    table: TableState,
     event: events.Moved | events.TookBack | events.Offered | events.Declined | events.DealVoided,
     at: float,
-) -> Match:
+) -> MatchState:
     match, seat, rules = table.match, table.turn, table.rules
     assert match
     match event:
@@ -63,7 +65,7 @@ def advanced(
             assert_never(event)
 
 
-def resumed(match: Match, since: float, at: float) -> Match:
+def resumed(match: MatchState, since: float, at: float) -> MatchState:
     """Give back the time that a fault took from this turn, once however many report it."""
     lost = max(0.0, at - max(since, match.turn_since, match.interrupted_at))
     return replace(
@@ -71,16 +73,16 @@ def resumed(match: Match, since: float, at: float) -> Match:
     )
 
 
-def clocks_at(table: Table, match: Match, now: float) -> tuple[float, ...]:
+def clocks_at(table: TableState, match: MatchState, now: float) -> tuple[float, ...]:
     if (turn := table.turn) is None:
         return match.clocks
     left = match.clocks[turn] - max(0.0, now - match.turn_since)
-    return with_seat(match.clocks, turn, max(0.0, left))
+    return replace_at(match.clocks, turn, max(0.0, left))
 
 
-def _new_turn(table: Table, match: Match, at: float, increment: int) -> Match:
+def _new_turn(table: TableState, match: MatchState, at: float, increment: int) -> MatchState:
     clocks = match.clocks
     if table.terms.total_seconds and table.turn is not None:
         clocks = clocks_at(table, match, at)
-        clocks = with_seat(clocks, table.turn, clocks[table.turn] + increment)
+        clocks = replace_at(clocks, table.turn, clocks[table.turn] + increment)
     return replace(match, clocks=clocks, turn_since=at, offered=frozenset())

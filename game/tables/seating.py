@@ -1,171 +1,179 @@
 """Coming, going, and who sits where."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from game.records.format import Ending
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables import events, guards, outages, playing
-from game.tables.draft import Draft
-from game.tables.model import Person, Table, Visit
-from game.tables.policy import Policy
+from game.tables import events, gameplay, guards, outages
+from game.tables.change import PendingChange
+from game.tables.limits import TableLimits
+from game.tables.state import ConnectionInfo, Identity, TableState
 
 
-def connect(draft: Draft, visit: Visit) -> None:
-    table, user = draft.table, visit.person.user
+def connect(change: PendingChange, connection: ConnectionInfo) -> None:
+    table, user = change.table, connection.identity.user
     if table.closed:
-        raise guards.shut_out(table)
-    is_seated = table.seat_of(user) is not None
-    if table.is_closed_to_newcomers and not (is_seated or user in {table.host, *table.admitted}):
+        raise guards.build_disconnected_error(table)
+    is_seated = table.get_user_seat(user) is not None
+    if table.is_closed_to_newcomers and not (is_seated or user in {table.creator, *table.admitted}):
         raise Refusal("table_locked", gettext_noop("this table is locked, and takes nobody new"))
-    if _is_barred(draft, user) and not has_room_to_watch(draft, user):
-        raise guards.removed()
-    may_sit = table.free_seat is not None and not _is_barred(draft, user)
-    if (is_seated or may_sit) and not (visit.watching or _is_for_others(table, visit.person)):
-        sit(draft, visit)
+    if _is_barred(change, user) and not has_room_to_watch(change, user):
+        raise guards.build_removed_error()
+    may_sit = table.free_seat is not None and not _is_barred(change, user)
+    if (is_seated or may_sit) and not (
+        connection.watching or _is_for_others(table, connection.identity)
+    ):
+        take_seat(change, connection)
     else:
-        _make_room_to_watch(draft, visit)
-        draft.add(events.Connected(visit))
+        _make_room_to_watch(change, connection)
+        change.add(events.Connected(connection))
 
 
-def disconnect(draft: Draft, visit_id: str) -> None:
-    if visit_id in draft.table.visits:
-        draft.add(events.Disconnected(visit_id))
+def disconnect(change: PendingChange, connection_id: str) -> None:
+    if connection_id in change.table.connections:
+        change.add(events.Disconnected(connection_id))
 
 
-def sit(draft: Draft, visit: Visit) -> None:
+def take_seat(change: PendingChange, connection: ConnectionInfo) -> None:
     """Give the visitor their own seat back, else the lowest free one."""
-    visit, user = replace(visit, watching=False), visit.person.user
-    if draft.table.visits.get(visit.id) != visit:
-        draft.add(events.Connected(visit))
-    if not draft.table.seats_of(user):
-        if _is_barred(draft, user):
-            raise guards.removed()
-        if _is_for_others(draft.table, visit.person):
+    connection, user = replace(connection, watching=False), connection.identity.user
+    if change.table.connections.get(connection.id) != connection:
+        change.add(events.Connected(connection))
+    if not change.table.get_user_seats(user):
+        if _is_barred(change, user):
+            raise guards.build_removed_error()
+        if _is_for_others(change.table, connection.identity):
             raise Refusal("people_only", gettext_noop("quick match seats only people"))
-        draft.add(events.Sat(guards.free_seat(draft.table), visit.person))
-        if draft.table.terms.one_screen:
-            draft.add(events.Sat(guards.free_seat(draft.table), visit.person, companion=True))
-    for seat in draft.table.seats_of(user):
-        if draft.table.sitters[seat].auto:
-            draft.add(events.AutoSet(seat, False))
-    rename(draft, visit.person)
-    if draft.table.host is None:
-        draft.add(events.HostPassed(user))
-    playing.start_if_ready(draft)
+        change.add(events.SeatTaken(guards.require_free_seat(change.table), connection.identity))
+        if change.table.terms.one_screen:
+            change.add(
+                events.SeatTaken(
+                    guards.require_free_seat(change.table), connection.identity, companion=True
+                )
+            )
+    for seat in change.table.get_user_seats(user):
+        if change.table.seated_players[seat].auto:
+            change.add(events.AutoPlaySet(seat, False))
+    update_identity(change, connection.identity)
+    if change.table.creator is None:
+        change.add(events.CreatorChanged(user))
+    gameplay.start_if_ready(change)
 
 
-def rename(draft: Draft, person: Person) -> None:
+def update_identity(change: PendingChange, identity: Identity) -> None:
     """Bring a user's seats and sockets up to date with their account."""
-    for visit in draft.table.visits.values():
-        if visit.person.user == person.user and visit.person != person:
-            draft.add(events.Connected(replace(visit, person=person)))
-    for seat in draft.table.seats_of(person.user):
-        sitter = draft.table.sitters[seat]
-        shown = sitter.name, sitter.avatar or "", sitter.member
-        if shown != (person.name, person.avatar, person.member):
-            draft.add(events.Renamed(seat, person))
+    for connection in change.table.connections.values():
+        if connection.identity.user == identity.user and connection.identity != identity:
+            change.add(events.Connected(replace(connection, identity=identity)))
+    for seat in change.table.get_user_seats(identity.user):
+        player = change.table.seated_players[seat]
+        shown = player.name, player.avatar or "", player.member
+        if shown != (identity.name, identity.avatar, identity.member):
+            change.add(events.Renamed(seat, identity))
 
 
-def reserve(draft: Draft, person: Person) -> None:
+def reserve_seat(change: PendingChange, identity: Identity) -> None:
     """Hold a seat for someone whose page is still loading."""
-    table = draft.table
-    if table.seats_of(person.user):
+    table = change.table
+    if table.get_user_seats(identity.user):
         return
-    if table.closed or table.is_closed_to_newcomers or _is_barred(draft, person.user):
+    if table.closed or table.is_closed_to_newcomers or _is_barred(change, identity.user):
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
-    draft.add(events.Sat(guards.free_seat(table), person))
+    change.add(events.SeatTaken(guards.require_free_seat(table), identity))
 
 
-def stand(draft: Draft, visit: Visit) -> None:
-    guards.own_seat(draft.table, visit)
-    guards.between_matches(draft.table)
-    _make_room_to_watch(draft, visit)
-    unseat(draft, visit.person.user)
+def stand_up(change: PendingChange, connection: ConnectionInfo) -> None:
+    guards.require_seat(change.table, connection)
+    guards.require_between_matches(change.table)
+    _make_room_to_watch(change, connection)
+    free_user_seats(change, connection.identity.user)
 
 
-def unseat(draft: Draft, user: int) -> None:
-    for seat in draft.table.seats_of(user):
-        draft.add(events.Stood(seat))
+def free_user_seats(change: PendingChange, user: int) -> None:
+    for seat in change.table.get_user_seats(user):
+        change.add(events.SeatFreed(seat))
 
 
-def leave(draft: Draft, visit: Visit) -> None:
-    user = visit.person.user
+def leave_table(change: PendingChange, connection: ConnectionInfo) -> None:
+    user = connection.identity.user
     # Switching off a second screen that only watches must not cost its owner the match.
-    if not (visit.watching and draft.table.seat_of(user) is not None):
-        give_up_seat(draft, user, draft.policy.leaving_penalty)
+    if not (connection.watching and change.table.get_user_seat(user) is not None):
+        give_up_seat(change, user, change.limits.leaving_penalty)
 
 
-def give_up_seat(draft: Draft, user: int, penalty: int | None = None) -> None:
+def give_up_seat(change: PendingChange, user: int, penalty: int | None = None) -> None:
     """Without a penalty, even of 0, going was not the user's own choice."""
-    seat = draft.table.seat_of(user)
+    seat = change.table.get_user_seat(user)
     if seat is not None:
-        sitter = draft.table.sitters[seat]
-        if draft.table.running and draft.table.rules.is_board_game:
-            playing.end_off_the_board(draft, Ending("resign", seat))
-        if not draft.table.running:
-            unseat(draft, user)
-        elif not sitter.left:
+        player = change.table.seated_players[seat]
+        if change.table.running_match and change.table.rules.is_board_game:
+            gameplay.end_match_early(change, Ending("resign", seat))
+        if not change.table.running_match:
+            free_user_seats(change, user)
+        elif not player.left:
             at_fault = (
                 penalty is not None
-                and draft.table.is_penalised_for_leaving(seat)
-                and not outages.was_interrupted(draft.table.running, draft.policy)
+                and change.table.is_penalised_for_leaving(seat)
+                and not outages.was_interrupted(change.table.running_match, change.limits)
             )
-            draft.add(events.LeftMatch(seat, penalty if penalty and at_fault else 0, at_fault))
-    if draft.table.host == user:
-        pass_host(draft)
+            change.add(events.LeftMatch(seat, penalty if penalty and at_fault else 0, at_fault))
+    if change.table.creator == user:
+        pass_creator_role(change)
 
 
-def pass_host(draft: Draft) -> None:
+def pass_creator_role(change: PendingChange) -> None:
     """Hand the creator's role to a player who is here, or else to the next one who sits."""
-    table = draft.table
+    table = change.table
     heirs = (
-        sitter.user
-        for sitter in table.sitters.values()
-        if sitter.user not in (None, table.host) and sitter.away_since is None and not sitter.left
+        player.user
+        for player in table.seated_players.values()
+        if player.user not in (None, table.creator)
+        and player.away_since is None
+        and not player.left
     )
-    draft.add(events.HostPassed(next(heirs, None)))
+    change.add(events.CreatorChanged(next(heirs, None)))
 
 
-def close_if_deserted(draft: Draft) -> None:
-    table = draft.table
-    if table.host is None and not (table.visits or table.running or table.closed):
-        draft.add(events.Closed())
+def close_if_deserted(change: PendingChange) -> None:
+    table = change.table
+    if table.creator is None and not (table.connections or table.running_match or table.closed):
+        change.add(events.Closed())
 
 
-def close(draft: Draft) -> None:
+def close_table(change: PendingChange) -> None:
     """Send everyone away. A match in play is void."""
-    if draft.table.running:
-        playing.end_off_the_board(draft, Ending("abandoned"))
-    if not draft.table.closed:
-        draft.add(events.Closed())
+    if change.table.running_match:
+        gameplay.end_match_early(change, Ending("abandoned"))
+    if not change.table.closed:
+        change.add(events.Closed())
 
 
-def has_room_to_watch(draft: Draft, user: int) -> bool:
-    return len(draft.table.watchers - {user, draft.table.host}) < _most_watchers(draft)
+def has_room_to_watch(change: PendingChange, user: int) -> bool:
+    return len(change.table.watchers - {user, change.table.creator}) < _most_watchers(change)
 
 
-def was_just_removed(table: Table, user: int, now: float, policy: Policy) -> bool:
-    return user in table.removed_at and now < table.removed_at[user] + policy.away_seconds
+def was_just_removed(table: TableState, user: int, now: float, limits: TableLimits) -> bool:
+    return user in table.removed_at and now < table.removed_at[user] + limits.away_seconds
 
 
-def _is_barred(draft: Draft, user: int) -> bool:
-    return was_just_removed(draft.table, user, draft.now, draft.policy)
+def _is_barred(change: PendingChange, user: int) -> bool:
+    return was_just_removed(change.table, user, change.now, change.limits)
 
 
-def _is_for_others(table: Table, person: Person) -> bool:
-    return table.terms.quick and person.owner is not None
+def _is_for_others(table: TableState, identity: Identity) -> bool:
+    return table.terms.quick and identity.owner is not None
 
 
-def _most_watchers(draft: Draft) -> int:
-    cap = draft.table.terms.max_watchers
-    return draft.policy.watchers if cap is None else min(cap, draft.policy.watchers)
+def _most_watchers(change: PendingChange) -> int:
+    cap = change.table.terms.max_watchers
+    return change.limits.watchers if cap is None else min(cap, change.limits.watchers)
 
 
-def _make_room_to_watch(draft: Draft, visit: Visit) -> None:
-    is_creators_screen = visit.watching and visit.person.user == draft.table.host
-    if not (is_creators_screen or has_room_to_watch(draft, visit.person.user)):
+def _make_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
+    is_creators_screen = connection.watching and connection.identity.user == change.table.creator
+    if not (is_creators_screen or has_room_to_watch(change, connection.identity.user)):
         raise Refusal(
             "too_many_watchers",
             gettext_noop("there is no room to watch: this table's limit of watchers is %(limit)d"),
-            limit=_most_watchers(draft),
+            limit=_most_watchers(change),
         )

@@ -10,7 +10,8 @@ from django.utils import timezone
 from accounts.ranking.weights import count_one_sided_pairs
 from accounts.site_time import site_date
 from game import models
-from game.storage import pulse
+from game.storage import site_clock
+from game.storage.leases import get_live_workers
 
 DAYS_SHOWN = 7
 PAIRS_CACHE_SECONDS = 600
@@ -36,7 +37,7 @@ class Activity:
 
 @register.simple_tag
 def activity() -> Activity:
-    workers = pulse.live_workers(pulse.last_reading()).values("pk")
+    workers = get_live_workers(site_clock.get_last_heartbeat_time()).values("pk")
     sockets = models.Connection.objects.filter(worker__in=workers)
     tables = models.Table.objects.filter(models.IS_OPEN)
     days = (site_date() - timedelta(days=ago) for ago in range(DAYS_SHOWN))

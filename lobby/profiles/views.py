@@ -4,22 +4,24 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 
-from accounts.access import logged_in, visitor
+from accounts.authentication import get_logged_in_user, get_user_or_none
 from accounts.models import User
-from accounts.titles import next_title
-from lobby.profiles.career import careers, history, with_matches
-from lobby.profiles.takeaway import data_of
+from accounts.points.titles import get_next_title
+from lobby.profiles.export import export_user_data
+from lobby.profiles.stats import attach_matches, get_game_stats, get_match_history
 
 MATCHES_A_PAGE = ENTRIES_A_PAGE = 20
 
 
 def player(request: HttpRequest, player: int) -> HttpResponse:
-    reader = visitor(request)
+    reader = get_user_or_none(request)
     user = get_object_or_404(User.objects.select_related("balance"), pk=player, is_active=True)
-    page = Paginator(history(user, reader), MATCHES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(get_match_history(user, reader), MATCHES_A_PAGE).get_page(
+        request.GET.get("page")
+    )
     context = {
         "player": user,
-        "careers": careers(user),
+        "careers": get_game_stats(user),
         "page": page,
         "is_blocked": reader and reader.blocks.filter(blocked=user).exists(),
     }
@@ -28,9 +30,13 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
 
 @login_required
 def points(request: HttpRequest) -> HttpResponse:
-    user = logged_in(request)
+    user = get_logged_in_user(request)
     page = Paginator(user.ledger.all(), ENTRIES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "entries": with_matches(page), "next_title": next_title(user.points)}
+    context = {
+        "page": page,
+        "entries": attach_matches(page),
+        "next_title": get_next_title(user.points),
+    }
     return render(request, "account/points.html", context)
 
 
@@ -38,7 +44,7 @@ def points(request: HttpRequest) -> HttpResponse:
 @never_cache
 def export(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
-        data_of(logged_in(request)),
+        export_user_data(get_logged_in_user(request)),
         json_dumps_params={"ensure_ascii": False, "indent": 1},
         headers={"Content-Disposition": 'attachment; filename="teahouse.json"'},
     )

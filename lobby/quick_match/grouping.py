@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from game.models import Table
-from game.tables.model import Level
+from game.tables.state import Level
 from lobby.quick_match.queue import Candidate
 
 

@@ -9,13 +9,13 @@ from functools import cached_property
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
-from accounts.blocking import kept_apart_from
-from accounts.denial import Denied
+from accounts.exceptions import Denied
 from accounts.models import User
-from accounts.penalties import require_no_wait
+from accounts.moderation.blocking import get_blocked_or_blocking_ids
+from accounts.points.penalties import require_no_quick_match_wait
 from game.models import Table
-from game.storage import pulse
-from game.storage.opening import require_may_open
+from game.storage import site_clock
+from game.storage.opening import require_can_open_table
 from lobby.models import Seeker
 
 PRESENCE = timedelta(seconds=5)
@@ -39,15 +39,15 @@ class Candidate:
 
     @cached_property
     def avoids(self) -> Collection[int]:
-        return kept_apart_from(self.user)
+        return get_blocked_or_blocking_ids(self.user)
 
 
 def require_may_join(user: User) -> None:
     """Raises Denied."""
     if user.is_program:
         raise Denied("people_only", _("quick match seats only people"), 403)
-    require_no_wait(user)
-    require_may_open(user, pulse.last_reading())
+    require_no_quick_match_wait(user)
+    require_can_open_table(user, site_clock.get_last_heartbeat_time())
 
 
 def join(user: User, game: str) -> None:

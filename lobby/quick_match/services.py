@@ -10,13 +10,13 @@ from accounts.models import User
 from game.models import Table
 from game.rules import GAMES
 from game.rules.refusal import Refusal
-from game.storage import log, pulse
-from game.storage.opening import draft_table, person, store_table
-from game.storage.policy import current_policy
-from game.tables import guards, hosting, seating
-from game.tables.draft import Action, Draft
-from game.tables.model import Level, Terms
-from game.wishes import Wish, terms_of
+from game.schemas import TableRequest, build_terms
+from game.storage import event_store, site_clock
+from game.storage.limits import load_table_limits
+from game.storage.opening import build_identity, prepare_table, store_table
+from game.tables import creator_actions, guards, seating
+from game.tables.change import Action, PendingChange
+from game.tables.state import Level, Terms
 from lobby.quick_match import grouping, queue
 
 
@@ -35,7 +35,9 @@ def start(user: User) -> Table | None:
         if row.phase == "playing":
             return row
         with suppress(Refusal):
-            log.act(row.pk, partial(_release, users={user.pk}), pulse.beat())
+            event_store.apply_action(
+                row.pk, partial(_release, users={user.pk}), site_clock.heartbeat()
+            )
     queue.require_may_join(user)
     return None
 
@@ -45,7 +47,7 @@ def look(user: User, game: str, level: Level | None = None) -> Progress:
 
     With a level, computer players take the seats for which nobody is looking.
     """
-    terms = replace(terms_of(Wish(game)), quick=True)
+    terms = replace(build_terms(TableRequest(game)), quick=True)
     needed = GAMES[game].seats(terms.options)
     if table := queue.full_table(user):
         return Progress(table, needed, needed)
@@ -67,7 +69,7 @@ def look(user: User, game: str, level: Level | None = None) -> Progress:
 
 def _seat(plan: grouping.Plan, terms: Terms) -> None:
     """Seat all of the group, or none if another process came first. Raises Refusal."""
-    now, users = pulse.beat(), {member.user.pk for member in plan.group}
+    now, users = site_clock.heartbeat(), {member.user.pk for member in plan.group}
     arrange = partial(_arrange, plan=plan)
     left = {table for member in plan.group for table in member.tables} - {plan.table}
     changes = [_change(table, partial(_release, users=users), now) for table in left]
@@ -75,28 +77,30 @@ def _seat(plan: grouping.Plan, terms: Terms) -> None:
     if plan.table:
         changes.append(_change(plan.table, arrange, now))
     else:
-        opening = draft_table(plan.group[0].user, terms, arrange, now)
+        opening = prepare_table(plan.group[0].user, terms, arrange, now)
     with transaction.atomic():
-        if not queue.claim(plan.group, terms.game) or (changes and not all(log.commit(changes))):
+        if not queue.claim(plan.group, terms.game) or (
+            changes and not all(event_store.commit_changes(changes))
+        ):
             transaction.set_rollback(True)
         elif opening:
             store_table(opening)
 
 
-def _change(row: Table, action: Action, now: float) -> log.Change:
-    draft = Draft(before := log.load(row.pk), now, current_policy())
-    action(draft)
-    return log.Change(row.pk, before, draft)
+def _change(row: Table, action: Action, now: float) -> event_store.TableChange:
+    change = PendingChange(before := event_store.load_table(row.pk), now, load_table_limits())
+    action(change)
+    return event_store.TableChange(row.pk, before, change)
 
 
-def _arrange(draft: Draft, plan: grouping.Plan) -> None:
+def _arrange(change: PendingChange, plan: grouping.Plan) -> None:
     for member in plan.group:
-        seating.reserve(draft, person(member.user))
+        seating.reserve_seat(change, build_identity(member.user))
     if plan.level:
-        hosting.fill_with_bots(draft, plan.level)
+        creator_actions.fill_with_computers(change, plan.level)
 
 
-def _release(draft: Draft, users: set[int]) -> None:
-    guards.between_matches(draft.table)
+def _release(change: PendingChange, users: set[int]) -> None:
+    guards.require_between_matches(change.table)
     for user in users:
-        seating.give_up_seat(draft, user)
+        seating.give_up_seat(change, user)

@@ -17,7 +17,7 @@ from game.bots.engines.compiling import Struct, compiled, new
 from game.bots.engines.wuhu.judging import SHAPE, WEIGHTS, evaluate, stored_weights
 from game.bots.engines.wuhu.notation import write_position
 from game.bots.engines.wuhu.position import POSITION
-from game.bots.question import Effort, History, Question
+from game.bots.request import History, MoveRequest, SearchBudget
 from game.rules import GAMES
 from scripts.training.regression import fit_log_odds
 
@@ -38,8 +38,8 @@ def play(dice: Random) -> Iterator[tuple[Struct, float]]:
         view = RULES.view(state, seat)
         move = dice.choice(view.moves)
         if len(history) >= random_moves:
-            effort = Effort(0.002, dice.getrandbits(31))
-            move = bots.answer(Question("wuhu", view, history, "hard", effort))[0]
+            budget = SearchBudget(0.002, dice.getrandbits(31))
+            move = bots.rank_moves(MoveRequest("wuhu", view, history, "hard", budget))[0]
         before, state = state, RULES.play(state, RULES.read_move(move))
         # The search stops only where nothing is about to be captured.
         if len(history) >= random_moves and not before.owed and not state.owed:

@@ -9,8 +9,13 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from accounts.models import Announcement, LedgerEntry, Season, User
-from tests.support.admin import act, confirm, downloaded, set_rules
-from tests.support.stored import beat, members
+from tests.support.admin import (
+    confirm_admin_action,
+    post_admin_action,
+    read_download,
+    set_site_rules,
+)
+from tests.support.stored_table import create_members, record_win
 
 PLAYERS, LEDGER = "/admin/accounts/user/", "/admin/accounts/ledgerentry/"
 
@@ -32,11 +37,11 @@ def test_an_adjustment_needs_a_reason_and_a_double_click_pays_once(
     admin_client, admin_user, player
 ):
     form = {"amount": -1200, "request_id": uuid4()}
-    assert list(act(admin_client, "adjust_points", player, **form).context["form"].errors) == [
-        "note"
-    ]
+    assert list(
+        post_admin_action(admin_client, "adjust_points", player, **form).context["form"].errors
+    ) == ["note"]
     for _ in range(2):
-        act(admin_client, "adjust_points", player, **form, note="Spilt the tea")
+        post_admin_action(admin_client, "adjust_points", player, **form, note="Spilt the tea")
     entry = player.ledger.get(reason="adjustment")
     assert (entry.amount, entry.note, entry.admin) == (-1200, "Spilt the tea", admin_user)
     player.save()
@@ -52,31 +57,34 @@ def test_the_ledger_cannot_be_rewritten(admin_client, player):
 def test_a_banned_player_is_logged_out_told_why_and_off_the_leaderboard(
     admin_client, client, player
 ):
-    beat(player, *members(1))
+    record_win(player, *create_members(1))
     client.force_login(player)
-    assert "note" in act(admin_client, "ban", player, request_id=uuid4()).context["form"].errors
-    confirm(admin_client, "ban", player)
+    assert (
+        "note"
+        in post_admin_action(admin_client, "ban", player, request_id=uuid4()).context["form"].errors
+    )
+    confirm_admin_action(admin_client, "ban", player)
     assert client.get("/api/me").json()["error"] == "banned"
     form = {"login": "张三", "password": "jasmine-and-oolong"}
     assert "banned" in client.post("/accounts/login/", form, follow=True).text
     assert "张三" not in client.get("/leaderboard/").text
-    confirm(admin_client, "unban", player)
+    confirm_admin_action(admin_client, "unban", player)
     assert "张三" in client.get("/leaderboard/").text
     assert client.post("/accounts/login/", form).url == "/"
     call_command("audit")
 
 
 def test_an_admin_cannot_ban_themselves(admin_client, admin_user):
-    confirm(admin_client, "ban", admin_user)
+    confirm_admin_action(admin_client, "ban", admin_user)
     assert admin_client.get(PLAYERS).status_code == 200
 
 
 def test_each_action_works_in_bulk_and_leaves_its_reason_in_the_trail(admin_client, admin_user):
-    both = members(2, motto="rude")
-    confirm(admin_client, "mute", *both, hours=3)
-    confirm(admin_client, "rename", *both)
-    confirm(admin_client, "clear_profile", *both)
-    confirm(admin_client, "adjust_points", *both, amount=7)
+    both = create_members(2, motto="rude")
+    confirm_admin_action(admin_client, "mute", *both, hours=3)
+    confirm_admin_action(admin_client, "rename", *both)
+    confirm_admin_action(admin_client, "clear_profile", *both)
+    confirm_admin_action(admin_client, "adjust_points", *both, amount=7)
     for user in User.objects.exclude(pk=admin_user.pk):
         assert (user.is_muted, user.username[:6], user.motto) == (True, "Player", "")
         assert (user.points, User.objects.named(user.username).get()) == (1007, user)
@@ -89,15 +97,20 @@ def test_each_action_works_in_bulk_and_leaves_its_reason_in_the_trail(admin_clie
 
 
 def test_a_new_name_must_be_free_and_for_one_player(admin_client, player):
-    (other,) = members(1)
+    (other,) = create_members(1)
     for chosen, name in [([player, other], "新名"), ([other], "张三"), ([other], "<b>")]:
-        assert "name" in confirm(admin_client, "rename", *chosen, name=name).context["form"].errors
-    confirm(admin_client, "rename", other, name="李四")
+        assert (
+            "name"
+            in confirm_admin_action(admin_client, "rename", *chosen, name=name)
+            .context["form"]
+            .errors
+        )
+    confirm_admin_action(admin_client, "rename", other, name="李四")
     assert User.objects.named("李四").get() == other
 
 
 def test_acting_on_every_page_keeps_to_the_filter(admin_client, player):
-    guests = members(30, is_guest=True)
+    guests = create_members(30, is_guest=True)
     form = {"action": "ban", "_selected_action": guests[0].pk, "select_across": 1}
     asked = admin_client.post(f"{PLAYERS}?kind=guests", {**form, "index": 0})
     assert "and 10 more" in asked.text
@@ -137,9 +150,9 @@ def test_a_moderator_cannot_reach_an_admin_or_become_one(client, admin_user, pla
     moderator = User.objects.create_user("moderator", is_staff=True)
     moderator.user_permissions.add(Permission.objects.get(codename="change_user"))
     client.force_login(moderator)
-    confirm(client, "ban", admin_user, player)
+    confirm_admin_action(client, "ban", admin_user, player)
     assert list(User.objects.filter(is_active=False)) == [player]
-    assert act(client, "password_links", admin_user).status_code == 302
+    assert post_admin_action(client, "password_links", admin_user).status_code == 302
     for user in (moderator, admin_user):
         client.post(f"{PLAYERS}{user.pk}/change/", {"is_superuser": "on", "email": "m@example.org"})
     assert list(User.objects.filter(is_superuser=True)) == [admin_user]
@@ -151,23 +164,23 @@ def test_a_moderator_cannot_reach_an_admin_or_become_one(client, admin_user, pla
 def test_with_registration_closed_an_admin_adds_a_player_and_gives_them_a_link(
     admin_client, client
 ):
-    set_rules(admin_client, registration_open=False)
+    set_site_rules(admin_client, registration_open=False)
     secret = {"password1": "longjing-tea", "password2": "longjing-tea"}
     assert "closed" in client.post("/accounts/signup/", {"username": "李四", **secret}).text
     admin_client.post(f"{PLAYERS}add/", {"username": "李四"})
     newcomer = User.objects.named("李四").get()
-    ((_, link),) = act(admin_client, "password_links", newcomer).context["links"]
+    ((_, link),) = post_admin_action(admin_client, "password_links", newcomer).context["links"]
     client.post(client.get(link).url, secret)
     assert client.get("/api/me").json().items() >= {"name": "李四", "points": 1000}.items()
 
 
 def test_the_site_rules_take_effect_and_their_old_values_are_in_the_trail(admin_client, client):
-    set_rules(admin_client, signup_reward=5, filtered_words="笨蛋")
+    set_site_rules(admin_client, signup_reward=5, filtered_words="笨蛋")
     assert "Welcome gift: 1000 → 5" in admin_client.get("/admin/accounts/auditentry/").text
     assert client.post("/api/guests", {"name": "大笨 蛋"}, "application/json").status_code == 400
     table = client.post("/play", {"game": "gomoku"}).url
     assert client.get("/api/me").json()["points"] == 5
-    set_rules(admin_client, guests_allowed=False)
+    set_site_rules(admin_client, guests_allowed=False)
     assert client.post("/api/guests", {}, "application/json").json()["error"] == "no_guests"
     assert client.post("/quick", {"game": "wuhu"}).status_code == 403
     assert client.get(table).status_code == 200
@@ -184,16 +197,16 @@ def test_an_announcement_shows_on_pages_while_it_lasts(admin_client, client):
 
 
 def test_a_new_season_ends_the_last_which_stays_readable(admin_client, client, player):
-    seasons, (other,) = "/admin/accounts/season/", members(1)
+    seasons, (other,) = "/admin/accounts/season/", create_members(1)
     admin_client.post(f"{seasons}add/", {"name": "Spring"})
-    beat(player, other)
+    record_win(player, other)
     past = {"name": "Winter", "starts_at_0": "2020-01-01", "starts_at_1": "00:00"}
     assert "in the past" in admin_client.post(f"{seasons}add/", past).text
     admin_client.post(
         f"{seasons}add/", {"name": "Summer", "ends_at_0": "2999-01-01", "ends_at_1": "00:00"}
     )
     assert "overlaps Summer" in admin_client.post(f"{seasons}add/", {"name": "Autumn"}).text
-    beat(other, player)
+    record_win(other, player)
     summer, spring = Season.objects.all()
     assert admin_client.post(f"{seasons}{spring.pk}/delete/", {"post": "yes"}).status_code == 403
     for season, winner in [(spring, player), (summer, other)]:
@@ -232,8 +245,8 @@ def test_a_garbled_address_or_choice_is_a_bad_request(admin_client):
 )
 def test_a_csv_export_keeps_chinese_and_numbers_and_runs_nothing(admin_client, player, text, cell):
     User.objects.filter(pk=player.pk).update(motto=text)
-    confirm(admin_client, "adjust_points", player, amount=-1200)
-    content = downloaded(act(admin_client, "export_csv", player))
+    confirm_admin_action(admin_client, "adjust_points", player, amount=-1200)
+    content = read_download(post_admin_action(admin_client, "export_csv", player))
     (row,) = csv.DictReader(io.StringIO(content.decode("utf-8-sig")))
     assert content.startswith(codecs.BOM_UTF8)
     assert (row["name"], row["motto"], row["points"]) == ("张三", cell, "-200")

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from accounts.models import Announcement, AuditEntry, Season, SiteRules
 from game.models import ChatReport
-from tests.support.admin_pages import Page, open_form
-from tests.support.stored import StoredRoom, members
+from tests.support.admin import ParsedPage, open_form
+from tests.support.stored_table import StoredTableDriver, create_members
 
 pytestmark = pytest.mark.django_db
 
@@ -33,14 +33,14 @@ def test_two_admins_change_different_site_rules(admin_client):
 def test_a_form_that_comes_back_with_an_error_still_knows_what_was_changed(admin_client):
     save = open_form(admin_client, RULES)
     SiteRules.objects.create(daily_reward=7)
-    again = Page(save(guest_days=0, signup_reward=5).text).form
+    again = ParsedPage(save(guest_days=0, signup_reward=5).text).form
     assert admin_client.post(RULES, again | {"guest_days": 9}).status_code == 302
     rules = SiteRules.current()
     assert (rules.daily_reward, rules.guest_days, rules.signup_reward) == (7, 9, 5)
 
 
 def test_rights_that_were_taken_away_do_not_come_back_with_a_new_email(admin_client):
-    (moderator,) = members(1, is_staff=True)
+    (moderator,) = create_members(1, is_staff=True)
     moderator.groups.add(Group.objects.create(name="moderators"))
     save = open_form(admin_client, page_of(moderator))
     open_form(admin_client, page_of(moderator))(is_staff=None, groups=None)
@@ -76,8 +76,8 @@ def test_a_change_is_checked_against_the_row_as_it_is_now(admin_client):
 
 
 def test_saving_a_report_does_not_reopen_it(admin_client):
-    room = StoredRoom(users := members(2))
-    report = ChatReport.objects.create(table=room.row, seq=1, reporter=users[0], speaker=users[1])
+    driver = StoredTableDriver(users := create_members(2))
+    report = ChatReport.objects.create(table=driver.row, seq=1, reporter=users[0], speaker=users[1])
     save = open_form(admin_client, page_of(report))
     ChatReport.objects.update(handled=True)
     assert save().status_code == 302

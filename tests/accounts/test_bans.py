@@ -5,8 +5,9 @@ from django.contrib.auth import get_user
 from django.test import Client
 from django.utils import timezone
 
-from accounts.access import issue_token, lift_ended_bans, set_banned
+from accounts.authentication import issue_token
 from accounts.models import User
+from accounts.moderation.bans import lift_expired_bans, set_banned
 from tests.accounts.test_people import PASSWORD, log_in, sign_up
 
 pytestmark = pytest.mark.django_db
@@ -58,11 +59,11 @@ def test_a_ban_ends_by_itself_for_the_player_and_their_bots(client):
     ban(bots[1], "cheats")
     ban(owner, "spam", END)
     ban(other, "rude", END)
-    lift_ended_bans()
+    lift_expired_bans()
     reasons = [told(token)["message"].split()[-1] for token in tokens]
     assert reasons == ["spam", "spam", "cheats", "rude"]
     ban(owner, "spam", timezone.now() - timedelta(seconds=1))
-    lift_ended_bans()
+    lift_expired_bans()
     assert [told(token).get("error") for token in tokens] == [None, None, "banned", "banned"]
     owner.refresh_from_db()
     assert (owner.ban_reason, owner.banned_until) == ("", None)

@@ -6,24 +6,24 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from accounts import access
-from accounts.bots.keeping import make_bot, make_token
-from accounts.denial import Denied
-from accounts.erasure import erase
+from accounts import authentication
+from accounts.bots.services import create_bot, create_token
+from accounts.exceptions import Denied
 from accounts.models import Standing, Token, User
-from accounts.ranking.boards import Board
-from accounts.resetting import one_time_link
+from accounts.passwords.reset import one_time_link
+from accounts.privacy.erasure import erase_users
+from accounts.ranking.leaderboards import Leaderboard
 from game.rules.refusal import Refusal
-from game.storage import log
-from game.storage.opening import person
+from game.storage import event_store
+from game.storage.opening import build_identity
 from game.tables import events, seating
-from game.tables.draft import Draft
-from game.tables.model import Visit
+from game.tables.change import PendingChange
+from game.tables.state import ConnectionInfo
 from lobby.quick_match.services import look
 from tests.accounts.test_resetting import use
-from tests.support.admin import act, confirm
-from tests.support.room import Room
-from tests.support.stored import StoredRoom, beat, members
+from tests.support.admin import confirm_admin_action, post_admin_action
+from tests.support.stored_table import StoredTableDriver, create_members, record_win
+from tests.support.table_driver import TableDriver
 
 pytestmark = pytest.mark.django_db
 TOKENS = "/accounts/tokens/"
@@ -31,19 +31,19 @@ TOKENS = "/accounts/tokens/"
 
 @pytest.fixture
 def owner(client):
-    [member] = members(1)
+    [member] = create_members(1)
     client.force_login(member)
     return member
 
 
 @pytest.fixture
 def bot(owner):
-    return make_bot(owner, "Kettle")
+    return create_bot(owner, "Kettle")
 
 
 @pytest.fixture
 def rival():
-    return make_bot(*members(1), "Ladle")
+    return create_bot(*create_members(1), "Ladle")
 
 
 def me(token):
@@ -55,7 +55,7 @@ def new_token(client, name, page=TOKENS):
 
 
 def listed(of_bots, measure="points", game=""):
-    return [line.standing.user for line in Board(measure, game, "all", of_bots)[0:50]]
+    return [line.standing.user for line in Leaderboard(measure, game, "all", of_bots)[0:50]]
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked_alone(client, owner):
@@ -83,15 +83,15 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_alone(client, owner):
 )
 def test_a_refused_form_says_why_and_makes_nothing(client, settings, owner, bot, form, complaint):
     settings.TEAHOUSE_TOKENS_PER_USER = settings.TEAHOUSE_BOTS_PER_USER = 1
-    make_token(owner, "laptop")
+    create_token(owner, "laptop")
     assert complaint in client.post(TOKENS, form).text
     assert (Token.objects.count(), User.objects.count()) == (1, 2)
 
 
 def test_guests_and_tokens_make_no_tokens(client, owner):
-    bearer = {"Authorization": f"Bearer {make_token(owner, 'laptop')}"}
+    bearer = {"Authorization": f"Bearer {create_token(owner, 'laptop')}"}
     assert "login" in Client().post(TOKENS, {"token_name": "more"}, headers=bearer).url
-    client.force_login(*members(1, is_guest=True))
+    client.force_login(*create_members(1, is_guest=True))
     assert "signup" in client.post(TOKENS, {"token_name": "more"}).url
     assert Token.objects.count() == 1
 
@@ -107,7 +107,7 @@ def test_a_member_makes_and_deletes_a_bot(client, owner):
 
 
 def test_another_members_bot_and_tokens_are_out_of_reach(client, owner, rival):
-    token, page = make_token(rival, "home"), f"/accounts/bots/{rival.pk}/"
+    token, page = create_token(rival, "home"), f"/accounts/bots/{rival.pk}/"
     for path in (page, f"{page}delete"):
         assert client.post(path, {"token_name": "mine"}).status_code == 404
     client.post(TOKENS, {"revoke": rival.tokens.get().handle})
@@ -115,7 +115,7 @@ def test_another_members_bot_and_tokens_are_out_of_reach(client, owner, rival):
 
 
 def test_a_reset_link_revokes_the_tokens_of_the_member_and_their_bots(rf, owner, bot):
-    own, bots = make_token(owner, "laptop"), make_token(bot, "home")
+    own, bots = create_token(owner, "laptop"), create_token(bot, "home")
     assert use(Client(), one_time_link(rf.get("/"), owner)).status_code == 302
     assert (me(own)["error"], me(bots)["error"]) == ("bad_token", "bad_token")
 
@@ -124,7 +124,7 @@ def test_a_bot_has_no_password_and_cannot_be_given_one(rf, admin_client, bot):
     assert not bot.has_usable_password()
     with pytest.raises(Denied):
         one_time_link(rf.get("/"), bot)
-    assert act(admin_client, "password_links", bot).status_code == 302
+    assert post_admin_action(admin_client, "password_links", bot).status_code == 302
     fields = admin_client.get(f"/admin/accounts/user/{bot.pk}/change/").context["adminform"].form
     assert list(fields.fields) == []
 
@@ -132,22 +132,22 @@ def test_a_bot_has_no_password_and_cannot_be_given_one(rf, admin_client, bot):
 def test_bots_are_ranked_apart_and_a_voided_match_comes_off_their_boards(
     client, admin_client, bot, rival
 ):
-    people = members(2)
-    beat(*people)
-    match = beat(bot, rival)
+    people = create_members(2)
+    record_win(*people)
+    match = record_win(bot, rival)
     for board in ((), ("rating", "gomoku")):
         assert (listed(False, *board), listed(True, *board)) == (people, [bot, rival])
     assert people[0].standings.filter(board="points::all").exists()
     assert "Kettle" not in client.get("/leaderboard/").text
     assert "Kettle" in client.get("/leaderboard/?who=bots&by=rating&game=gomoku").text
     call_command("audit")
-    confirm(admin_client, "void", match)
+    confirm_admin_action(admin_client, "void", match)
     assert (listed(False), listed(True)) == (people, [])
     call_command("audit")
 
 
 def test_the_audit_reads_the_bots_board(bot, rival, capsys):
-    beat(bot, rival)
+    record_win(bot, rival)
     Standing.objects.filter(user=bot).update(value=99)
     with pytest.raises(CommandError):
         call_command("audit")
@@ -155,32 +155,40 @@ def test_the_audit_reads_the_bots_board(bot, rival, capsys):
 
 
 def test_a_bot_is_not_rated_with_a_person_or_a_bot_of_the_same_owner(owner, bot, rival):
-    sibling = make_bot(owner, "Spoon")
-    assert [beat(bot, other).unranked for other in (sibling, *members(1))] == ["company"] * 2
-    assert not StoredRoom([bot, rival, sibling], "doudizhu").table.match.rated
+    sibling = create_bot(owner, "Spoon")
+    assert [record_win(bot, other).unranked for other in (sibling, *create_members(1))] == [
+        "company"
+    ] * 2
+    assert not StoredTableDriver([bot, rival, sibling], "doudizhu").table.match.rated
     assert not Standing.objects.exists()
 
 
 def test_quick_match_and_its_tables_seat_no_bot(owner, bot):
     with pytest.raises(Denied):
         look(bot, "gomoku")
-    draft = Draft(log.load(look(owner, "gomoku", "easy").table.pk), 0, Room.policy)
-    draft.add(events.Stood(1))
-    visit = Visit("v", person(bot), "worker", False)
-    seating.connect(draft, visit)
-    assert (draft.table.watchers, draft.table.free_seat) == ({bot.pk}, 1)
+    change = PendingChange(
+        event_store.load_table(look(owner, "gomoku", "easy").table.pk), 0, TableDriver.limits
+    )
+    change.add(events.SeatFreed(1))
+    connection = ConnectionInfo("v", build_identity(bot), "worker", False)
+    seating.connect(change, connection)
+    assert (change.table.watchers, change.table.free_seat) == ({bot.pk}, 1)
     with pytest.raises(Refusal, match="only people"):
-        seating.sit(draft, visit)
+        seating.take_seat(change, connection)
 
 
 def test_a_bot_is_marked_apart_from_people_and_computers(admin_client, owner, bot):
-    room = StoredRoom([bot, owner], "doudizhu")
+    driver = StoredTableDriver([bot, owner], "doudizhu")
     [listing] = Client().get("/api/tables").json()["tables"]
-    for seats in (room.state()["seats"], room.state()["match"]["players"], listing["seats"]):
+    for seats in (
+        driver.state_frame()["seats"],
+        driver.state_frame()["match"]["players"],
+        listing["seats"],
+    ):
         marks = [(seat["program"], seat["bot"]) for seat in seats]
         assert marks == [(True, False), (False, False), (False, True)]
-    beat(bot, owner)
-    for page in (f"/t/{room.row.code}", bot.get_absolute_url(), owner.get_absolute_url()):
+    record_win(bot, owner)
+    for page in (f"/t/{driver.row.code}", bot.get_absolute_url(), owner.get_absolute_url()):
         assert set(re.findall(r"(\w+) \(bot\)", Client().get(page).text)) == {"Kettle"}
     for page in ("/admin/game/table/", "/admin/game/match/"):
         assert "Kettle (bot)" in admin_client.get(page).text
@@ -193,13 +201,13 @@ def test_a_bot_is_marked_apart_from_people_and_computers(admin_client, owner, bo
 def test_bots_go_and_come_back_with_their_owner_unless_banned_themselves(
     admin_client, owner, bot, rival
 ):
-    outcast, admin = make_bot(owner, "Spoon"), partial(confirm, admin_client)
-    tokens = [make_token(each, "home") for each in (bot, outcast)]
+    outcast, admin = create_bot(owner, "Spoon"), partial(confirm_admin_action, admin_client)
+    tokens = [create_token(each, "home") for each in (bot, outcast)]
 
     def errors():
         return [me(token).get("error") for token in tokens]
 
-    beat(bot, rival)
+    record_win(bot, rival)
     admin("ban", outcast)
     admin("ban", owner)
     admin("unban", bot)
@@ -212,23 +220,23 @@ def test_bots_go_and_come_back_with_their_owner_unless_banned_themselves(
 
 
 def test_a_muted_owner_cannot_speak_through_a_bot(client, admin_client, owner, bot):
-    confirm(admin_client, "mute", owner, hours=1)
+    confirm_admin_action(admin_client, "mute", owner, hours=1)
     assert User.objects.get(pk=bot.pk).is_muted
     assert "while you are muted" in client.post(TOKENS, {"bot_name": "Spoon"}).text
 
 
 def test_bots_are_deleted_with_their_owner(owner, bot, rival):
-    token = make_token(bot, "home")
-    beat(bot, rival)
-    erase(User.objects.filter(pk=owner.pk))
+    token = create_token(bot, "home")
+    record_win(bot, rival)
+    erase_users(User.objects.filter(pk=owner.pk))
     assert (me(token)["error"], listed(True)) == ("bad_token", [rival])
     assert not User.objects.named("Kettle").exists()
-    assert bot.pk in access.changed_since(bot.date_joined)
+    assert bot.pk in authentication.get_users_to_recheck(bot.date_joined)
     call_command("audit")
 
 
 def test_the_export_lists_bots_and_tokens_without_their_digests(client, owner, bot):
-    make_token(owner, "laptop"), make_token(bot, "home")
+    create_token(owner, "laptop"), create_token(bot, "home")
     text = client.get("/accounts/export/").text
     data = json.loads(text)
     [of_bot] = data["bots"]

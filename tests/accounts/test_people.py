@@ -1,10 +1,10 @@
 import pytest
 from django.contrib.auth import get_user
 
-from accounts.access import issue_token
+from accounts.authentication import issue_token
 from accounts.models import Token, User
-from accounts.resetting import one_time_link
-from tests.support.providers import APP
+from accounts.passwords.reset import one_time_link
+from tests.support.login_providers import APP
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "jasmine-and-oolong"

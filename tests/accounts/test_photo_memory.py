@@ -13,8 +13,8 @@ from tests.accounts.test_profile import encoded
 
 @pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_photos_do_not_swell_the_worker(serve):
-    server, browser = serve(), requests.Session()
+def test_photos_do_not_swell_the_worker(start_server):
+    server, browser = start_server(), requests.Session()
     browser.trust_env = False
 
     def post(path, files=None, **form):

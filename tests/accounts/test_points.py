@@ -8,14 +8,19 @@ import pytest
 from django.db.models import F
 from django.utils import timezone, translation
 
-from accounts import ledger
 from accounts.models import Balance, SiteRules
-from accounts.penalties import seconds_to_wait
-from accounts.titles import title_for
+from accounts.points import ledger
+from accounts.points.penalties import get_quick_match_wait
+from accounts.points.titles import title_for
 from game.models import Pulse
-from game.storage import pulse
+from game.storage import site_clock
 from game.tables import seating
-from tests.support.stored import StoredRoom, beat, entries, members
+from tests.support.stored_table import (
+    StoredTableDriver,
+    create_members,
+    get_ledger_entries,
+    record_win,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -26,14 +31,14 @@ def tomorrow(monkeypatch):
     return partial(monkeypatch.setattr, timezone, "now", lambda: later)
 
 
-def outage(room):
+def outage(driver):
     """The server comes back after an hour."""
     Pulse.objects.update(beat_at=F("beat_at") - 3600, lost=F("lost") - 3601)
-    room.now = pulse.beat()
+    driver.now = site_clock.heartbeat()
 
 
 def test_the_daily_visit_pays_once_a_day_and_an_empty_purse_is_topped_up(client, tomorrow):
-    (user,) = members(1)
+    (user,) = create_members(1)
     client.force_login(user)
     assert "Daily visit" in client.get("/").text
     assert [e["amount"] for e in client.post("/api/me/daily").json()["entries"]] == [50]
@@ -42,20 +47,20 @@ def test_the_daily_visit_pays_once_a_day_and_an_empty_purse_is_topped_up(client,
     for _ in range(2):
         ledger.adjust([user], -1050, "a fine", user, uuid4())
         client.post("/accounts/daily")
-    assert entries(user, "daily", "top_up") == [("daily", 50), ("top_up", 300)]
+    assert get_ledger_entries(user, "daily", "top_up") == [("daily", 50), ("top_up", 300)]
     tomorrow()
     client.post("/accounts/daily")
-    assert entries(user, "daily", "top_up") == [("daily", 50), ("top_up", 300)] * 2
+    assert get_ledger_entries(user, "daily", "top_up") == [("daily", 50), ("top_up", 300)] * 2
 
 
 def test_the_first_win_of_a_day_and_each_third_in_a_row_are_rewarded(client, tomorrow):
     SiteRules.objects.create(first_win_reward=11, streak_reward=22)
-    north, south = members(2)
+    north, south = create_members(2)
     for winner, loser in [(north, south)] * 2 + [(south, north)] + [(north, south)] * 2:
-        beat(winner, loser)
-    assert entries(north, "first_win", "streak") == [("first_win", 11)]
+        record_win(winner, loser)
+    assert get_ledger_entries(north, "first_win", "streak") == [("first_win", 11)]
     tomorrow()
-    match = beat(north, south)
+    match = record_win(north, south)
     client.force_login(north)
     earned = client.get(f"/api/matches/{match.pk}/results").json()["entries"]
     assert [(e["message"], e["amount"]) for e in earned] == [
@@ -67,62 +72,62 @@ def test_the_first_win_of_a_day_and_each_third_in_a_row_are_rewarded(client, tom
 
 def test_leaving_costs_what_the_admin_set_and_a_growing_wait(client, tomorrow):
     SiteRules.objects.create(leaving_penalty=7, first_wait_seconds=1000)
-    leaver, *others = members(3)
+    leaver, *others = create_members(3)
     client.force_login(leaver)
     waits = []
     for _ in range(3):
-        StoredRoom([leaver, *others], "doudizhu").send(leaver.pk, "leave")
-        waits.append(round(seconds_to_wait(leaver), -2))
-    assert (waits, entries(leaver, "leave")) == ([1000, 2000, 3600], [("leave", -7)] * 3)
+        StoredTableDriver([leaver, *others], "doudizhu").send(leaver.pk, "leave")
+        waits.append(round(get_quick_match_wait(leaver), -2))
+    assert (waits, get_ledger_entries(leaver, "leave")) == ([1000, 2000, 3600], [("leave", -7)] * 3)
     refusal = client.post("/quick", {"game": "wuhu"})
     assert (refusal.status_code, "quick match opens for you in" in refusal.text) == (429, True)
     assert client.post("/play", {"game": "wuhu"}).status_code == 302
     tomorrow()
     assert client.post("/quick", {"game": "wuhu"}).status_code == 302
-    StoredRoom([others[0], others[1], leaver], "doudizhu").send(leaver.pk, "leave")
-    assert seconds_to_wait(leaver) == 1000
+    StoredTableDriver([others[0], others[1], leaver], "doudizhu").send(leaver.pk, "leave")
+    assert get_quick_match_wait(leaver) == 1000
 
 
 def test_repeated_timeouts_at_cards_cost_points_once_a_match():
-    room = StoredRoom(users := members(4), "bigtwo")
-    sleeper = next(user for user in users if user.pk == room.mover)
+    driver = StoredTableDriver(users := create_members(4), "bigtwo")
+    sleeper = next(user for user in users if user.pk == driver.mover)
     for expected in ([], [("timeouts", -10)], [("timeouts", -10)], [("timeouts", -10)]):
-        while room.mover != sleeper.pk:
-            room.move(str(next(room.table.rules.legal_moves(room.table.match.state))))
-        room.send(sleeper.pk, "auto", on=False)
-        room.wait(30)
-        assert entries(sleeper, "timeouts") == expected
-    assert seconds_to_wait(sleeper) > 30
+        while driver.mover != sleeper.pk:
+            driver.move(str(next(driver.table.rules.legal_moves(driver.table.match.state))))
+        driver.send(sleeper.pk, "auto", on=False)
+        driver.advance_clock(30)
+        assert get_ledger_entries(sleeper, "timeouts") == expected
+    assert get_quick_match_wait(sleeper) > 30
 
 
 def test_a_second_loss_on_time_in_a_day_is_penalised_unless_only_a_computer_waited():
-    slow, other = members(2)
+    slow, other = create_members(2)
     for company, expected in [([other], []), ([], []), ([other], [("timeouts", -10)])]:
-        StoredRoom([slow, *company]).wait(30)
-        assert entries(slow, "timeouts") == expected
+        StoredTableDriver([slow, *company]).advance_clock(30)
+        assert get_ledger_entries(slow, "timeouts") == expected
 
 
 def test_nobody_is_penalised_in_a_match_that_an_outage_interrupted():
-    room = StoredRoom(users := members(3), "doudizhu")
-    outage(room)
-    room.send(users[0].pk, "leave")
-    room.wait(3000)
-    assert room.table.match.scores
-    assert [entries(user, "leave", "timeouts") for user in users] == [[]] * 3
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    outage(driver)
+    driver.send(users[0].pk, "leave")
+    driver.advance_clock(3000)
+    assert driver.table.match.scores
+    assert [get_ledger_entries(user, "leave", "timeouts") for user in users] == [[]] * 3
     assert not Balance.objects.exclude(offences=0).exists()
 
 
 @pytest.mark.parametrize(("came_back", "ending"), [(True, "timeout"), (False, "abandoned")])
 def test_whoever_never_came_back_after_an_outage_does_not_lose_on_time(came_back, ending):
-    room = StoredRoom(users := members(2), turn_seconds=2)
-    outage(room)
+    driver = StoredTableDriver(users := create_members(2), turn_seconds=2)
+    outage(driver)
     if not came_back:
-        room.do(partial(seating.disconnect, visit_id=room.visit(users[0].pk)))
-    room.wait(10)
-    assert room.table.running
-    room.wait(10)
-    assert room.table.match.ending.kind == ending
-    assert entries(users[0], "match") == [("match", -10)] * came_back
+        driver.apply(partial(seating.disconnect, connection_id=driver.visit(users[0].pk)))
+    driver.advance_clock(10)
+    assert driver.table.running_match
+    driver.advance_clock(10)
+    assert driver.table.match.ending.kind == ending
+    assert get_ledger_entries(users[0], "match") == [("match", -10)] * came_back
 
 
 def test_titles_rise_with_points():

@@ -12,16 +12,16 @@ from django.test import Client
 from django.utils import timezone
 from PIL import Image
 
-from accounts.access import issue_token
+from accounts.authentication import issue_token
 from accounts.guests import expire_guests
 from accounts.models import Photo, SiteRules, User
-from accounts.moderation import clear_profile, rename
+from accounts.moderation.sanctions import clear_profile, rename_user
+from accounts.moderation.word_filter import mask_filtered_words
 from accounts.profile import photos
-from accounts.word_filter import mask
 from tests.support.browser import PASSWORD
 from tests.support.erasure import finish_erasures
-from tests.support.photos import sideways_photo
-from tests.support.stored import beat, members
+from tests.support.photos import make_sideways_photo
+from tests.support.stored_table import create_members, record_win
 
 pytestmark = pytest.mark.django_db
 SETTINGS = "/accounts/profile/"
@@ -67,7 +67,7 @@ def shown(client, user):
 
 
 def test_a_phones_photo_comes_out_upright_square_and_without_its_metadata(client, user):
-    assert save(client, user, sideways_photo()) == {}
+    assert save(client, user, make_sideways_photo()) == {}
     picture = shown(client, user)
     assert (picture.format, picture.size, dict(picture.getexif())) == ("WEBP", (192, 192), {})
     for x in (20, 170):
@@ -100,7 +100,7 @@ def test_a_bad_upload_is_refused_with_its_cause_and_changes_nothing(client, user
     settings.TEAHOUSE_AVATAR_BYTES = 2**19
     for content, cause in [
         (b"<svg onload='alert(1)'/>", "cannot be read"),
-        (sideways_photo()[:900], "cannot be read"),
+        (make_sideways_photo()[:900], "cannot be read"),
         (encoded(Image.new("1", (6000, 6000)), "PNG"), "30 million pixels"),
         (bytes(2**19 + 1), "at most 0.5 MiB"),
     ]:
@@ -127,8 +127,8 @@ def test_a_small_file_that_would_take_much_memory_is_refused(
 
 def test_photos_are_limited_by_the_hour(client, user, settings):
     settings.TEAHOUSE_PHOTOS_PER_HOUR = 1
-    assert save(client, user, sideways_photo()) == {}
-    assert "at most 1 photos an hour" in save(client, user, sideways_photo())["photo"][0]
+    assert save(client, user, make_sideways_photo()) == {}
+    assert "at most 1 photos an hour" in save(client, user, make_sideways_photo())["photo"][0]
     assert save(client, user, motto="no photo") == {}
 
 
@@ -140,28 +140,30 @@ def test_only_two_photos_are_decoded_at_once(client, user, settings, monkeypatch
         for _ in range(2):
             threads.submit(photos.reencode, user, io.BytesIO())
         started.wait()
-        refused = save(client, user, sideways_photo())
+        refused = save(client, user, make_sideways_photo())
         finish.set()
     assert "Only 2 photos" in refused["photo"][0]
-    assert save(client, user, sideways_photo()) == {}
+    assert save(client, user, make_sideways_photo()) == {}
 
 
 def test_a_photo_that_waits_on_another_error_is_asked_for_again(client, user):
     form = shown_fields(client.get(SETTINGS)) | {"username": ""}
-    page = client.post(SETTINGS, form | {"photo": SimpleUploadedFile("me.jpg", sideways_photo())})
+    page = client.post(
+        SETTINGS, form | {"photo": SimpleUploadedFile("me.jpg", make_sideways_photo())}
+    )
     assert "Choose your photo again" in page.text
 
 
 def test_settings_left_open_write_only_what_was_changed(client, user):
-    save(client, user, sideways_photo())
+    save(client, user, make_sideways_photo())
     form = shown_fields(client.get(SETTINGS))
-    rename(user, "李四")
+    rename_user(user, "李四")
     clear_profile(user)
     User.objects.update(email="li@example.org", language="en", avatar="fox")
     User.objects.create_user("张三")
     refused = client.post(SETTINGS, form | {"motto": "长" * 81})
     assert list(refused.context["form"].errors) == ["motto"]
-    rename(user, "王五")
+    rename_user(user, "王五")
     assert client.post(SETTINGS, shown_fields(refused) | {"motto": "下棋"}).status_code == 302
     user.refresh_from_db()
     stored = (user.username, user.motto, user.email, user.language, user.avatar)
@@ -194,7 +196,7 @@ def test_the_muted_and_the_filtered_cannot_speak_through_their_profile(client, u
     ],
 )
 def test_filtered_words_become_stars(line, masked):
-    assert mask(line, "笨蛋\r\n\r\n Ass \r\nc++") == masked
+    assert mask_filtered_words(line, "笨蛋\r\n\r\n Ass \r\nc++") == masked
 
 
 def test_the_language_follows_the_account_to_another_browser(client, user):
@@ -209,9 +211,9 @@ def test_the_language_follows_the_account_to_another_browser(client, user):
 
 
 def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, user):
-    (other,) = members(1)
-    beat(user, other)
-    beat(other, user, public=False)
+    (other,) = create_members(1)
+    record_win(user, other)
+    record_win(other, user, public=False)
     own, public = (reader.get(user.get_absolute_url()).context for reader in (client, Client()))
     (career,) = own["careers"]
     assert (career.wins, career.losses, career.chart.highest) == (1, 1, 1605)
@@ -220,7 +222,7 @@ def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, us
 
 
 def test_my_data_can_be_taken_away(client, user):
-    match = beat(user, *members(1))
+    match = record_win(user, *create_members(1))
     data = client.get("/accounts/export/").json()
     assert (data["name"], data["motto"], data["ratings"]) == ("张三", "喝茶", {"gomoku": 1605})
     assert sum(entry["amount"] for entry in data["ledger"]) == data["points"] == 1040
@@ -229,9 +231,9 @@ def test_my_data_can_be_taken_away(client, user):
 
 
 def test_deleting_an_account_leaves_the_others_their_records(client, user):
-    (other,) = members(1)
-    match, token = beat(user, other), issue_token(user)
-    save(client, user, sideways_photo())
+    (other,) = create_members(1)
+    match, token = record_win(user, other), issue_token(user)
+    save(client, user, make_sideways_photo())
     refused = client.post("/accounts/delete/", {"name": "张三", "password": "wrong"})
     assert list(refused.context["form"].errors) == ["password"]
     client.post("/accounts/delete/", {"name": "张三", "password": PASSWORD})
@@ -254,7 +256,7 @@ def test_the_only_admin_cannot_delete_themselves(admin_client):
 
 
 def test_unused_guests_expire_and_a_visit_keeps_one(client):
-    (member,), (gone, back) = members(1), members(2, is_guest=True)
+    (member,), (gone, back) = create_members(1), create_members(2, is_guest=True)
     User.objects.update(last_seen_on=timezone.localdate() - timedelta(days=31))
     client.get("/api/me", headers={"Authorization": f"Bearer {issue_token(back)}"})
     expire_guests()
@@ -263,7 +265,7 @@ def test_unused_guests_expire_and_a_visit_keeps_one(client):
 
 
 def test_blocked_players_are_kept_from_my_tables_and_from_my_quick_matches(client, user):
-    (pest,), theirs = members(1), Client()
+    (pest,), theirs = create_members(1), Client()
     theirs.force_login(pest)
     client.post(f"/players/{pest.pk}/block")
     mine = "/t/" + client.post("/api/tables", {"game": "wuhu"}, "application/json").json()["code"]

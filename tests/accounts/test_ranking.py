@@ -5,12 +5,13 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from accounts.access import set_banned
+from accounts import ratings
 from accounts.models import Skill, Standing, User
-from accounts.ranking import counting, skill
-from accounts.ranking.boards import Board, week_of
+from accounts.moderation.bans import set_banned
+from accounts.ranking import rated_matches
+from accounts.ranking.leaderboards import Leaderboard, get_week_key
 from game.tables import seating
-from tests.support.stored import StoredRoom, beat, members
+from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 pytestmark = pytest.mark.django_db
 
@@ -21,7 +22,10 @@ def board(client, **query):
 
 
 def changes(scores, in_teams):
-    return [now.mu - 25 for now in skill.rate([skill.Estimate() for _ in scores], scores, in_teams)]
+    return [
+        now.mu - 25
+        for now in ratings.rate_match([ratings.Estimate() for _ in scores], scores, in_teams)
+    ]
 
 
 def test_one_against_two_is_an_even_match_and_the_one_stakes_double():
@@ -38,27 +42,31 @@ def test_without_teams_each_place_counts_and_a_draw_among_equals_changes_nothing
 
 
 def test_boards_by_points_and_rating_for_each_game_and_period(client):
-    north, south, east = members(3)
-    beat(north, south, "gomoku", stake=20)
-    beat(east, south, "wuhu", stake=20)
+    north, south, east = create_members(3)
+    record_win(north, south, "gomoku", stake=20)
+    record_win(east, south, "wuhu", stake=20)
     client.force_login(south)
     assert board(client) == [(1, north, 20), (1, east, 20), (3, south, -40)]
     assert "Your place: 3 of 3" in client.get("/leaderboard/?page=nonsense").text
     assert board(client, game="wuhu") == [(1, east, 20), (2, south, -20)]
     assert board(client, by="rating", game="gomoku") == [(1, north, 1605), (2, south, 1395)]
-    assert board(client, period=week_of(timezone.localdate())) == board(client)
+    assert board(client, period=get_week_key(timezone.localdate())) == board(client)
     assert "no match has counted" in client.get("/leaderboard/?period=2020-W53").text
     for nonsense in ({"period": "2021-W53"}, {"period": "season-9"}, {"game": "\0"}):
         assert client.get("/leaderboard/", nonsense).status_code == 404
 
 
 def test_only_rated_matches_among_members_count_but_the_profile_shows_them_all(client):
-    north, south = members(2)
-    (guest,) = members(1, is_guest=True)
-    against_computers = StoredRoom([north, south], "doudizhu", turn_seconds=1)
+    north, south = create_members(2)
+    (guest,) = create_members(1, is_guest=True)
+    against_computers = StoredTableDriver([north, south], "doudizhu", turn_seconds=1)
     against_computers.send(north.pk, "auto", on=True)
-    against_computers.wait(1000)
-    matches = [beat(north, guest), beat(north, south, rated=False), against_computers.match]
+    against_computers.advance_clock(1000)
+    matches = [
+        record_win(north, guest),
+        record_win(north, south, rated=False),
+        against_computers.match,
+    ]
     assert [match.unranked for match in matches[:2]] == ["company", "casual"]
     assert (board(client), Skill.objects.count()) == ([], 0)
     page = client.get(north.get_absolute_url())
@@ -70,40 +78,40 @@ def test_only_rated_matches_among_members_count_but_the_profile_shows_them_all(c
 
 
 def test_a_rated_match_has_no_take_backs_and_a_guest_who_registers_meanwhile_changes_nothing():
-    north, south = members(2)
-    rated = StoredRoom([north, south])
+    north, south = create_members(2)
+    rated = StoredTableDriver([north, south])
     rated.move("h8")
-    assert rated.state()["match"]["rated"]
-    assert rated.refusal(north.pk, "offer", what="takeback") == "rated_match"
-    (guest,) = members(1, is_guest=True)
-    room = StoredRoom([north, guest])
+    assert rated.state_frame()["match"]["rated"]
+    assert rated.send_expecting_error(north.pk, "offer", what="takeback") == "rated_match"
+    (guest,) = create_members(1, is_guest=True)
+    driver = StoredTableDriver([north, guest])
     User.objects.update(is_guest=False)
-    room.send(guest.pk, "resign")
-    assert room.match.unranked == "company"
+    driver.send(guest.pk, "resign")
+    assert driver.match.unranked == "company"
 
 
 def test_landlord_and_peasants_are_rated_as_two_sides(client):
-    room = StoredRoom(users := members(3), "doudizhu")
-    room.finish()
-    room.do(seating.close)
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    driver.play_to_end()
+    driver.apply(seating.close_table)
     client.force_login(users[0])
-    results = client.get(f"/api/matches/{room.id}/results").json()["results"]
+    results = client.get(f"/api/matches/{driver.id}/results").json()["results"]
     assert all(row["score"] * row["rating_change"] > 0 for row in results)
     assert len({row["rating"] for row in results}) == 2
     call_command("audit")
 
 
 def test_every_page_and_place_agrees_with_sorting_the_whole_board():
-    dice, users, counted = random.Random(6), members(14), []
+    dice, users, counted = random.Random(6), create_members(14), []
     for _ in range(60):
         pair = [user.pk for user in dice.sample(users, 2)]
-        receipt = counting.Receipt(["all"])
-        counted.append(counting.Contest(uuid4(), "wuhu", pair, [1, -1], 10, False, receipt))
-        counting.count(counted[-1], timezone.now())
-    counting.update_boards({}, removed=dice.sample(counted, 15))
+        receipt = rated_matches.RatingReceipt(["all"])
+        counted.append(rated_matches.RatedMatch(uuid4(), "wuhu", pair, [1, -1], 10, False, receipt))
+        rated_matches.record_rated_match(counted[-1], timezone.now())
+    rated_matches.update_leaderboards({}, removed=dice.sample(counted, 15))
     set_banned(User.objects.filter(pk__in=[user.pk for user in users[:3]]), True)
     set_banned(User.objects.filter(pk=users[0].pk), False)
-    for shown in (Board("points", "", "all"), Board("rating", "wuhu", "all")):
+    for shown in (Leaderboard("points", "", "all"), Leaderboard("rating", "wuhu", "all")):
         lines = Standing.objects.filter(board=shown.key, user__is_active=True)
         order = sorted((-line.value, line.user_id) for line in lines)
         expected = [(1 + sum(v < value for v, _ in order), user) for value, user in order]
@@ -111,5 +119,5 @@ def test_every_page_and_place_agrees_with_sorting_the_whole_board():
         for start in range(13):
             page = [(line.place, line.standing.user_id) for line in shown[start : start + 4]]
             assert page == expected[start : start + 4]
-        own = [(line.place, user.pk) for user in users if (line := shown.line_of(user))]
+        own = [(line.place, user.pk) for user in users if (line := shown.get_row(user))]
         assert sorted(own) == expected

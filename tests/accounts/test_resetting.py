@@ -8,12 +8,11 @@ from django.contrib.auth import get_user
 from django.contrib.auth.tokens import PasswordResetTokenGenerator, default_token_generator
 from django.test import Client
 
-from accounts.denial import Denied
+from accounts.exceptions import Denied
 from accounts.models import User
-from accounts.resetting import one_time_link
+from accounts.passwords.reset import one_time_link
 from tests.accounts.test_people import PASSWORD
-from tests.support.mail import smtp_server
-from tests.support.services import free_port
+from tests.support.services import find_free_port, smtp_server
 
 pytestmark = pytest.mark.django_db
 FORGOTTEN, SITE = "/accounts/password/reset/", "https://tea.example.org"
@@ -21,7 +20,7 @@ FORGOTTEN, SITE = "/accounts/password/reset/", "https://tea.example.org"
 
 @pytest.fixture
 def mail(settings):
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", find_free_port()
     settings.DEFAULT_FROM_EMAIL, settings.TEAHOUSE_URL = "茶馆 <tea@example.org>", SITE
 
 

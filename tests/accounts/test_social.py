@@ -5,12 +5,21 @@ from allauth.socialaccount.models import SocialAccount, SocialToken
 from django.contrib.auth import get_user
 from django.test import Client
 
-from accounts.access import set_banned
-from accounts.adapter import AccountAdapter
+from accounts.login.adapter import AccountAdapter
 from accounts.models import User
-from config.operating.redaction import redact
+from accounts.moderation.bans import set_banned
+from config.ops.redaction import redact
 from tests.accounts.test_people import PASSWORD, log_in, sign_up
-from tests.support.providers import APP, HTML, JSON, TEXT, TOKEN, as_json, as_jsonp, mock_providers
+from tests.support.login_providers import (
+    APP,
+    HTML,
+    JSON,
+    TEXT,
+    TOKEN,
+    as_json,
+    as_jsonp,
+    mock_providers,
+)
 
 pytestmark = pytest.mark.django_db
 NAME_FORM, CONNECTIONS = "/accounts/signup/name/", "/accounts/connections/"
@@ -60,7 +69,7 @@ def test_a_provider_that_is_not_configured_has_no_button_and_no_route(client, se
 
 
 def test_a_wechat_nickname_survives_a_reply_marked_as_json(client, providers):
-    providers.instead["userinfo"] = 200, JSON, as_json(openid="4711", nickname="Zoë 王")
+    providers.overrides["userinfo"] = 200, JSON, as_json(openid="4711", nickname="Zoë 王")
     visit(client, providers, "weixin")
     assert get_user(client).username == "Zoë 王"
 
@@ -94,7 +103,7 @@ def test_a_wechat_nickname_survives_a_reply_marked_as_json(client, providers):
 def test_a_failure_gets_a_page_and_a_line_in_the_log(
     client, providers, caplog, provider, route, reply, logged
 ):
-    providers.instead[route] = reply
+    providers.overrides[route] = reply
     assert "did not go through" in visit(client, providers, provider).text
     assert not User.objects.exists()
     assert logged in redact(caplog.text)

@@ -7,14 +7,15 @@ import pytest
 from django.core.management import call_command
 from django.db.models import F
 
-from accounts.bots.keeping import make_bot
+from accounts.bots.services import create_bot
 from accounts.models import SiteRules, Skill, Standing, Victory
 from accounts.ranking import weights
-from benchmarks.rating_steps import play_club
-from game.arena.openings import Dice
+from benchmarks.rating_steps import simulate_club
+from game.arena.openings import SeededRandom
 from game.rules import GAMES
-from game.storage import rating_steps, results
-from tests.support.stored import StoredRoom, beat, members
+from game.storage.results import ratings
+from game.storage.voiding.services import void_matches
+from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 pytestmark = pytest.mark.django_db
 
@@ -28,9 +29,9 @@ def days_pass(days):
 
 
 def test_the_winner_of_a_long_evening_has_every_deal_counted():
-    leader, *_ = users = members(3)
+    leader, *_ = users = create_members(3)
     deals = [(2, -1, -1), (1, 1, -2), (-2, 1, 1), (1, -2, 1)] * 6
-    matches = [StoredRoom(users, "doudizhu").end(scores) for scores in deals]
+    matches = [StoredTableDriver(users, "doudizhu").end(scores) for scores in deals]
     assert {(match.unranked, match.weight) for match in matches} == {("", 100)}
     assert all(
         change * score > 0
@@ -42,67 +43,67 @@ def test_the_winner_of_a_long_evening_has_every_deal_counted():
 
 def test_the_weight_fades_for_all_alike_in_every_game_and_is_whole_again_next_week():
     SiteRules.objects.create(full_weight_matches=2)
-    farmer, friend, stranger = members(3)
-    assert [beat(farmer, friend).weight for _ in range(3)] == [100, 100, 66]
-    assert beat(friend, farmer, "wuhu", stake=15).weight == 50
-    assert StoredRoom([stranger, farmer, friend], "doudizhu").match.weight == 40
+    farmer, friend, stranger = create_members(3)
+    assert [record_win(farmer, friend).weight for _ in range(3)] == [100, 100, 66]
+    assert record_win(friend, farmer, "wuhu", stake=15).weight == 50
+    assert StoredTableDriver([stranger, farmer, friend], "doudizhu").match.weight == 40
     points = Standing.objects.filter(board="points::all").order_by("user")
     assert list(points.values_list("value", flat=True)) == [26 - 7, -26 + 7]
-    assert beat(farmer, stranger).weight == 100
+    assert record_win(farmer, stranger).weight == 100
     days_pass(6.1)
-    assert beat(farmer, friend).weight == 100
+    assert record_win(farmer, friend).weight == 100
     call_command("audit")
 
 
 def test_a_faded_match_moves_both_ratings_by_its_share():
     SiteRules.objects.create(full_weight_matches=1)
-    pair = members(2)
-    assert changes(beat(*pair, "wuhu")) == [54, -54]
-    assert changes(beat(*pair, "gomoku")) == [53, -53]
+    pair = create_members(2)
+    assert changes(record_win(*pair, "wuhu")) == [54, -54]
+    assert changes(record_win(*pair, "gomoku")) == [53, -53]
 
 
 def test_draws_fade_the_weight_too_and_voided_matches_do_not():
     SiteRules.objects.create(full_weight_matches=1)
-    pair = members(2)
-    draws = [StoredRoom(pair).end((0, 0)) for _ in range(3)]
+    pair = create_members(2)
+    draws = [StoredTableDriver(pair).end((0, 0)) for _ in range(3)]
     assert [match.weight for match in draws] == [100, 50, 33]
-    results.void(draws, "farming", pair[0])
-    assert beat(*pair).weight == 100
+    void_matches(draws, "farming", pair[0])
+    assert record_win(*pair).weight == 100
 
 
 def test_the_weight_is_that_of_the_start_whatever_happens_meanwhile():
-    pair = members(2)
-    room = StoredRoom(pair)
+    pair = create_members(2)
+    driver = StoredTableDriver(pair)
     SiteRules.objects.create(full_weight_matches=1)
-    beat(*pair, "wuhu")
-    assert changes(room.end((1, -1))) == [105, -105]
+    record_win(*pair, "wuhu")
+    assert changes(driver.end((1, -1))) == [105, -105]
 
 
 def test_one_owners_bots_are_one_opponent():
     SiteRules.objects.create(full_weight_matches=1)
-    north, south, east = members(3)
-    bot = make_bot(north, "Knife")
-    others = [make_bot(south, "Cup"), make_bot(south, "Spoon"), make_bot(east, "Fork")]
-    assert [beat(bot, other).weight for other in others] == [100, 50, 100]
-    assert beat(north, south).weight == 100
+    north, south, east = create_members(3)
+    bot = create_bot(north, "Knife")
+    others = [create_bot(south, "Cup"), create_bot(south, "Spoon"), create_bot(east, "Fork")]
+    assert [record_win(bot, other).weight for other in others] == [100, 50, 100]
+    assert record_win(north, south).weight == 100
     first, *_ = weights.frequent_pairs(min_matches=1, limit=5)
     assert first == weights.Pair(north, south, True, 2, second_wins=0, draws=0, is_one_sided=False)
 
 
 def test_a_deal_moves_a_new_rating_far_less_than_a_match_at_a_board():
-    users = members(4)
+    users = create_members(4)
     deals = [("doudizhu", (2, -1, -1)), ("bigtwo", (12, -1, -3, -8))]
     for game, scores in deals:
-        steps = changes(StoredRoom(users[: len(scores)], game).end(scores))
+        steps = changes(StoredTableDriver(users[: len(scores)], game).end(scores))
         assert 5 < max(map(abs, steps)) < 40
-    assert changes(beat(*users[:2])) == [105, -105]
+    assert changes(record_win(*users[:2])) == [105, -105]
 
 
 @pytest.mark.parametrize("game", ["gomoku", "doudizhu"])
 def test_a_game_that_was_never_measured_takes_the_step_of_its_kind(game, monkeypatch):
-    measured = rating_steps.max_sigma(GAMES[game])
-    monkeypatch.setattr(rating_steps, "MAX_SIGMAS", {})
-    assert rating_steps.max_sigma(GAMES[game]) == pytest.approx(measured, rel=0.35)
+    measured = ratings.get_max_sigma(GAMES[game])
+    monkeypatch.setattr(ratings, "MAX_SIGMAS", {})
+    assert ratings.get_max_sigma(GAMES[game]) == pytest.approx(measured, rel=0.35)
 
 
 @pytest.mark.slow
@@ -110,11 +111,11 @@ def test_a_game_that_was_never_measured_takes_the_step_of_its_kind(game, monkeyp
 def test_in_a_club_that_always_meets_the_same_people_the_stronger_rise(game):
     """Real matches, on four weekly evenings, among players who make some moves at random."""
     rules, random_shares = GAMES[game], (0, 0.3, 0.6, 1)
-    users, an_evening = members(len(random_shares)), 12 if rules.is_board_game else 30
-    dice = Dice(1)
+    users, an_evening = create_members(len(random_shares)), 12 if rules.is_board_game else 30
+    dice = SeededRandom(1)
     for _week in range(4):
-        for outcome in play_club(rules, random_shares, an_evening, dice):
-            match = StoredRoom([users[p] for p in outcome.players], game).end(outcome.scores)
+        for outcome in simulate_club(rules, random_shares, an_evening, dice):
+            match = StoredTableDriver([users[p] for p in outcome.players], game).end(outcome.scores)
             assert (match.unranked, match.weight) == ("", 100)
         days_pass(7)
     ratings = [Skill.objects.get(user=user).rating for user in users]

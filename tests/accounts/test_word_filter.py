@@ -1,6 +1,6 @@
 import pytest
 
-from accounts.word_filter import mask
+from accounts.moderation.word_filter import mask_filtered_words
 
 WORDS = "\n".join(
     ["ass", "idiot", "fool", "loo", "ill", "ho", "笨蛋", "口水", "土包子", "你妈", "马屁", "ναι"]
@@ -15,7 +15,7 @@ WORDS = "\n".join(
     ],
 )
 def test_a_word_in_look_alike_letters_becomes_stars(word):
-    assert mask(f"so {word}!", WORDS) == f"so {'*' * len(word)}!"
+    assert mask_filtered_words(f"so {word}!", WORDS) == f"so {'*' * len(word)}!"
 
 
 @pytest.mark.parametrize(
@@ -31,4 +31,4 @@ def test_a_word_in_look_alike_letters_becomes_stars(word):
     ],
 )
 def test_ordinary_text_is_left_alone(line):
-    assert mask(line, WORDS) == line
+    assert mask_filtered_words(line, WORDS) == line

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.services import program
+from tests.support.services import find_program
 
 ROOT = Path(__file__).parents[2]
 
@@ -14,8 +14,8 @@ ROOT = Path(__file__).parents[2]
 @pytest.mark.slow
 @pytest.mark.skipif(platform.system() != "Linux", reason="the benchmark reads /proc")
 def test_a_tiny_run_counts_moves_of_both_games_without_faults():
-    program("node")
-    program("redis-server")
+    find_program("node")
+    find_program("redis-server")
     tiny = "cards --server daphne --scale 0.006 --pace 10 --seconds 1.5 --warm-up 0.1"
     command = [sys.executable, "-m", "benchmarks.load", *tiny.split()]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.browser import chromium, new_page
+from tests.support.browser import launch_chromium, new_page
 
 
 @pytest.fixture
@@ -12,7 +12,7 @@ def open_page():
         if message.type == "error" and not message.text.startswith("WebSocket connection"):
             errors.append(message.text)
 
-    with chromium() as browser:
+    with launch_chromium() as browser:
 
         def open_one(device, locale="en-GB", **options):
             page = new_page(browser, device, locale=locale, **options)

@@ -6,9 +6,9 @@ from tests.support.browser import DESKTOP, PHONE, button, open_table, pick_point
 pytestmark = pytest.mark.slow
 
 
-def test_offers_and_resigning_between_two_browsers(site, open_page):
+def test_offers_and_resigning_between_two_browsers(shared_server, open_page):
     host, friend = open_page(DESKTOP), open_page(PHONE)
-    open_table(host, site.url, "gomoku", clock="0 600 5")
+    open_table(host, shared_server.url, "gomoku", clock="0 600 5")
     friend.goto(host.url)
     button(friend, "Join as a guest").tap()
     for page in (host, friend):
@@ -32,9 +32,9 @@ def test_offers_and_resigning_between_two_browsers(site, open_page):
     expect(friend.locator(".seat[data-place=me]")).to_contain_text("Black")
 
 
-def test_two_people_at_one_screen_play_a_swap2_opening(site, open_page):
+def test_two_people_at_one_screen_play_a_swap2_opening(shared_server, open_page):
     page = open_page(PHONE)
-    open_table(page, site.url, "gomoku", "Tournament", "Two on this screen, for no points")
+    open_table(page, shared_server.url, "gomoku", "Tournament", "Two on this screen, for no points")
     for count, point in enumerate(["h8", "a1", "o15"]):
         expect(page.locator("stone-board .stone:not(.ghost)")).to_have_count(count)
         expect(page.locator(".status")).to_contain_text("a stone for")
@@ -44,9 +44,9 @@ def test_two_people_at_one_screen_play_a_swap2_opening(site, open_page):
     expect(page.locator(".status")).to_have_text("White to move")
 
 
-def test_the_creator_locks_the_table_and_a_latecomer_is_told_why(site, open_page):
+def test_the_creator_locks_the_table_and_a_latecomer_is_told_why(shared_server, open_page):
     host, late = open_page(DESKTOP), open_page(PHONE)
-    open_table(host, site.url, "wuhu", company="Play the computer")
+    open_table(host, shared_server.url, "wuhu", company="Play the computer")
     host.click("[data-opens=invite]")
     host.get_by_label("Lock once play starts").click()
     host.keyboard.press("Escape")
@@ -55,6 +55,6 @@ def test_the_creator_locks_the_table_and_a_latecomer_is_told_why(site, open_page
     late.goto(host.url)
     expect(late.locator("main")).to_contain_text("is locked, and takes nobody new")
     expect(button(late, "Join as a guest")).to_have_count(0)
-    register(late, site.url, "latecomer")
+    register(late, shared_server.url, "latecomer")
     late.goto(host.url)
     expect(late.locator("#ended p")).to_have_text("This table is locked, and takes nobody new")

@@ -9,9 +9,9 @@ from tests.support.browser import (
     assert_fits,
     button,
     cards_in_hand,
+    seat_page_as_landlord,
     take_turn,
 )
-from tests.support.company import landlord_against_two_sockets
 
 pytestmark = pytest.mark.slow
 
@@ -22,9 +22,11 @@ COUNT_SOUNDS = """
 """
 
 
-def test_the_order_and_the_counter_are_remembered_and_a_selection_survives(site, open_page):
+def test_the_order_and_the_counter_are_remembered_and_a_selection_survives(
+    shared_server, open_page
+):
     page = open_page(PHONE)
-    sockets = landlord_against_two_sockets(page, site)
+    sockets = seat_page_as_landlord(page, shared_server)
     by_rank = cards_in_hand(page)
     page.tap("[data-opens=preferences]")
     page.get_by_label("Count the cards still out").tap()
@@ -42,15 +44,15 @@ def test_the_order_and_the_counter_are_remembered_and_a_selection_survives(site,
     page.tap("[data-play]")
     expect(page.locator("card-hand button")).to_have_count(19)
     page.locator("card-hand button").first.tap(position={"x": 10, "y": 10})
-    sockets[0].until(lambda state: state["match"]["turn"] == 0)
+    sockets[0].wait_for_state(lambda state: state["match"]["turn"] == 0)
     sockets[0].move("pass")
     expect(page.locator(".narration")).to_contain_text(": Pass")
     expect(page.locator("card-hand [aria-pressed=true]")).to_have_count(1)
 
 
-def test_a_sweep_over_a_run_with_a_double_lifts_the_straight(site, open_page):
+def test_a_sweep_over_a_run_with_a_double_lifts_the_straight(shared_server, open_page):
     page = open_page(DESKTOP)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     assert_fits(page)
     page.evaluate(
         "document.querySelector('card-hand').hold('Ks 7d 6d 5d 4c 4d 3d'.split(' '), null)"
@@ -63,10 +65,10 @@ def test_a_sweep_over_a_run_with_a_double_lifts_the_straight(site, open_page):
     assert [card[0] for card in lifted] == list("76543")
 
 
-def test_sounds_follow_their_switches(site, open_page):
+def test_sounds_follow_their_switches(shared_server, open_page):
     page = open_page(DESKTOP)
     page.add_init_script(COUNT_SOUNDS)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     assert page.evaluate("sounds") > 0
     page.click("[data-opens=preferences]")
     expect(page.get_by_label("Music")).not_to_be_checked()
@@ -81,15 +83,15 @@ def test_sounds_follow_their_switches(site, open_page):
     page.wait_for_function("() => sounds > 0")
 
 
-def test_a_speaker_can_be_reported_and_muted(site, open_page):
+def test_a_speaker_can_be_reported_and_muted(shared_server, open_page):
     page = open_page(DESKTOP)
-    rude, _ = landlord_against_two_sockets(page, site)
+    rude, _ = seat_page_as_landlord(page, shared_server)
     rude.send("chat", text="cold tea to you")
     page.click("button.speaker")
     button(page, "Report this line").click()
     expect(page.locator(".toast")).to_contain_text("An admin will look at it")
     reports = "from game.models import ChatReport; print(ChatReport.objects.latest('pk').text)"
-    assert site.shell(reports).strip() == "cold tea to you"
+    assert shared_server.shell(reports).strip() == "cold tea to you"
     page.click("button.speaker")
     button(page, "Mute").click()
     page.reload()
@@ -97,18 +99,18 @@ def test_a_speaker_can_be_reported_and_muted(site, open_page):
     expect(page.get_by_role("log")).not_to_contain_text("cold tea")
 
 
-def test_enter_during_chinese_input_does_not_send(site, open_page):
+def test_enter_during_chinese_input_does_not_send(shared_server, open_page):
     page = open_page(DESKTOP)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     enter = """(input, isComposing) => input.dispatchEvent(
       new KeyboardEvent("keydown", { key: "Enter", isComposing, cancelable: true }))"""
     field = page.locator("table-chat input")
     assert [field.evaluate(enter, composing) for composing in (True, False)] == [False, True]
 
 
-def test_a_first_load_is_under_200_kb_and_all_from_here(site, open_page):
+def test_a_first_load_is_under_200_kb_and_all_from_here(shared_server, open_page):
     door, page = open_page(PHONE), open_page(PHONE, "zh-CN")
-    door.goto(f"{site.url}/t/{site.guest().open_table()}")
+    door.goto(f"{shared_server.url}/t/{shared_server.create_guest().open_table()}")
     button(door, "Join as a guest").tap()
     expect(door.locator(".seat img")).to_be_visible()
     page.context.add_cookies(door.context.cookies())
@@ -119,13 +121,13 @@ def test_a_first_load_is_under_200_kb_and_all_from_here(site, open_page):
         ".map((entry) => [entry.name, entry.encodedBodySize])"
     )
     print(sum(size for _, size in loaded), "bytes in", len(loaded), "files")
-    assert all(name.startswith(site.url) for name, _ in loaded)
+    assert all(name.startswith(shared_server.url) for name, _ in loaded)
     assert 50_000 < sum(size for _, size in loaded) < 200_000
 
 
-def test_the_buttons_stay_put_whatever_the_hint(site, open_page):
+def test_the_buttons_stay_put_whatever_the_hint(shared_server, open_page):
     page, places = open_page(PHONE), set()
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     for _ in range(8):
         page.tap("[data-hint]")
         expect(page.locator("[data-play]")).not_to_have_text("Play")

@@ -5,18 +5,19 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.axe import AXE, serious_faults
 from tests.support.browser import (
+    AXE_SCRIPT,
     DESKTOP,
     PASSWORD,
     PHONE,
     assert_fits,
     button,
+    find_axe_violations,
     open_table,
     pick_point,
     register,
 )
-from tests.support.photos import sideways_photo
+from tests.support.photos import make_sideways_photo
 
 pytestmark = pytest.mark.slow
 
@@ -42,8 +43,8 @@ def sit_down_together(host, visitor, url):
     visitor.goto(host.url)
 
 
-def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(serve, open_page):
-    url, north, south = serve().url, open_page(PHONE), open_page(DESKTOP)
+def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(start_server, open_page):
+    url, north, south = start_server().url, open_page(PHONE), open_page(DESKTOP)
     register(south, url, "south")
     sit_down_together(north, south, url)
     expect(south.locator(".seat", has_text="Host")).to_contain_text("Guest")
@@ -56,7 +57,7 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(serve, open_p
     photo = {
         "name": "me.jpg",
         "mimeType": "image/jpeg",
-        "buffer": sideways_photo() + bytes(3 << 20),
+        "buffer": make_sideways_photo() + bytes(3 << 20),
     }
     tab.set_input_files("[name=photo]", photo)
     button(tab, "Save").tap()
@@ -80,10 +81,10 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(serve, open_p
     link(tab, "Gomoku").tap()
     link(tab, "This week").tap()
     expect(tab.locator(".own-place")).to_have_text("Your place: 1 of 2 1605?")
-    faults = serious_faults(tab) if AXE.exists() else []
+    faults = find_axe_violations(tab) if AXE_SCRIPT.exists() else []
     link(tab, "北风").tap()
     expect(tab.locator(".chart")).to_be_visible()
-    assert faults + (serious_faults(tab) if AXE.exists() else []) == []
+    assert faults + (find_axe_violations(tab) if AXE_SCRIPT.exists() else []) == []
 
     link(tab, "Settings").tap()
     with tab.expect_download() as download:
@@ -99,8 +100,13 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(serve, open_p
     expect(south.locator(".history")).to_contain_text("(deleted player)")
 
 
-def test_an_admin_keeps_order_at_a_live_table(serve, open_page):
-    server, admin, loud, calm = serve(), open_page(DESKTOP), open_page(DESKTOP), open_page(DESKTOP)
+def test_an_admin_keeps_order_at_a_live_table(start_server, open_page):
+    server, admin, loud, calm = (
+        start_server(),
+        open_page(DESKTOP),
+        open_page(DESKTOP),
+        open_page(DESKTOP),
+    )
     url, players = server.url, f"{server.url}/admin/accounts/user/"
     for page, name in [(admin, "boss"), (loud, "loud"), (calm, "calm")]:
         register(page, url, name)

@@ -6,13 +6,13 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from game.records.judging import Illegal, Legal, judge
 from game.records.proof import Proof, sha256
+from game.records.verifier import Illegal, Legal, verify_record
 from game.rules import GAMES
-from game.rules.options import complete
+from game.rules.options import resolve_options
 from tests.support.browser import DESKTOP, LAN_NAME, PHONE, assert_fits, button, open_table
-from tests.support.client import play
-from tests.support.forgeries import FORGERIES
+from tests.support.client import play_match
+from tests.support.records import DEAL_FORGERIES
 
 pytestmark = pytest.mark.slow
 
@@ -27,20 +27,22 @@ def outcome(page):
     return page.locator("result-sheet [data-deal]")
 
 
-def test_the_browsers_hash_is_sha256_at_every_length_of_padding(site, open_page):
+def test_the_browsers_hash_is_sha256_at_every_length_of_padding(shared_server, open_page):
     page, texts = open_page(DESKTOP), ["x" * length for length in range(200)] + ["茶馆🍵"]
-    page.goto(f"{site.url}/deals/")
+    page.goto(f"{shared_server.url}/deals/")
     hashed = page.evaluate(
         "async (texts) => texts.map((await import('/static/js/deals/sha256.js')).sha256)", texts
     )
     assert hashed == [hashlib.sha256(text.encode()).hexdigest() for text in texts]
 
 
-def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fails(site, open_page):
-    page, guests = open_page(PHONE), [site.guest(), site.guest()]
+def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fails(
+    shared_server, open_page
+):
+    page, guests = open_page(PHONE), [shared_server.create_guest(), shared_server.create_guest()]
     code = guests[0].open_table(turn_seconds=0, options={"wild": True})
     sockets = [guest.join(code) for guest in guests]
-    page.goto(f"http://{LAN_NAME}:{site.port}/t/{code}")
+    page.goto(f"http://{LAN_NAME}:{shared_server.port}/t/{code}")
     assert page.evaluate("crypto.subtle") is None
     button(page, "Join as a guest").tap()
     button(page, "I am ready").tap()
@@ -50,32 +52,36 @@ def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fai
     for socket in sockets:
         socket.send("ready", nonce="abc")
     for socket in sockets:
-        socket.until(lambda state: state["match"])
+        socket.wait_for_state(lambda state: state["match"])
     while not sockets[0].match["redeal"]:
         if sockets[0].match["turn"] == 2:
             button(page, "No bid").tap()
             for socket in sockets:
-                socket.until(lambda state: state["match"]["turn"] == 0 or state["match"]["redeal"])
+                socket.wait_for_state(
+                    lambda state: state["match"]["turn"] == 0 or state["match"]["redeal"]
+                )
         else:
-            play(sockets, lambda view: "pass", plies=1)
-    play(sockets, lambda view: "pass", plies=2 - sockets[0].match["turn"])
+            play_match(sockets, lambda view: "pass", plies=1)
+    play_match(sockets, lambda view: "pass", plies=2 - sockets[0].match["turn"])
     button(page, "Bid 3").tap()
     expect(page.locator("card-hand button")).to_have_count(20)
     page.reload()
     button(page, "Auto-play").tap()
     while sockets[0].match["scores"] is None:
         for socket in sockets:
-            socket.until(lambda state: state["match"]["turn"] == 0 or state["match"]["scores"])
-        play(sockets, lambda view: "pass", plies=2)
+            socket.wait_for_state(
+                lambda state: state["match"]["turn"] == 0 or state["match"]["scores"]
+            )
+        play_match(sockets, lambda view: "pass", plies=2)
     expect(outcome(page)).to_have_text("✓ Deal checked")
     assert_fits(page)
 
     path = f"/api/matches/{sockets[0].match['id']}"
     record = guests[0].get(path)
-    assert isinstance(judge(record), Legal)
+    assert isinstance(verify_record(record), Legal)
     causes = {"card": "cards", "first nonce": "cards", "last nonce": "number"}
-    for name, forge in FORGERIES.items():
-        assert isinstance(judge(forge(record)), Illegal)
+    for name, forge in DEAL_FORGERIES.items():
+        assert isinstance(verify_record(forge(record)), Illegal)
         page.route(f"**{path}", lambda route, _, f=forge: route.fulfill(json=f(record)))
         page.reload()
         expect(outcome(page)).to_contain_text("FAILED")
@@ -88,7 +94,9 @@ def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fai
     expect(outcome(page)).to_contain_text("not checked")
 
 
-def test_a_server_that_shows_another_commitment_once_it_has_the_nonce_fails(site, open_page):
+def test_a_server_that_shows_another_commitment_once_it_has_the_nonce_fails(
+    shared_server, open_page
+):
     page = open_page(DESKTOP)
 
     def promise_falsely(route):
@@ -101,7 +109,7 @@ def test_a_server_that_shows_another_commitment_once_it_has_the_nonce_fails(site
         route.connect_to_server().on_message(pass_on)
 
     page.route_web_socket("**/ws/tables/*", promise_falsely)
-    open_table(page, site.url, "bigtwo", "Three players", "Play the computer")
+    open_table(page, shared_server.url, "bigtwo", "Three players", "Play the computer")
     button(page, "Auto-play").click()
     expect(outcome(page)).to_have_text("Deal check FAILED: wrong secret")
     button(page, "Play again").click()
@@ -114,7 +122,7 @@ class Seen:
 
     def __init__(self, page, game, secret="tea", nonces=("mine", "", ""), redeal=0, **options):
         self.page, self.game, self.rules = page, game, GAMES[game]
-        self.options = complete(self.rules.options, options)
+        self.options = resolve_options(self.rules.options, options)
         self.proof = {"commitment": sha256(secret), "secret": secret, "nonces": nonces}
         self.redeal = redeal
 
@@ -137,9 +145,9 @@ class Seen:
         return self.page.evaluate(_DEAL_AND_CHECK, [self.game, record, match, pledge])
 
 
-def test_what_a_seat_was_shown_must_be_what_the_proof_deals(site, open_page):
+def test_what_a_seat_was_shown_must_be_what_the_proof_deals(shared_server, open_page):
     page = open_page(DESKTOP)
-    page.goto(f"{site.url}/deals/")
+    page.goto(f"{shared_server.url}/deals/")
     deal = Seen(page, "doudizhu", wild=True)
     start, bid = deal.sighting(), deal.sighting("bid 3")
     hand, kitty, wild = start["view"]["hand"], bid["view"]["kitty"], bid["view"]["wild"]

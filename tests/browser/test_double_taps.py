@@ -3,10 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, button, open_table, pick_point
-from tests.support.client import play, start_match
-from tests.support.company import landlord_against_two_sockets
-from tests.support.finger import Finger, middle_of
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    button,
+    open_table,
+    pick_point,
+    seat_page_as_landlord,
+)
+from tests.support.client import play_match, start_match
+from tests.support.touch import TouchInput, get_centre
 
 ONE_SCREEN = "Two on this screen, for no points"
 
@@ -15,79 +21,79 @@ def stones(page):
     return page.locator("stone-board .stone:not(.ghost)")
 
 
-def test_one_screen_confirms_a_draw_and_play_again_does_not_draw(site, open_page):
+def test_one_screen_confirms_a_draw_and_play_again_does_not_draw(shared_server, open_page):
     page = open_page(PHONE)
-    finger = Finger(page)
-    open_table(page, site.url, "gomoku", company=ONE_SCREEN)
-    finger.tap_twice(button(page, "Draw"))
+    touch = TouchInput(page)
+    open_table(page, shared_server.url, "gomoku", company=ONE_SCREEN)
+    touch.double_tap(button(page, "Draw"))
     expect(page.locator("#drawing")).to_be_visible()
-    assert "offer" not in finger.commands
-    finger.tap_twice(button(page, "End in a draw"))
+    assert "offer" not in touch.commands
+    touch.double_tap(button(page, "End in a draw"))
     expect(page.locator("result-sheet h2")).to_have_text("A draw")
-    finger.tap_twice(button(page, "Play again"))
-    assert finger.commands[-2:] == ["offer", "ready"]
+    touch.double_tap(button(page, "Play again"))
+    assert touch.commands[-2:] == ["offer", "ready"]
     expect(page.locator("dialog[open], result-sheet:visible")).to_have_count(0)
 
 
 @pytest.mark.slow
-def test_aim_and_confirm_is_quick_and_take_back_undoes_one_turn(site, open_page):
+def test_aim_and_confirm_is_quick_and_take_back_undoes_one_turn(shared_server, open_page):
     page = open_page(PHONE)
-    finger = Finger(page)
-    open_table(page, site.url, "gomoku", company="Play the computer")
+    touch = TouchInput(page)
+    open_table(page, shared_server.url, "gomoku", company="Play the computer")
     expect(button(page, "Hint")).to_be_enabled()
-    x, y = middle_of(page.locator("stone-board"))
+    x, y = get_centre(page.locator("stone-board"))
     for turn, point in enumerate([(x - 120, y - 120), (x + 120, y + 120)], 1):
-        finger.tap_twice(point)
+        touch.double_tap(point)
         expect(stones(page)).to_have_count(2 * turn)
-    finger.tap_twice(button(page, "Take back"))
+    touch.double_tap(button(page, "Take back"))
     expect(stones(page)).to_have_count(2)
 
 
 @pytest.mark.slow
-def test_cards_side_by_side_are_lifted_as_fast_as_they_are_tapped(site, open_page):
+def test_cards_side_by_side_are_lifted_as_fast_as_they_are_tapped(shared_server, open_page):
     page = open_page(PHONE)
-    finger = Finger(page)
-    landlord_against_two_sockets(page, site)
+    touch = TouchInput(page)
+    seat_page_as_landlord(page, shared_server)
     cards = page.locator("card-hand button")
-    (x, y), (beside, _) = middle_of(cards.nth(12)), middle_of(cards.nth(13))
-    finger.tap((x + 8, y))
-    finger.tap((beside - 8, y), after=0.1)
-    finger.tap((beside + 22, y), after=0.1)
+    (x, y), (beside, _) = get_centre(cards.nth(12)), get_centre(cards.nth(13))
+    touch.tap((x + 8, y))
+    touch.tap((beside - 8, y), after=0.1)
+    touch.tap((beside + 22, y), after=0.1)
     expect(page.locator("card-hand [aria-pressed=true]")).to_have_count(3)
 
 
 @pytest.mark.slow
-def test_a_replay_steps_as_fast_as_it_is_tapped(site, open_page):
-    page, guests = open_page(PHONE), [site.guest(), site.guest()]
-    finger, code = Finger(page), guests[0].open_table(game="gomoku")
+def test_a_replay_steps_as_fast_as_it_is_tapped(shared_server, open_page):
+    page, guests = open_page(PHONE), [shared_server.create_guest(), shared_server.create_guest()]
+    touch, code = TouchInput(page), guests[0].open_table(game="gomoku")
     sockets, points = [guest.join(code) for guest in guests], iter(["h8", "i9", "j10", "k11"])
     start_match(sockets)
-    match = play(sockets, lambda view: next(points), plies=4)
+    match = play_match(sockets, lambda view: next(points), plies=4)
     sockets[0].send("resign")
-    sockets[0].settle()
-    page.goto(f"{site.url}/matches/{match['id']}/")
+    sockets[0].wait_until_idle()
+    page.goto(f"{shared_server.url}/matches/{match['id']}/")
     expect(page.locator(".ply")).to_have_text("0/4")
-    finger.tap_twice(button(page, "Next move"))
+    touch.double_tap(button(page, "Next move"))
     expect(page.locator(".ply")).to_have_text("2/4")
 
 
 @pytest.mark.slow
-def test_enter_held_down_gets_ready_and_does_no_more(site, open_page):
+def test_enter_held_down_gets_ready_and_does_no_more(shared_server, open_page):
     page = open_page(DESKTOP)
-    finger = Finger(page)
-    page.goto(f"{site.url}/t/{site.guest().open_table()}")
+    touch = TouchInput(page)
+    page.goto(f"{shared_server.url}/t/{shared_server.create_guest().open_table()}")
     button(page, "Join as a guest").click()
     button(page, "I am ready").focus()
     page.keyboard.down("Enter")
     expect(button(page, "Cancel ready")).to_be_focused()
     page.keyboard.down("Enter")
     page.keyboard.up("Enter")
-    finger.settle()
-    assert finger.commands == ["ready"]
+    touch.wait_until_idle()
+    assert touch.commands == ["ready"]
 
 
 @pytest.mark.slow
-def test_a_command_is_not_repeated_while_its_answer_is_on_its_way(site, open_page):
+def test_a_command_is_not_repeated_while_its_answer_is_on_its_way(shared_server, open_page):
     page, held = open_page(DESKTOP), []
 
     def hold_commands(browser_side):
@@ -95,7 +101,7 @@ def test_a_command_is_not_repeated_while_its_answer_is_on_its_way(site, open_pag
         browser_side.on_message(lambda text: held.append(text))
 
     page.route_web_socket("**/ws/tables/*", hold_commands)
-    open_table(page, site.url, "doudizhu")
+    open_table(page, shared_server.url, "doudizhu")
     button(page, "Add a computer").dblclick()
     button(page, "I am ready").click()
     while not any('"ready"' in text for text in held):
@@ -104,9 +110,9 @@ def test_a_command_is_not_repeated_while_its_answer_is_on_its_way(site, open_pag
 
 
 @pytest.mark.slow
-def test_a_form_is_not_posted_again_while_its_answer_is_on_its_way(site, open_page):
+def test_a_form_is_not_posted_again_while_its_answer_is_on_its_way(shared_server, open_page):
     page, posts = open_page(DESKTOP), []
-    page.goto(site.url)
+    page.goto(shared_server.url)
     # A browser stays on its page after a 204, as it does while it waits.
     page.route("**/*", lambda route: route.fulfill(status=204))
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
@@ -118,9 +124,9 @@ def test_a_form_is_not_posted_again_while_its_answer_is_on_its_way(site, open_pa
 
 
 @pytest.mark.slow
-def test_a_lesson_keeps_its_place_over_back_and_a_reload(site, open_page):
+def test_a_lesson_keeps_its_place_over_back_and_a_reload(shared_server, open_page):
     page = open_page(DESKTOP)
-    page.goto(site.url)
+    page.goto(shared_server.url)
     page.get_by_role("link", name="Learn").click()
     pick_point(page, page.locator("stone-board .hint").get_attribute("data-point"))
     progress = page.locator("progress")

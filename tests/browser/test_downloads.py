@@ -37,8 +37,8 @@ connection.cursor().execute(spoil)
 
 
 @pytest.fixture(params=["daphne", "uvicorn"])
-def server(request, serve):
-    server = serve("--server", request.param)
+def server(request, start_server):
+    server = start_server("--server", request.param)
     server.shell(FILL)
     return server
 

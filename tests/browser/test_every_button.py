@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import Error, expect
 
 from tests.support.browser import PHONE, button, pick_point
-from tests.support.client import play
-from tests.support.finger import Finger
+from tests.support.client import play_match
 from tests.support.server import Server
+from tests.support.touch import TouchInput
 
 pytestmark = pytest.mark.slow
 
@@ -64,8 +64,8 @@ def still_site(tmp_path_factory):
 
 
 class Visitor:
-    def __init__(self, page, site):
-        self.page, self.site, self.finger = page, site, Finger(page)
+    def __init__(self, page, shared_server):
+        self.page, self.site, self.touch = page, shared_server, TouchInput(page)
         self.tapped = set()
         self._sent = []
         page.add_init_script(_WATCH_DEPARTURES)
@@ -87,7 +87,7 @@ class Visitor:
                 self._settle()
                 fresh, home = self._effects(), self.page.url
             for name in steps:
-                self.finger.tap(self._control(name))
+                self.touch.tap(self._control(name))
                 self._settle()
             if last:
                 self._tap_twice(last)
@@ -97,14 +97,14 @@ class Visitor:
                 routes += [[*steps, last, name] if last else [name] for name in found]
 
     def _tap_twice(self, name):
-        point = self.finger.tap(self._control(name))
+        point = self.touch.tap(self._control(name))
         self._settle()
         if self.page.locator("stone-board[data-repeatable]").count() and "stone-board" in name:
             # That only aimed. The tap that confirms is the one that must count once.
-            self.finger.tap(point)
+            self.touch.tap(point)
             self._settle()
         once = self._effects()
-        self.finger.tap(point, after=0.18)
+        self.touch.tap(point, after=0.18)
         self._settle()
         assert self._effects() == once, name
 
@@ -125,7 +125,7 @@ class Visitor:
             with suppress(Error):
                 self.page.wait_for_function(_HAS_ARRIVED)
                 self.page.wait_for_selector(".banner", state="hidden")
-                self.finger.settle()
+                self.touch.wait_until_idle()
                 if self.page.evaluate(_HAS_ARRIVED):
                     return
         raise AssertionError("the page does not come to rest")
@@ -146,7 +146,7 @@ class Visitor:
         self.page.goto(url)
 
     def become_a_guest(self):
-        self.page.goto(f"{self.site.url}/t/{self.site.guest().open_table()}")
+        self.page.goto(f"{self.site.url}/t/{self.site.create_guest().open_table()}")
         button(self.page, "Join as a guest").tap()
         expect(button(self.page, "I am ready")).to_be_visible()
 
@@ -160,7 +160,7 @@ class Visitor:
         ).json()["code"]
         self.page.goto(f"{self.site.url}/t/{code}")
         expect(button(self.page, "I am ready")).to_be_visible()
-        return [self.site.guest().join(code) for _ in range(others)]
+        return [self.site.create_guest().join(code) for _ in range(others)]
 
     def start(self, others, **terms):
         sockets = self.host(others, **terms)
@@ -168,7 +168,7 @@ class Visitor:
             socket.send("ready")
         button(self.page, "I am ready").tap()
         for socket in sockets:
-            socket.until(lambda state: state["match"])
+            socket.wait_for_state(lambda state: state["match"])
         return sockets
 
     def assert_tapped(self, *labels):
@@ -186,7 +186,7 @@ def pass_until_the_page_is_on_turn(sockets):
         before = sockets[0].match["ply"]
         sockets[turn - 1].move("pass")
         for socket in sockets:
-            socket.until(lambda state, ply=before: state["match"]["ply"] > ply)
+            socket.wait_for_state(lambda state, ply=before: state["match"]["ply"] > ply)
 
 
 def test_every_button_of_a_card_table(visitor):
@@ -195,7 +195,7 @@ def test_every_button_of_a_card_table(visitor):
     def waiting():
         (other,) = visitor.host(1, game="doudizhu")
         other.send("chat", text="hello")
-        other.next("chat")
+        other.wait_for_frame("chat")
 
     def bidding():
         sockets = visitor.start(2, game="doudizhu", options={"doubling": True})
@@ -206,7 +206,7 @@ def test_every_button_of_a_card_table(visitor):
         before = sockets[0].match["ply"]
         button(page, label).tap()
         for socket in sockets:
-            socket.until(lambda state: state["match"]["ply"] > before)
+            socket.wait_for_state(lambda state: state["match"]["ply"] > before)
         pass_until_the_page_is_on_turn(sockets)
 
     def doubling():
@@ -230,14 +230,14 @@ def test_every_button_of_a_board(visitor):
         (other,) = visitor.start(1, game="gomoku")
         expect(button(page, "Hint")).to_be_enabled()
         pick_point(page, "a1")
-        other.until(lambda state: state["match"]["ply"] == 1)
-        play([other, other], lambda view: "o15", plies=1)
+        other.wait_for_state(lambda state: state["match"]["ply"] == 1)
+        play_match([other, other], lambda view: "o15", plies=1)
         return other
 
     def asked_to_take_back():
         other = after_a_turn_each()
         other.send("offer", what="takeback")
-        other.settle()
+        other.wait_until_idle()
 
     def on_one_screen():
         visitor.start(0, game="wuhu", one_screen=True)
@@ -258,7 +258,7 @@ def test_every_button_of_the_home_page(visitor):
 
 
 def test_every_step_and_button_of_a_lesson(visitor):
-    page, finger = visitor.page, visitor.finger
+    page, touch = visitor.page, visitor.touch
     page.goto(visitor.site.url)
     page.get_by_role("link", name="Learn").tap()
     progress, rings = page.locator("progress"), page.locator("stone-board .hint")
@@ -267,7 +267,7 @@ def test_every_step_and_button_of_a_lesson(visitor):
     for step in range(1, int(progress.get_attribute("max"))):
         expect(progress).to_have_attribute("value", str(step))
         for target in rings.all() or [button(page, "Go on")]:
-            finger.tap_twice(target)
+            touch.double_tap(target)
         assert page.url == lesson
         assert "Follow the green ring" not in page.locator(".lesson").inner_text()
 

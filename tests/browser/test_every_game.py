@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
-    SIDEWAYS,
+    PHONE_LANDSCAPE,
     assert_fits,
     hinted_button,
     open_table,
@@ -22,7 +22,7 @@ TABLES = {
 
 
 def assert_fits_every_size(page):
-    for device in (SIDEWAYS, DESKTOP, PHONE):
+    for device in (PHONE_LANDSCAPE, DESKTOP, PHONE):
         page.set_viewport_size(device["viewport"])
         assert_fits(page)
 
@@ -34,9 +34,9 @@ def assert_settled(page):
 
 
 @pytest.mark.parametrize("game", TABLES)
-def test_by_touch_on_a_phone_with_no_scrolling_at_any_size(site, open_page, game):
+def test_by_touch_on_a_phone_with_no_scrolling_at_any_size(shared_server, open_page, game):
     page, (preset, details) = open_page(PHONE), TABLES[game]
-    open_table(page, site.url, game, preset, "Play the computer", clock="0 0 0", **details)
+    open_table(page, shared_server.url, game, preset, "Play the computer", clock="0 0 0", **details)
     for _ in range(2):
         page.wait_for_function("() => document.title.startsWith('●')")
         assert_fits_every_size(page)
@@ -94,9 +94,9 @@ def take_turn_by_keyboard(page):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", TABLES)
-def test_by_keyboard_alone_on_a_desktop(site, open_page, game):
+def test_by_keyboard_alone_on_a_desktop(shared_server, open_page, game):
     page = open_page(DESKTOP, reduced_motion="reduce")
-    page.goto(site.url)
+    page.goto(shared_server.url)
     tab_to(page, f"#{game} .primary")
     page.keyboard.press("Enter")
     page.wait_for_url("**/t/*")
@@ -107,9 +107,9 @@ def test_by_keyboard_alone_on_a_desktop(site, open_page, game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", ["doudizhu", "wuhu"])
-def test_with_text_at_twice_the_size(site, open_page, game):
+def test_with_text_at_twice_the_size(shared_server, open_page, game):
     page = open_page(PHONE)
-    open_table(page, site.url, game, company="Play the computer")
+    open_table(page, shared_server.url, game, company="Play the computer")
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for _ in range(3):
         page.wait_for_function("() => document.title.startsWith('●')")

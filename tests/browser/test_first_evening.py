@@ -11,13 +11,13 @@ from tests.support.browser import (
     LAN_NAME,
     PASSWORD,
     PHONE,
-    SIDEWAYS,
+    PHONE_LANDSCAPE,
     button,
     open_table,
     play_to_the_end,
     register,
 )
-from tests.support.checkout import fresh_clone
+from tests.support.checkout import make_fresh_clone
 
 NAMES = ["north", "南风", "west wind"]
 
@@ -27,16 +27,16 @@ def figure(row):
 
 
 @pytest.mark.slow
-def test_three_people_register_meet_chat_and_play_for_points(serve, tmp_path, open_page):
-    clone = fresh_clone(tmp_path)
+def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_path, open_page):
+    clone = make_fresh_clone(tmp_path)
     commands = re.findall(
         r"^python3 run\.py[^#\n]*", (clone / "README.md").read_text("utf-8"), re.M
     )
     assert {"python3 run.py", "python3 run.py createsuperuser"} <= set(map(str.strip, commands))
-    server = serve(command=[sys.executable, clone / "run.py"])
+    server = start_server(command=[sys.executable, clone / "run.py"])
     url = f"http://{LAN_NAME}:{server.port}"
 
-    host, *friends = pages = [open_page(device) for device in (DESKTOP, PHONE, SIDEWAYS)]
+    host, *friends = pages = [open_page(device) for device in (DESKTOP, PHONE, PHONE_LANDSCAPE)]
     for page, name in zip(pages, NAMES, strict=True):
         register(page, url, name)
     assert not host.evaluate("isSecureContext")

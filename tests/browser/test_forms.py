@@ -6,16 +6,15 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PASSWORD, PHONE, button, register
-from tests.support.mail import smtp_server
-from tests.support.services import eventually, free_port
+from tests.support.services import find_free_port, smtp_server, wait_until
 
 pytestmark = pytest.mark.slow
 
 
-def test_a_form_shows_its_first_error_and_its_success(site, open_page):
+def test_a_form_shows_its_first_error_and_its_success(shared_server, open_page):
     page = open_page(PHONE)
-    register(page, site.url, "form filler")
-    page.goto(f"{site.url}/accounts/profile/")
+    register(page, shared_server.url, "form filler")
+    page.goto(f"{shared_server.url}/accounts/profile/")
     page.get_by_label("Email").fill("filler@example.org")
     button(page, "Save").click()
     expect(page.get_by_text("Type your password")).to_be_in_viewport(ratio=1)
@@ -28,10 +27,10 @@ def test_a_form_shows_its_first_error_and_its_success(site, open_page):
     expect(saved).to_be_focused()
 
 
-def test_a_photo_that_is_too_large_is_refused_before_anything_is_lost(site, open_page):
+def test_a_photo_that_is_too_large_is_refused_before_anything_is_lost(shared_server, open_page):
     page = open_page(PHONE)
-    register(page, site.url, "photographer")
-    page.goto(f"{site.url}/accounts/profile/")
+    register(page, shared_server.url, "photographer")
+    page.goto(f"{shared_server.url}/accounts/profile/")
     page.get_by_label("Motto").fill("typed with care")
     photo = {"name": "me.jpg", "mimeType": "image/jpeg", "buffer": bytes(13_000_000)}
     page.get_by_label("Or a photo of your own").set_input_files(photo)
@@ -42,16 +41,16 @@ def test_a_photo_that_is_too_large_is_refused_before_anything_is_lost(site, open
     expect(page.get_by_label("Motto")).to_have_value("typed with care")
 
 
-def test_a_forgotten_password_is_replaced_through_real_mail(serve, open_page):
-    port, public = free_port(), "http://tea.example.org"
-    server = serve(
+def test_a_forgotten_password_is_replaced_through_real_mail(start_server, open_page):
+    port, public = find_free_port(), "http://tea.example.org"
+    server = start_server(
         TEAHOUSE_EMAIL_URL=f"smtp://127.0.0.1:{port}",
         TEAHOUSE_EMAIL_FROM="tea@example.org",
         TEAHOUSE_URL=public,
     )
 
     def open_mailed_link(page):
-        text = eventually(lambda: inbox and inbox.pop()).get_content()
+        text = wait_until(lambda: inbox and inbox.pop()).get_content()
         page.goto(server.url + re.search(rf"{public}(\S+)", text)[1])
 
     with smtp_server(port) as inbox:
@@ -88,14 +87,14 @@ def test_a_forgotten_password_is_replaced_through_real_mail(serve, open_page):
     expect(button(laptop, "Log in")).to_be_visible()
 
 
-def test_a_player_banned_at_a_table_is_told_and_the_ban_ends_by_itself(serve, open_page):
-    server, page = serve(), open_page(PHONE)
+def test_a_player_banned_at_a_table_is_told_and_the_ban_ends_by_itself(start_server, open_page):
+    server, page = start_server(), open_page(PHONE)
     page.goto(server.url)
     page.locator("#gomoku").get_by_role("button", name="Play the computer").click()
     expect(page.locator("stone-board")).to_be_visible()
     code = (
         "from datetime import timedelta; from django.utils.timezone import now;"
-        "from accounts.access import set_banned; from accounts.models import User;"
+        "from accounts.moderation.bans import set_banned; from accounts.models import User;"
         "set_banned(User.objects.all(), True, 'rude words', now() + timedelta(days={}))"
     )
     server.shell(code.format(1))
@@ -104,4 +103,4 @@ def test_a_player_banned_at_a_table_is_told_and_the_ban_ends_by_itself(serve, op
     page.reload()
     expect(page.get_by_role("alert")).to_contain_text(told)
     server.shell(code.format(0))
-    eventually(lambda: page.request.get(f"{server.url}/api/me").ok)
+    wait_until(lambda: page.request.get(f"{server.url}/api/me").ok)

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 
 from game.records.proof import Proof
 from tests.support.browser import PHONE, assert_fits, button
-from tests.support.client import play
+from tests.support.client import play_match
 from tests.support.doudizhu import OPTIONS, RULES
-from tests.support.server import KNOWN_SECRET, WITH_KNOWN_SECRET
+from tests.support.server import KNOWN_SECRET, SERVE_WITH_KNOWN_SECRET
 
 HOUSE = {"bidding": "rob", "doubling": True, "open_hand": True, "wild": True}
 
@@ -22,11 +22,11 @@ def deal_with_three_nines_and_a_wild_card():
 
 
 @pytest.mark.slow
-def test_each_choice_of_the_house_rules_has_its_button(serve, open_page):
-    server, page = serve(command=WITH_KNOWN_SECRET), open_page(PHONE)
+def test_each_choice_of_the_house_rules_has_its_button(start_server, open_page):
+    server, page = start_server(command=SERVE_WITH_KNOWN_SECRET), open_page(PHONE)
     page.add_init_script("crypto.getRandomValues = (zeros) => zeros")
     nonce, cards = deal_with_three_nines_and_a_wild_card()
-    guests = [server.guest(), server.guest()]
+    guests = [server.create_guest(), server.create_guest()]
     code = guests[0].open_table(options=HOUSE, turn_seconds=0)
     sockets = [guest.join(code) for guest in guests]
     sockets[0].send("ready", nonce=nonce)
@@ -38,8 +38,8 @@ def test_each_choice_of_the_house_rules_has_its_button(serve, open_page):
     for label in ("Call", "Redouble"):
         button(page, label).tap()
         for socket in sockets:
-            socket.until(lambda state: state["match"] and state["match"]["turn"] == 0)
-        play(sockets, lambda view: "pass", plies=2)
+            socket.wait_for_state(lambda state: state["match"] and state["match"]["turn"] == 0)
+        play_match(sockets, lambda view: "pass", plies=2)
     button(page, "Show the hand").tap()
     expect(page.locator("[data-play]")).to_be_visible()
     for card in cards:
@@ -48,6 +48,6 @@ def test_each_choice_of_the_house_rules_has_its_button(serve, open_page):
     assert_fits(page)
     page.locator(".readings button", has_text="Three with one").tap()
 
-    view = sockets[0].until(lambda state: state["match"]["view"]["lead"])["match"]["view"]
+    view = sockets[0].wait_for_state(lambda state: state["match"]["view"]["lead"])["match"]["view"]
     assert (view["latest"][2]["kind"], view["factors"]) == ("triple_with_single", [1, 1, 4])
     assert (len(view["open_hand"]), view["unit"]) == (16, 2)

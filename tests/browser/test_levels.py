@@ -6,10 +6,10 @@ from tests.support.browser import PHONE, assert_fits, button, open_table
 pytestmark = pytest.mark.slow
 
 
-def test_the_home_page_seats_the_level_chosen_and_remembers_it(site, open_page):
+def test_the_home_page_seats_the_level_chosen_and_remembers_it(shared_server, open_page):
     page, states = open_page(PHONE), []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: states.append(f)))
-    page.goto(site.url)
+    page.goto(shared_server.url)
     expect(page.get_by_role("radio", name="Normal")).to_be_checked()
     tables = set()
     for name in ("Hard", "Easy"):
@@ -18,14 +18,14 @@ def test_the_home_page_seats_the_level_chosen_and_remembers_it(site, open_page):
         expect(page.locator("stone-board")).to_be_visible()
         assert f'"level":"{name.lower()}"' in states[-1]
         tables.add(page.url.partition("#")[0])
-        page.goto(site.url)
+        page.goto(shared_server.url)
         expect(page.get_by_role("radio", name=name)).to_be_checked()
     assert len(tables) == 2
 
 
-def test_the_host_adds_computers_of_different_levels(site, open_page):
+def test_the_host_adds_computers_of_different_levels(shared_server, open_page):
     page = open_page(PHONE)
-    open_table(page, site.url, "bigtwo")
+    open_table(page, shared_server.url, "bigtwo")
     for name in ("Easy", "Hard"):
         page.get_by_label("The computer's level").select_option(label=name)
         button(page, "Add a computer").tap()

@@ -3,9 +3,9 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, SIDEWAYS, open_table
+from tests.support.browser import PHONE, PHONE_LANDSCAPE, open_table
 from tests.support.server import ROOT
-from tests.support.services import program
+from tests.support.services import find_program
 
 pytestmark = pytest.mark.slow
 
@@ -16,9 +16,9 @@ _UNDER_THE_NOTCH = """(inset) => [...document.querySelectorAll("a, button, h1, p
   }).map((node) => node.outerHTML.slice(0, 80))"""
 
 
-def test_a_browser_without_dialogs_is_told_that_it_is_too_old(site, open_page):
+def test_a_browser_without_dialogs_is_told_that_it_is_too_old(shared_server, open_page):
     page = open_page(PHONE)
-    open_table(page, site.url, "gomoku")
+    open_table(page, shared_server.url, "gomoku")
     notice = page.get_by_text("This browser is too old")
     expect(notice).to_be_hidden()
     page.add_init_script("delete window.HTMLDialogElement")
@@ -28,12 +28,12 @@ def test_a_browser_without_dialogs_is_told_that_it_is_too_old(site, open_page):
     notice.tap(trial=True)
 
 
-def test_every_kind_of_page_keeps_clear_of_a_notch(site, open_page):
-    page = open_page(SIDEWAYS)
+def test_every_kind_of_page_keeps_clear_of_a_notch(shared_server, open_page):
+    page = open_page(PHONE_LANDSCAPE)
     devtools = page.context.new_cdp_session(page)
     devtools.send("Emulation.setSafeAreaInsetsOverride", {"insets": {"left": 47, "right": 47}})
-    open_table(page, site.url, "gomoku")
-    for url in (page.url, site.url, f"{site.url}/leaderboard/"):
+    open_table(page, shared_server.url, "gomoku")
+    for url in (page.url, shared_server.url, f"{shared_server.url}/leaderboard/"):
         page.goto(url)
         assert page.evaluate(_UNDER_THE_NOTCH, 47) == []
 
@@ -53,6 +53,6 @@ def test_the_check_refuses_what_the_oldest_browsers_lack(tmp_path, name, text):
     if not (ROOT / "node_modules/@mdn").exists():
         pytest.skip("needs npm install")
     (tmp_path / name).write_text(text)
-    command = [program("node"), ROOT / "scripts/check_browsers.js", tmp_path / name]
+    command = [find_program("node"), ROOT / "scripts/check_browsers.js", tmp_path / name]
     result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert (result.returncode, "is not in" in result.stderr) == (1, True)

@@ -2,16 +2,17 @@ import pytest
 from playwright.sync_api import expect
 
 from game.rules import GAMES
-from tests.support.axe import AXE, serious_faults
 from tests.support.browser import (
+    AXE_SCRIPT,
     DESKTOP,
     PHONE,
     button,
+    find_axe_violations,
     open_table,
     pick_point,
     register,
 )
-from tests.support.services import missing
+from tests.support.services import skip_missing
 
 pytestmark = pytest.mark.slow
 
@@ -20,22 +21,24 @@ MARKUP = "<img src=x onerror=alert(1)>&lt;"
 
 @pytest.fixture
 def audited_page(open_page):
-    if not AXE.exists():
-        missing("axe-core (npm install)")
+    if not AXE_SCRIPT.exists():
+        skip_missing("axe-core (npm install)")
     return open_page(DESKTOP, reduced_motion="reduce")
 
 
-def test_axe_finds_nothing_serious_on_any_page(site, audited_page):
+def test_axe_finds_nothing_serious_on_any_page(shared_server, audited_page):
     page, faults = audited_page, []
 
     def audit(*paths):
         for path in paths:
-            page.goto(site.url + path)
-            faults.extend(serious_faults(page))
+            page.goto(shared_server.url + path)
+            faults.extend(find_axe_violations(page))
 
-    audit(f"/t/{site.guest().open_table()}", "/accounts/login/", "/accounts/signup/")
-    register(page, site.url, "auditor")
-    site.shell(
+    audit(
+        f"/t/{shared_server.create_guest().open_table()}", "/accounts/login/", "/accounts/signup/"
+    )
+    register(page, shared_server.url, "auditor")
+    shared_server.shell(
         "from accounts.models import User\n"
         "User.objects.named('auditor').update(is_staff=True, is_superuser=True)"
     )
@@ -53,10 +56,10 @@ def test_axe_finds_nothing_serious_on_any_page(site, audited_page):
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_axe_finds_nothing_serious_at_any_table(site, audited_page, game):
+def test_axe_finds_nothing_serious_at_any_table(shared_server, audited_page, game):
     page = audited_page
-    open_table(page, site.url, game, clock="0 0 0")
-    faults = serious_faults(page)
+    open_table(page, shared_server.url, game, clock="0 0 0")
+    faults = find_axe_violations(page)
     while page.locator("span.avatar").count():
         seated = page.locator(".seat img").count()
         button(page, "Add a computer").click()
@@ -66,29 +69,29 @@ def test_axe_finds_nothing_serious_at_any_table(site, audited_page, game):
     page.wait_for_function("() => document.title.startsWith('●')")
     for dialog in ("rules", "invite", "preferences"):
         page.click(f"[data-opens={dialog}]")
-        faults += serious_faults(page)
+        faults += find_axe_violations(page)
         page.keyboard.press("Escape")
-    faults += serious_faults(page)
+    faults += find_axe_violations(page)
     if GAMES[game].is_board_game:
         button(page, "Resign").first.click()
         page.click("[value=resign]")
     else:
         button(page, "Auto-play").click()
     expect(page.locator("result-sheet")).to_be_visible()
-    faults += serious_faults(page)
-    page.goto(site.url + page.get_by_role("link", name="Replay").get_attribute("href"))
+    faults += find_axe_violations(page)
+    page.goto(shared_server.url + page.get_by_role("link", name="Replay").get_attribute("href"))
     expect(page.locator(".seat").first).to_be_visible()
-    faults += serious_faults(page)
+    faults += find_axe_violations(page)
     for dialog in ("Share", "Take over"):
         button(page, dialog).click()
-        faults += serious_faults(page)
+        faults += find_axe_violations(page)
         page.keyboard.press("Escape")
     assert faults == []
 
 
-def test_markup_shows_as_text_everywhere(serve, open_page):
+def test_markup_shows_as_text_everywhere(start_server, open_page):
     """No form accepts markup in a name, so this one is written straight into the database."""
-    server, host, visitor = serve(), open_page(DESKTOP), open_page(PHONE)
+    server, host, visitor = start_server(), open_page(DESKTOP), open_page(PHONE)
     name = MARKUP[:28]
     register(host, server.url, "north")
     server.shell(
@@ -134,9 +137,9 @@ def test_markup_shows_as_text_everywhere(serve, open_page):
         shows(host, ("main", MARKUP))
 
 
-def test_the_wuhu_lesson_is_played_to_its_end(site, open_page):
+def test_the_wuhu_lesson_is_played_to_its_end(shared_server, open_page):
     page = open_page(PHONE)
-    page.goto(site.url)
+    page.goto(shared_server.url)
     page.get_by_role("link", name="Learn").tap()
     expect(page.locator(".hint")).to_be_attached()
     pick_point(page, "e1")
@@ -153,10 +156,10 @@ def test_the_wuhu_lesson_is_played_to_its_end(site, open_page):
     expect(page.locator(".status")).to_have_text("Placing: Black")
 
 
-def test_a_television_shows_the_code_to_join_and_no_hand(site, open_page):
+def test_a_television_shows_the_code_to_join_and_no_hand(shared_server, open_page):
     player, screen = open_page(PHONE), open_page({"viewport": {"width": 1920, "height": 1080}})
-    open_table(player, site.url, "doudizhu", company="Play the computer")
-    screen.goto(f"{site.url}/t/{player.locator('.bar h1').inner_text().strip()}?watch=1")
+    open_table(player, shared_server.url, "doudizhu", company="Play the computer")
+    screen.goto(f"{shared_server.url}/t/{player.locator('.bar h1').inner_text().strip()}?watch=1")
     button(screen, "Join as a guest").click()
     expect(screen.locator(".count")).to_have_count(3)
     assert screen.locator(".poster img").bounding_box()["width"] > 250

@@ -7,7 +7,7 @@ from pytest_django.live_server_helper import LiveServer
 from accounts.social.qq import QQAdapter
 from accounts.social.wechat import WeChatAdapter
 from tests.support.browser import DESKTOP, PHONE, button, register
-from tests.support.providers import mock_providers
+from tests.support.login_providers import mock_providers
 
 pytestmark = pytest.mark.slow
 

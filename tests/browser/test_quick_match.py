@@ -3,21 +3,21 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, button, chromium, new_page
+from tests.support.browser import DESKTOP, PHONE, button, launch_chromium, new_page
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def server(serve):
-    return serve(TEAHOUSE_COMPUTER_SECONDS="0.01", TEAHOUSE_SEARCH="off")
+def server(start_server):
+    return start_server(TEAHOUSE_COMPUTER_SECONDS="0.01", TEAHOUSE_SEARCH="off")
 
 
 @pytest.fixture
 def seek(server):
     """Open a page and tap Quick match. Requests may fail, as the network is taken away."""
     errors = []
-    with chromium() as browser:
+    with launch_chromium() as browser:
 
         def open_and_seek(game, device=PHONE):
             page = new_page(browser, device, locale="en-GB")

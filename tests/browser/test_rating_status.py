@@ -9,10 +9,10 @@ SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 
 
 @pytest.mark.slow
-def test_the_table_says_who_makes_it_unrated_as_they_come_and_go(open_page, site):
+def test_the_table_says_who_makes_it_unrated_as_they_come_and_go(open_page, shared_server):
     member, guest = open_page(SMALL_PHONE), open_page(DESKTOP)
-    register(member, site.url, "rated-north")
-    open_table(member, site.url, "gomoku")
+    register(member, shared_server.url, "rated-north")
+    open_table(member, shared_server.url, "gomoku")
     status = member.locator("rating-status")
     expect(status).to_have_text("Rated, if all are registered")
     guest.goto(member.url)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from game.rules.cards import DECK
 from tests.browser.test_replays import open_record
 from tests.support.browser import DESKTOP, PHONE, assert_fits, button, open_table
-from tests.support.finger import Finger
+from tests.support.touch import TouchInput
 
 pytestmark = pytest.mark.slow
 
@@ -28,8 +28,8 @@ def upload(page, url):
     return opened.value
 
 
-def test_an_upload_stays_at_its_move_through_a_reload_and_back(site, open_page):
-    page = upload(open_page(PHONE), site.url)
+def test_an_upload_stays_at_its_move_through_a_reload_and_back(shared_server, open_page):
+    page = upload(open_page(PHONE), shared_server.url)
     ply = page.locator(".ply")
     for _ in range(3):
         button(page, "Next move").tap()
@@ -37,7 +37,7 @@ def test_an_upload_stays_at_its_move_through_a_reload_and_back(site, open_page):
     expect(ply).to_have_text("3/9")
     expect(page.locator(".caption")).to_contain_text("王小明")
     page.get_by_role("link", name="Back to the lobby").tap()
-    page.wait_for_url(f"{site.url}/")
+    page.wait_for_url(f"{shared_server.url}/")
     page.go_back()
     expect(ply).to_have_text("3/9")
     page.keyboard.press("End")
@@ -47,14 +47,14 @@ def test_an_upload_stays_at_its_move_through_a_reload_and_back(site, open_page):
     assert_fits(page)
 
 
-def test_quick_taps_and_a_long_drag_all_count(site, open_page):
-    address = upload(open_page(PHONE), site.url).url
-    finger = Finger(page := open_page(PHONE))
+def test_quick_taps_and_a_long_drag_all_count(shared_server, open_page):
+    address = upload(open_page(PHONE), shared_server.url).url
+    touch = TouchInput(page := open_page(PHONE))
     page.goto(address)
     expect(page.locator(".ply")).to_have_text("0/9")
-    point = finger.tap(button(page, "Next move"))
+    point = touch.tap(button(page, "Next move"))
     for _ in range(4):
-        finger.tap(point, after=0.18)
+        touch.tap(point, after=0.18)
     expect(page.locator(".ply")).to_have_text("5/9")
     page.get_by_role("slider").evaluate(
         """(slider) => {
@@ -67,11 +67,11 @@ def test_quick_taps_and_a_long_drag_all_count(site, open_page):
     page.wait_for_url(f"{address}#7")
 
 
-def test_the_copied_link_opens_at_the_same_move(site, open_page):
+def test_the_copied_link_opens_at_the_same_move(shared_server, open_page):
     player = open_page(DESKTOP, permissions=["clipboard-read"])
-    open_table(player, site.url, "bigtwo", company="Play the computer", clock="0 0 0")
+    open_table(player, shared_server.url, "bigtwo", company="Play the computer", clock="0 0 0")
     button(player, "Auto-play").click()
-    player.goto(site.url + player.get_by_role("link", name="Replay").get_attribute("href"))
+    player.goto(shared_server.url + player.get_by_role("link", name="Replay").get_attribute("href"))
     expect(player.locator(".ply")).to_contain_text("0/")
     for _ in range(8):
         player.keyboard.press("ArrowRight")
@@ -83,7 +83,9 @@ def test_the_copied_link_opens_at_the_same_move(site, open_page):
     assert friend.url.endswith("/#8")
 
 
-def test_a_replay_names_a_peasants_spring_and_shows_no_points_that_never_moved(site, open_page):
+def test_a_replay_names_a_peasants_spring_and_shows_no_points_that_never_moved(
+    shared_server, open_page
+):
     plays = ["BJ", " ".join(rank + "s" for rank in "3456789TJQKA"), "2d 2c 2h 2s"]
     peasant = " ".join(plays)
     rest = [card for card in DECK if card not in peasant.split()]
@@ -91,7 +93,7 @@ def test_a_replay_names_a_peasants_spring_and_shows_no_points_that_never_moved(s
     setup = {"hands": hands, "kitty": " ".join(rest[34:]), "first": 0}
     moves = ["bid 3", "3d", plays[0], "pass", "pass", plays[1], "pass", "pass", plays[2]]
     record = {"game": "doudizhu", "setup": setup, "moves": moves}
-    page = open_record(open_page(PHONE), site.url, record)
+    page = open_record(open_page(PHONE), shared_server.url, record)
     page.keyboard.press("End")
     expect(page.locator(".caption")).to_contain_text("reverse spring")
     expect(page.locator("table-seats")).not_to_contain_text("12")

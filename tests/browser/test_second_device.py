@@ -16,8 +16,8 @@ def outcome(page):
     return page.locator("result-sheet [data-deal]")
 
 
-def ready_with_a_seat_to_fill(page, site):
-    open_table(page, site.url, "bigtwo", option_players="2")
+def ready_with_a_seat_to_fill(page, shared_server):
+    open_table(page, shared_server.url, "bigtwo", option_players="2")
     button(page, "I am ready").click()
     expect(button(page, "Cancel ready")).to_be_visible()
 
@@ -33,11 +33,11 @@ def play_out(page):
     button(page, "Auto-play").click()
 
 
-def test_getting_ready_again_elsewhere_while_this_page_is_away(site, open_page):
+def test_getting_ready_again_elsewhere_while_this_page_is_away(shared_server, open_page):
     page = open_page(DESKTOP)
-    ready_with_a_seat_to_fill(page, site)
+    ready_with_a_seat_to_fill(page, shared_server)
     table, other = page.url, second_device(page, open_page)
-    page.goto(f"{site.url}/deals/")
+    page.goto(f"{shared_server.url}/deals/")
     other.goto(table)
     button(other, "Cancel ready").click()
     button(other, "I am ready").click()
@@ -49,16 +49,18 @@ def test_getting_ready_again_elsewhere_while_this_page_is_away(site, open_page):
     expect(outcome(other)).to_have_text("✓ Deal checked")
 
 
-def test_getting_ready_again_elsewhere_while_this_page_looks_on(site, open_page):
+def test_getting_ready_again_elsewhere_while_this_page_looks_on(shared_server, open_page):
     page = open_page(DESKTOP)
-    ready_with_a_seat_to_fill(page, site)
+    ready_with_a_seat_to_fill(page, shared_server)
     other = second_device(page, open_page)
     other.goto(f"{page.url}#start")
     play_out(other)
     expect(outcome(page)).to_have_text(UNCHECKED)
 
 
-def test_a_server_that_deals_with_another_nonce_than_the_only_devices_fails(site, open_page):
+def test_a_server_that_deals_with_another_nonce_than_the_only_devices_fails(
+    shared_server, open_page
+):
     page = open_page(DESKTOP)
 
     def swap_the_nonce(browser_side):
@@ -71,6 +73,6 @@ def test_a_server_that_deals_with_another_nonce_than_the_only_devices_fails(site
         browser_side.on_message(pass_on)
 
     page.route_web_socket("**/ws/tables/*", swap_the_nonce)
-    ready_with_a_seat_to_fill(page, site)
+    ready_with_a_seat_to_fill(page, shared_server)
     play_out(page)
     expect(outcome(page)).to_have_text("Deal check FAILED: wrong number")

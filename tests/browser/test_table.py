@@ -4,20 +4,20 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
-    SIDEWAYS,
+    PHONE_LANDSCAPE,
     assert_fits,
     button,
     cards_in_hand,
     play_to_the_end,
+    seat_page_as_landlord,
 )
-from tests.support.company import landlord_against_two_sockets
 
 pytestmark = pytest.mark.slow
 
 
-def test_one_tap_on_the_home_page_deals_a_hand_against_the_computer(site, open_page):
+def test_one_tap_on_the_home_page_deals_a_hand_against_the_computer(shared_server, open_page):
     page = open_page(PHONE, "zh-CN")
-    page.goto(site.url)
+    page.goto(shared_server.url)
     button(page, "和电脑玩").first.tap()
     assert len(cards_in_hand(page)) == 17
     play_to_the_end([page])
@@ -26,10 +26,12 @@ def test_one_tap_on_the_home_page_deals_a_hand_against_the_computer(site, open_p
     expect(page.locator(".total")).to_have_count(3)
 
 
-@pytest.mark.parametrize("device", [PHONE, SIDEWAYS, DESKTOP], ids=["phone", "sideways", "desktop"])
-def test_twenty_cards_fit_the_screen_each_a_finger_wide(site, open_page, device):
+@pytest.mark.parametrize(
+    "device", [PHONE, PHONE_LANDSCAPE, DESKTOP], ids=["phone", "sideways", "desktop"]
+)
+def test_twenty_cards_fit_the_screen_each_a_finger_wide(shared_server, open_page, device):
     page = open_page(device)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     assert_fits(page)
     assert (
         min(card.bounding_box()["width"] for card in page.locator("card-hand button").all()) >= 30
@@ -37,9 +39,9 @@ def test_twenty_cards_fit_the_screen_each_a_finger_wide(site, open_page, device)
     assert page.title().startswith("● Your turn")
 
 
-def test_the_play_button_names_the_selection_or_says_why_not(site, open_page):
+def test_the_play_button_names_the_selection_or_says_why_not(shared_server, open_page):
     page = open_page(DESKTOP)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     cards = page.locator("card-hand button")
     expect(page.locator("[data-play]")).to_have_text("Play")
     cards.last.press("Space")
@@ -49,9 +51,11 @@ def test_the_play_button_names_the_selection_or_says_why_not(site, open_page):
     expect(page.locator("[data-play]")).to_be_disabled()
 
 
-def test_a_move_made_while_the_server_is_down_is_played_once_when_it_is_back(serve, open_page):
-    page, server = open_page(PHONE), serve()
-    landlord_against_two_sockets(page, server)
+def test_a_move_made_while_the_server_is_down_is_played_once_when_it_is_back(
+    start_server, open_page
+):
+    page, server = open_page(PHONE), start_server()
+    seat_page_as_landlord(page, server)
     hand = cards_in_hand(page)
     page.reload()
     assert cards_in_hand(page) == hand
@@ -67,25 +71,27 @@ def test_a_move_made_while_the_server_is_down_is_played_once_when_it_is_back(ser
     assert cards_in_hand(page) == hand[:-1]
 
 
-def test_leaving_a_match_is_confirmed_and_costs_points(site, open_page):
+def test_leaving_a_match_is_confirmed_and_costs_points(shared_server, open_page):
     page = open_page(DESKTOP)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     page.click("[data-leave]")
     page.click("#leaving [value=leave]")
     expect(page.locator(".me b")).to_have_text("980")
 
 
-def test_logging_out_in_one_tab_ends_the_table_in_another(site, open_page):
+def test_logging_out_in_one_tab_ends_the_table_in_another(shared_server, open_page):
     page = open_page(DESKTOP)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     other = page.context.new_page()
-    other.goto(f"{site.url}/accounts/logout/")
+    other.goto(f"{shared_server.url}/accounts/logout/")
     other.click("[type=submit]")
     expect(page.locator("#ended p")).to_have_text("Log in, or play as a guest.")
 
 
 @pytest.mark.parametrize("lost", ["the move", "its answer"])
-def test_when_the_connection_is_cut_in_mid_turn_the_move_is_played_once(site, open_page, lost):
+def test_when_the_connection_is_cut_in_mid_turn_the_move_is_played_once(
+    shared_server, open_page, lost
+):
     page, cut = open_page(PHONE), []
 
     def relay(browser_side):
@@ -103,13 +109,13 @@ def test_when_the_connection_is_cut_in_mid_turn_the_move_is_played_once(site, op
         browser_side.on_message(pass_on)
 
     page.route_web_socket("**/ws/tables/*", relay)
-    other, _ = landlord_against_two_sockets(page, site)
+    other, _ = seat_page_as_landlord(page, shared_server)
     hand = cards_in_hand(page)
     page.locator("card-hand button").last.tap()
     page.tap("[data-play]")
     expect(page.locator("card-hand button")).to_have_count(19)
     expect(page.locator(".banner")).to_be_hidden()
-    other.settle()
+    other.wait_until_idle()
     assert (len(cut), cards_in_hand(page), other.match["view"]["played"]) == (
         1,
         hand[:-1],

@@ -8,14 +8,14 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
-    SIDEWAYS,
+    PHONE_LANDSCAPE,
     assert_fits,
     button,
     open_table,
     pick_point,
     press,
+    seat_page_as_landlord,
 )
-from tests.support.company import landlord_against_two_sockets
 
 pytestmark = pytest.mark.slow
 
@@ -37,30 +37,35 @@ def rewrite_frames(page, change):
     page.route_web_socket("**/ws/tables/*", relay)
 
 
-def join(page, site, code, query=""):
-    page.goto(f"{site.url}/t/{code}{query}")
+def join(page, shared_server, code, query=""):
+    page.goto(f"{shared_server.url}/t/{code}{query}")
     press(page, button(page, "Join as a guest"))
     expect(page.locator(".seat").first).to_be_visible()
 
 
-def gomoku_against_a_socket(page, site, **terms):
-    guest = site.guest()
+def gomoku_against_a_socket(page, shared_server, **terms):
+    guest = shared_server.create_guest()
     code = guest.open_table(game="gomoku", **terms)
     other = guest.join(code)
-    join(page, site, code)
+    join(page, shared_server, code)
     other.send("ready")
     press(page, button(page, "I am ready"))
-    other.until(lambda state: state["match"])
+    other.wait_for_state(lambda state: state["match"])
     other.move("h8")
     page.wait_for_function("() => document.title.startsWith('●')")
     return other
 
 
-def test_a_small_television_shows_the_code_in_play_until_the_table_is_locked(site, open_page):
-    page, guests = open_page(TELEVISION), [site.guest(), site.guest()]
+def test_a_small_television_shows_the_code_in_play_until_the_table_is_locked(
+    shared_server, open_page
+):
+    page, guests = (
+        open_page(TELEVISION),
+        [shared_server.create_guest(), shared_server.create_guest()],
+    )
     code = guests[0].open_table(game="gomoku")
     sockets = [guest.join(code) for guest in guests]
-    join(page, site, code, "?watch=1")
+    join(page, shared_server, code, "?watch=1")
     for socket in sockets:
         socket.send("ready")
     expect(page.locator("stone-board")).to_be_visible()
@@ -73,8 +78,10 @@ def test_a_small_television_shows_the_code_in_play_until_the_table_is_locked(sit
     assert page.locator(".poster").inner_text().split("\n")[-2].startswith("This table is locked")
 
 
-def test_the_clock_runs_on_through_a_redraw_and_stands_while_the_server_is_down(serve, open_page):
-    page, server = open_page(DESKTOP), serve()
+def test_the_clock_runs_on_through_a_redraw_and_stands_while_the_server_is_down(
+    start_server, open_page
+):
+    page, server = open_page(DESKTOP), start_server()
     page.clock.install()
     gomoku_against_a_socket(page, server, turn_seconds=90)
     clock = page.locator("turn-clock")
@@ -89,19 +96,19 @@ def test_the_clock_runs_on_through_a_redraw_and_stands_while_the_server_is_down(
     assert clock.inner_text() == shown
 
 
-def test_without_a_stake_nothing_looks_like_points(site, open_page):
+def test_without_a_stake_nothing_looks_like_points(shared_server, open_page):
     page = open_page(PHONE)
-    gomoku_against_a_socket(page, site, stake=0).send("resign")
+    gomoku_against_a_socket(page, shared_server, stake=0).send("resign")
     expect(page.locator(".outcome .figure")).to_have_text(["Lost", "Won"])
     expect(page.locator(".total")).to_have_text(["1 behind", "1 ahead"])
 
 
-def test_a_draw_offer_and_a_take_back_are_answered_in_turn(site, open_page):
+def test_a_draw_offer_and_a_take_back_are_answered_in_turn(shared_server, open_page):
     page = open_page(PHONE)
-    other = gomoku_against_a_socket(page, site)
+    other = gomoku_against_a_socket(page, shared_server)
     for what in ("draw", "takeback"):
         other.send("offer", what=what)
-    other.settle()
+    other.wait_until_idle()
     expect(page.locator(".status")).to_contain_text("offers a draw")
     button(page, "Decline").tap()
     expect(page.locator(".status")).to_contain_text("asks to take back")
@@ -109,9 +116,9 @@ def test_a_draw_offer_and_a_take_back_are_answered_in_turn(site, open_page):
     expect(page.locator("stone-board .stone:not(.ghost)")).to_have_count(0)
 
 
-def test_the_table_names_whom_it_waits_for_and_removing_them_is_confirmed(site, open_page):
-    page, idler = open_page(PHONE), site.guest()
-    open_table(page, site.url, "gomoku")
+def test_the_table_names_whom_it_waits_for_and_removing_them_is_confirmed(shared_server, open_page):
+    page, idler = open_page(PHONE), shared_server.create_guest()
+    open_table(page, shared_server.url, "gomoku")
     socket = idler.join(page.url.rsplit("/", 1)[1])
     button(page, "I am ready").tap()
     expect(page.locator(".awaited")).to_have_text(f"Waiting for {idler.name}")
@@ -119,22 +126,22 @@ def test_the_table_names_whom_it_waits_for_and_removing_them_is_confirmed(site, 
     assert_fits(page)
     button(page, f"Remove {idler.name}").tap()
     button(page, "Let them stay").tap()
-    socket.settle()
+    socket.wait_until_idle()
     assert socket.state["seat"] == 1
     button(page, f"Remove {idler.name}").tap()
     button(page, "Take the seat away").tap()
-    socket.until(lambda state: state["seat"] is None)
+    socket.wait_for_state(lambda state: state["seat"] is None)
 
 
-def test_leaving_computers_is_said_to_cost_no_penalty(site, open_page):
+def test_leaving_computers_is_said_to_cost_no_penalty(shared_server, open_page):
     page = open_page(DESKTOP)
-    open_table(page, site.url, "bigtwo", company="Play the computer")
+    open_table(page, shared_server.url, "bigtwo", company="Play the computer")
     expect(page.locator("card-hand")).to_be_visible()
     page.click("[data-leave]")
     expect(page.locator("#leaving p:visible")).to_contain_text("There is no penalty")
 
 
-def test_a_hint_to_pass_lifts_nothing_and_the_next_hint_does(site, open_page):
+def test_a_hint_to_pass_lifts_nothing_and_the_next_hint_does(shared_server, open_page):
     page, hand = open_page(PHONE), []
 
     def advise_passing(frame):
@@ -145,7 +152,7 @@ def test_a_hint_to_pass_lifts_nothing_and_the_next_hint_does(site, open_page):
             hand[:] = frame["match"]["view"]["hand"]
 
     rewrite_frames(page, advise_passing)
-    landlord_against_two_sockets(page, site)
+    seat_page_as_landlord(page, shared_server)
     lifted = page.locator("card-hand [aria-pressed=true]")
     button(page, "Hint").tap()
     expect(page.locator(".advice")).to_have_text("Hint: Pass")
@@ -159,9 +166,9 @@ def test_a_hint_to_pass_lifts_nothing_and_the_next_hint_does(site, open_page):
 @pytest.mark.parametrize(
     ("counts", "name"), [([0, 17, 17], "spring"), ([19, 0, 17], "reverse spring")]
 )
-def test_a_spring_is_named_for_the_side_that_made_it(site, open_page, counts, name):
+def test_a_spring_is_named_for_the_side_that_made_it(shared_server, open_page, counts, name):
     page = open_page(DESKTOP)
-    page.goto(site.url)
+    page.goto(shared_server.url)
     view = {"landlord": 0, "counts": counts, "spring": True, "bid": 1, "unit": 2}
     explained = page.evaluate(
         """async (view) => {
@@ -173,10 +180,10 @@ def test_a_spring_is_named_for_the_side_that_made_it(site, open_page, counts, na
     assert explained.endswith(f"× {name} 2")
 
 
-@pytest.mark.parametrize("device", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
-def test_open_chat_covers_no_seat_card_or_message(site, open_page, device):
+@pytest.mark.parametrize("device", [PHONE, PHONE_LANDSCAPE], ids=["upright", "sideways"])
+def test_open_chat_covers_no_seat_card_or_message(shared_server, open_page, device):
     page = open_page(device)
-    other, _ = landlord_against_two_sockets(page, site)
+    other, _ = seat_page_as_landlord(page, shared_server)
     other.send("chat", text="hello")
     page.tap("[data-chat]")
     page.locator("table-chat .speaker").tap()
@@ -187,17 +194,17 @@ def test_open_chat_covers_no_seat_card_or_message(site, open_page, device):
     assert_fits(page)
 
 
-def test_open_chat_leaves_room_for_four_players_and_the_play_to_beat(site, open_page):
+def test_open_chat_leaves_room_for_four_players_and_the_play_to_beat(shared_server, open_page):
     page = open_page(PHONE)
-    open_table(page, site.url, "bigtwo", "Four players", "Play the computer")
+    open_table(page, shared_server.url, "bigtwo", "Four players", "Play the computer")
     page.tap("[data-chat]")
     page.wait_for_function("() => document.title.startsWith('●')")
     assert_fits(page)
 
 
-def test_open_chat_leaves_a_board_to_play_on(site, open_page):
+def test_open_chat_leaves_a_board_to_play_on(shared_server, open_page):
     page = open_page(PHONE)
-    gomoku_against_a_socket(page, site)
+    gomoku_against_a_socket(page, shared_server)
     page.tap("[data-chat]")
     assert_fits(page)
     pick_point(page, "a15")
@@ -228,14 +235,14 @@ def add_ratings_and_rewards(route):
 
 
 @pytest.mark.parametrize("game", ["doudizhu", "bigtwo", "gomoku"])
-def test_the_longest_result_fits_the_smallest_screens(site, open_page, game):
+def test_the_longest_result_fits_the_smallest_screens(shared_server, open_page, game):
     page = open_page(PHONE)
     rewrite_frames(page, routs_everyone)
     page.route("**/results", add_ratings_and_rewards)
     if game == "gomoku":
-        gomoku_against_a_socket(page, site).send("resign")
+        gomoku_against_a_socket(page, shared_server).send("resign")
     else:
-        open_table(page, site.url, game, company="Play the computer")
+        open_table(page, shared_server.url, game, company="Play the computer")
         button(page, "Auto-play").tap()
     expect(page.locator(".extras-earned")).to_be_visible(timeout=90_000)
     for width, height in SMALL_SCREENS:

@@ -10,18 +10,18 @@ import psutil
 import pytest
 
 from tests.support.server import ROOT
-from tests.upgrades.people import Person
+from tests.upgrades.site_user import SiteUser
 
 DEPLOY = ROOT / "deploy"
 
 
 @pytest.mark.slow
-def test_the_image_listens_everywhere_and_links_carry_the_address_that_was_asked_for(serve):
+def test_the_image_listens_everywhere_and_links_carry_the_address_that_was_asked_for(start_server):
     options = json.loads(re.findall("^CMD (.*)", (DEPLOY / "Dockerfile").read_text(), re.M)[0])
-    server = serve(*options)
+    server = start_server(*options)
     listening = [each.laddr for each in psutil.Process(server.process.pid).net_connections()]
     assert ("0.0.0.0", server.port) in listening
-    page = Person(server, "host").submit(f"/t/{server.guest().open_table()}").text
+    page = SiteUser(server, "host").submit(f"/t/{server.create_guest().open_table()}").text
     assert set(re.findall(r"(http://[^/]+)/t/\d+", page)) == {server.url}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.server import MANAGE, run
+from tests.support.server import MANAGE, run_command
 
 HEADER = """
 from django.test import Client
@@ -21,5 +21,5 @@ print(Client().get("/manifest.json", secure=True).headers["Strict-Transport-Secu
 )
 def test_hsts_covers_this_host_name_alone_unless_the_host_asks(tmp_path, wishes, extras):
     command = [*MANAGE, "shell", "--no-imports", "-c", HEADER]
-    result = run(command, tmp_path, TEAHOUSE_URL="https://tea.example.org", **wishes)
+    result = run_command(command, tmp_path, TEAHOUSE_URL="https://tea.example.org", **wishes)
     assert result.stdout.strip() == f"max-age=2592000{extras}", result.stderr

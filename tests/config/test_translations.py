@@ -6,9 +6,9 @@ import polib
 import pytest
 from django.utils.html import strip_tags
 
-from tests.support.checkout import fresh_clone
+from tests.support.checkout import make_fresh_clone
 from tests.support.server import ROOT
-from tests.support.services import program
+from tests.support.services import find_program
 
 CATALOGUES = sorted(path.relative_to(ROOT) for path in ROOT.glob("locale/*/LC_MESSAGES/*.po"))
 
@@ -35,8 +35,8 @@ def test_every_message_is_translated_with_its_places_and_compiled(path):
 
 
 def test_the_catalogues_hold_every_message_of_the_source(tmp_path):
-    program("xgettext")
-    clone = fresh_clone(tmp_path)
+    find_program("xgettext")
+    clone = make_fresh_clone(tmp_path)
     subprocess.run([sys.executable, clone / "scripts/translate.py"], check=True)
     assert len(CATALOGUES) == 4
     for path in CATALOGUES:

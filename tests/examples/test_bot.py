@@ -7,11 +7,10 @@ from contextlib import ExitStack
 import pytest
 
 from game.rules import GAMES
-from game.tables.checking import check
-from tests.support.bots import bot_accounts
-from tests.support.client import Socket
-from tests.support.room import Room
-from tests.support.server import ROOT, environment
+from game.tables.move_check import check_move
+from tests.support.client import SocketClient, create_bot_clients
+from tests.support.server import ROOT, build_environment
+from tests.support.table_driver import TableDriver
 
 
 @pytest.fixture
@@ -20,7 +19,7 @@ def start():
         server = account.server
         process = subprocess.Popen(
             [sys.executable, ROOT / "examples/bot.py", server.url, table],
-            env=environment(server.data, TEAHOUSE_TOKEN=account.token, no_proxy="*"),
+            env=build_environment(server.data, TEAHOUSE_TOKEN=account.token, no_proxy="*"),
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
@@ -34,8 +33,8 @@ def start():
 
 
 @pytest.fixture(scope="module")
-def bots(site):
-    return bot_accounts(site, 4)
+def bots(shared_server):
+    return create_bot_clients(shared_server, 4)
 
 
 def outcome(process):
@@ -46,12 +45,14 @@ def outcome(process):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
-def test_bots_play_a_rated_match_without_one_refusal(site, bots, start, game):
+def test_bots_play_a_rated_match_without_one_refusal(shared_server, bots, start, game):
     code = bots[0].open_table(game=game, turn_seconds=0)
-    watcher = Socket(site, f"/ws/tables/{code}?watch=1", site.guest().headers)
-    players = bots[: len(watcher.next("state")["seats"])]
+    watcher = SocketClient(
+        shared_server, f"/ws/tables/{code}?watch=1", shared_server.create_guest().headers
+    )
+    players = bots[: len(watcher.wait_for_frame("state")["seats"])]
     processes = [start(bot, code) for bot in players]
-    match = watcher.until(lambda state: state["phase"] == "finished")["match"]
+    match = watcher.wait_for_state(lambda state: state["phase"] == "finished")["match"]
     assert (match["rated"], match["ending"]) == (True, None)
     assert all(player["program"] and not player["bot"] for player in match["players"])
     for process in processes:
@@ -67,23 +68,25 @@ def test_it_finds_a_legal_move_under_any_house_rules(game):
     example["random"] = chance
     for _ in range(4):
         options = {option.name: chance.choice([*option.choices]) for option in GAMES[game].options}
-        room = Room(game, options).start()
-        while (table := room.table).running:
-            moves = example["candidates"](room.state(table.turn)["match"]["view"])
-            visit = table.visits[str(room.mover)]
-            room.move(next(move for move in moves if not check(table, visit, move).refusal))
-        assert room.table.phase == "finished"
+        driver = TableDriver(game, options).start()
+        while (table := driver.table).running_match:
+            moves = example["candidates"](driver.state_frame(table.turn)["match"]["view"])
+            connection = table.connections[str(driver.mover)]
+            driver.move(
+                next(move for move in moves if not check_move(table, connection, move).refusal)
+            )
+        assert driver.table.phase == "finished"
 
 
 @pytest.mark.slow
-def test_it_plays_on_against_the_computer_after_the_server_dies(serve, start):
-    server = serve(TEAHOUSE_COMPUTER_SECONDS="0.2")
-    [bot] = bot_accounts(server, 1)
+def test_it_plays_on_against_the_computer_after_the_server_dies(start_server, start):
+    server = start_server(TEAHOUSE_COMPUTER_SECONDS="0.2")
+    [bot] = create_bot_clients(server, 1)
     process = start(bot, "gomoku")
     address = process.stderr.readline().split("/t/")[1].strip()
-    watcher = Socket(server, f"/ws/tables/{address}", server.guest().headers)
-    watcher.next("state")
-    assert watcher.until(lambda state: state["match"])["phase"] == "playing"
+    watcher = SocketClient(server, f"/ws/tables/{address}", server.create_guest().headers)
+    watcher.wait_for_frame("state")
+    assert watcher.wait_for_state(lambda state: state["match"])["phase"] == "playing"
     server.kill()
     server.start()
     result, _complaints = outcome(process)

@@ -13,11 +13,11 @@ import psycopg
 import pytest
 
 from tests.support.client import start_match
-from tests.support.services import eventually, program
+from tests.support.services import find_program, wait_until
 
 
 def limit_files(pid, size, user=None):
-    command = [program("prlimit"), f"--pid={pid}", f"--fsize={size}:"]
+    command = [find_program("prlimit"), f"--pid={pid}", f"--fsize={size}:"]
     return subprocess.run(command, user=user).returncode == 0
 
 
@@ -39,7 +39,7 @@ def test_sqlite_locked_and_then_out_of_disk(open_hall):
 
 @pytest.mark.slow
 def test_postgres_restarted_and_then_out_of_disk(open_hall, postgres):
-    hall = open_hall(postgres.new_database())
+    hall = open_hall(postgres.create_database())
 
     postgres.stop()
     try:
@@ -67,7 +67,7 @@ def test_postgres_restarted_and_then_out_of_disk(open_hall, postgres):
 
 @pytest.mark.slow
 def test_postgres_locked_while_the_sites_clock_runs_on(open_hall, postgres):
-    hall = open_hall(url := postgres.new_database())
+    hall = open_hall(url := postgres.create_database())
     for lock in ("LOCK TABLE game_event", "SELECT FROM game_table ORDER BY id FOR UPDATE"):
         with psycopg.connect(url) as holder:
             holder.execute(lock)
@@ -76,9 +76,9 @@ def test_postgres_locked_while_the_sites_clock_runs_on(open_hall, postgres):
     hall.finish()
 
 
-def test_a_deadlock_costs_no_move(serve, postgres):
-    server = serve(DATABASE_URL=(url := postgres.new_database()))
-    loser, winner = server.guest(), server.guest()
+def test_a_deadlock_costs_no_move(start_server, postgres):
+    server = start_server(DATABASE_URL=(url := postgres.create_database()))
+    loser, winner = server.create_guest(), server.create_guest()
     code = loser.open_table(game="gomoku")
     sockets = [loser.join(code), winner.join(code)]
     start_match(sockets)
@@ -89,7 +89,7 @@ def test_a_deadlock_costs_no_move(serve, postgres):
         sockets[0].send("resign")
         # Longer than its batch would wait.
         waiting = "SELECT 1 FROM pg_locks WHERE waitstart < clock_timestamp() - interval '0.3 s'"
-        eventually(lambda: rival.execute(waiting).fetchone())
+        wait_until(lambda: rival.execute(waiting).fetchone())
         rival.execute("SELECT FROM game_table FOR UPDATE")
-    sockets[0].until(lambda state: state["phase"] == "finished")
+    sockets[0].wait_for_state(lambda state: state["phase"] == "finished")
     assert [entry["amount"] for entry in loser.ledger()] == [-10, 1000]

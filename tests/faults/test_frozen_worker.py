@@ -9,8 +9,8 @@ import psycopg
 import pytest
 
 from game.live.postgres import APPLICATION_NAME
-from tests.support.client import Guest, start_match
-from tests.support.services import eventually
+from tests.support.client import ApiClient, start_match
+from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -18,7 +18,7 @@ PROMISED_SECONDS = 10
 TURN_SECONDS = 5
 
 _MEMBERS = """
-from accounts.access import issue_token
+from accounts.authentication import issue_token
 from accounts.models import User
 for name in ("north", "south", "east", "west", "first", "second"):
     print(name, issue_token(User.objects.create_user(name)))
@@ -33,17 +33,19 @@ CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON {table} EXECUTE FUNCTION gate()
 
 
 class Site:
-    def __init__(self, serve, redis, url):
+    def __init__(self, start_server, redis, url):
         self.url = url
-        self.healthy = serve(DATABASE_URL=url, REDIS_URL=redis.url)
-        self.victim = serve(DATABASE_URL=f"{url}?options=-ctest.victim%3Don", REDIS_URL=redis.url)
+        self.healthy = start_server(DATABASE_URL=url, REDIS_URL=redis.url)
+        self.victim = start_server(
+            DATABASE_URL=f"{url}?options=-ctest.victim%3Don", REDIS_URL=redis.url
+        )
 
     def members(self):
         lines = self.healthy.shell(_MEMBERS).splitlines()
-        return [Guest(self.healthy, token, name) for name, token in map(str.split, lines)]
+        return [ApiClient(self.healthy, token, name) for name, token in map(str.split, lines)]
 
     def match(self, first_on, second_on, players=None, **terms):
-        players = players or [self.healthy.guest(), self.healthy.guest()]
+        players = players or [self.healthy.create_guest(), self.healthy.create_guest()]
         code = players[0].open_table(game="gomoku", **{"turn_seconds": 60, **terms})
         sockets = [players[0].join(code, first_on), players[1].join(code, second_on)]
         start_match(sockets)
@@ -54,7 +56,7 @@ class Site:
         self.victim.process.send_signal(signal.SIGSTOP)
         try:
             # On a busy machine it runs on for a moment, which is enough to commit.
-            eventually(lambda: psutil.Process(self.victim.process.pid).status() == "stopped")
+            wait_until(lambda: psutil.Process(self.victim.process.pid).status() == "stopped")
             yield
         finally:
             self.victim.process.send_signal(signal.SIGCONT)
@@ -70,27 +72,27 @@ class Site:
             database.execute("SELECT pg_advisory_lock(1)")
             provoke()
             at_gate = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
-            [session] = eventually(lambda: database.execute(at_gate).fetchone())
+            [session] = wait_until(lambda: database.execute(at_gate).fetchone())
             with self.frozen():
                 database.execute("SELECT pg_advisory_unlock(1)")
                 state = "SELECT state FROM pg_stat_activity WHERE pid = %s"
                 idle = ("idle in transaction",)
-                eventually(lambda: database.execute(state, [session]).fetchone() == idle)
+                wait_until(lambda: database.execute(state, [session]).fetchone() == idle)
                 with pytest.raises(psycopg.errors.LockNotAvailable):
                     database.execute(f"SELECT FROM {locked_rows} FOR UPDATE NOWAIT")
                 began = time.monotonic()
                 yield
-                eventually(lambda: self.healthy.request("/healthz")[0] == 200)
+                wait_until(lambda: self.healthy.request("/healthz")[0] == 200)
                 assert time.monotonic() - began < PROMISED_SECONDS
-        eventually(lambda: self.victim.request("/healthz")[0] == 200)
+        wait_until(lambda: self.victim.request("/healthz")[0] == 200)
 
     def audit(self):
         assert "FAILED" not in self.healthy.run("audit")
 
 
 @pytest.fixture
-def two(redis, postgres, serve):
-    return Site(serve, redis, postgres.new_database())
+def two(redis, postgres, start_server):
+    return Site(start_server, redis, postgres.create_database())
 
 
 def insist(socket, send, is_done):
@@ -131,10 +133,10 @@ def test_frozen_with_the_sites_clock(two):
     _, _, (black, white) = two.match(two.healthy, two.healthy)
     with two.frozen_writing("game_pulse", "game_pulse"):
         # Opening a table takes the clock's row too, so it shows that the row is free again.
-        opener, body = two.healthy.guest(), {"game": "gomoku"}
-        eventually(lambda: two.healthy.request("/api/tables", body, opener.headers)[0] == 201)
+        opener, body = two.healthy.create_guest(), {"game": "gomoku"}
+        wait_until(lambda: two.healthy.request("/api/tables", body, opener.headers)[0] == 201)
         move(black, "h8")
-        white.until(lambda state: state["match"]["ply"] == 1)
+        white.wait_for_state(lambda state: state["match"]["ply"] == 1)
         move(white, "h9")
     assert "whose server froze" in two.healthy.output
     two.audit()
@@ -162,11 +164,13 @@ def test_frozen_with_a_tables_row(two):
     with two.frozen_writing("game_event", "game_table", lambda: black.move("h8")):
         white.send("chat", text="hello")
         bystander.move("h8")
-        bystander.until(lambda state: state["match"]["ply"] == 1)
+        bystander.wait_for_state(lambda state: state["match"]["ply"] == 1)
         insist(white, lambda: white.send("chat", text="hello?"), lambda f: f["type"] == "chat")
     if not is_answered(black, lambda state: state["match"]["ply"] == 1):
         move(first.join(code, two.victim), "h8")
-    assert white.until(lambda state: state["match"]["ply"] == 1)["match"]["view"]["black"] == ["h8"]
+    assert white.wait_for_state(lambda state: state["match"]["ply"] == 1)["match"]["view"][
+        "black"
+    ] == ["h8"]
     two.audit()
 
 
@@ -180,7 +184,7 @@ def test_a_move_sent_in_time_to_a_frozen_worker_counts(two, opponent_on):
     with two.frozen():
         black.move("h8")
         time.sleep(3.5)
-    seen = white.until(lambda state: state["match"]["ply"] or state["phase"] == "finished")
+    seen = white.wait_for_state(lambda state: state["match"]["ply"] or state["phase"] == "finished")
     assert (seen["phase"], seen["match"]["view"]["black"]) == ("playing", ["h8"])
 
 
@@ -198,24 +202,24 @@ def _with_an_unread_answer(session):
 @pytest.mark.parametrize(
     ("freeze", "wait"), [(_in_mid_pipeline, "ClientRead"), (_with_an_unread_answer, "ClientWrite")]
 )
-def test_a_session_that_froze_in_mid_statement_is_ended(serve, postgres, freeze, wait):
+def test_a_session_that_froze_in_mid_statement_is_ended(start_server, postgres, freeze, wait):
     """PostgreSQL counts it as active, so its limit on idle transactions never applies."""
-    server = serve(DATABASE_URL=(url := postgres.new_database()))
+    server = start_server(DATABASE_URL=(url := postgres.create_database()))
     session = psycopg.connect(url, application_name=APPLICATION_NAME)
     with psycopg.connect(url, autocommit=True) as database:
         session.execute("SELECT FROM game_pulse FOR UPDATE")
         freeze(session)
         state = "SELECT state, wait_event FROM pg_stat_activity WHERE pid = %s"
         pid = [session.info.backend_pid]
-        eventually(lambda: database.execute(state, pid).fetchone() == ("active", wait))
-        eventually(lambda: not database.execute(state, pid).fetchone(), PROMISED_SECONDS)
+        wait_until(lambda: database.execute(state, pid).fetchone() == ("active", wait))
+        wait_until(lambda: not database.execute(state, pid).fetchone(), PROMISED_SECONDS)
     session.close()
-    eventually(lambda: server.request("/healthz")[0] == 200, PROMISED_SECONDS)
+    wait_until(lambda: server.request("/healthz")[0] == 200, PROMISED_SECONDS)
 
 
-def test_a_locked_table_does_not_hold_up_the_others_in_its_batch(serve, postgres):
-    server = serve(DATABASE_URL=(url := postgres.new_database()))
-    guest = server.guest()
+def test_a_locked_table_does_not_hold_up_the_others_in_its_batch(start_server, postgres):
+    server = start_server(DATABASE_URL=(url := postgres.create_database()))
+    guest = server.create_guest()
     codes = [guest.open_table() for _ in range(4)]
     locked, *others = [guest.join(code) for code in codes]
     with psycopg.connect(url) as holder:
@@ -224,13 +228,13 @@ def test_a_locked_table_does_not_hold_up_the_others_in_its_batch(serve, postgres
             for socket in (*others[:1], locked, *others[1:]):
                 socket.send("chat", text="hello")
             for socket in others:
-                socket.next("chat")
-            assert locked.next("error")["error"] == "unavailable"
+                socket.wait_for_frame("chat")
+            assert locked.wait_for_frame("error")["error"] == "unavailable"
     insist(locked, lambda: locked.send("chat", text="hello"), lambda frame: frame["type"] == "chat")
 
 
-def test_commands_have_no_timeouts_and_are_never_ended(serve, postgres):
-    server = serve(DATABASE_URL=postgres.new_database())
+def test_commands_have_no_timeouts_and_are_never_ended(start_server, postgres):
+    server = start_server(DATABASE_URL=postgres.create_database())
     slow_command = """
 import time
 from django.db import connection, transaction

@@ -12,12 +12,12 @@ import pytest
 
 from game.rules import GAMES
 from game.rules.refusal import Refusal
-from game.tables import checking, commands, frames
-from game.tables.applying import replay
-from game.tables.deciding import decide
-from game.tables.events import Entry
-from game.wording import explain
-from tests.support.room import Room
+from game.tables import commands, frames, move_check
+from game.tables.dispatch import handle_command
+from game.tables.events import LoggedEvent
+from game.tables.reducer import replay_events
+from game.translation import translate_refusal
+from tests.support.table_driver import TableDriver
 
 ROUNDS = 2000
 KINDS = get_args(commands.Command)
@@ -33,11 +33,11 @@ def junk(dice):
     return dice.choice(["", " "]).join(dice.choices(WORDS, k=dice.randint(1, 4)))
 
 
-def sensible(room, dice):
-    match = room.table.running
-    moves = list(islice(room.table.rules.legal_moves(match.state), 20)) if match else ["pass"]
+def sensible(driver, dice):
+    match = driver.table.running_match
+    moves = list(islice(driver.table.rules.legal_moves(match.state), 20)) if match else ["pass"]
     return {
-        **(room.position if room.table.match else {"match": "", "epoch": 0, "ply": 0}),
+        **(driver.position if driver.table.match else {"match": "", "epoch": 0, "ply": 0}),
         **{flag: dice.random() < 0.8 for flag in ("ready", "on", "accept", "locked")},
         "confirms": dice.random() < 0.2,
         "move": str(dice.choice(moves)) if dice.random() < 0.6 else junk(dice),
@@ -50,9 +50,9 @@ def sensible(room, dice):
     }
 
 
-def a_frame(room, dice):
+def a_frame(driver, dice):
     kind = dice.choice([*KINDS, *[commands.Move] * 15, *[commands.Ready] * 5])
-    values = sensible(room, dice)
+    values = sensible(driver, dice)
     fields = {"type": kind.__struct_config__.tag} | {f: values[f] for f in kind.__struct_fields__}
     if dice.random() < 0.2:
         fields[dice.choice(list(fields))] = dice.choice([*ODDITIES, junk(dice)])
@@ -63,31 +63,33 @@ def a_frame(room, dice):
     return text
 
 
-def carry_out(room, visit, text):
-    command = commands.decode(text)
+def carry_out(driver, connection, text):
+    command = commands.decode_command(text)
     if isinstance(command, commands.Check):
-        checking.check(room.table, room.table.visits[visit], command.move)
+        move_check.check_move(driver.table, driver.table.connections[connection], command.move)
     elif not isinstance(command, commands.Hint | commands.Ping):
-        room.do(partial(decide, visit_id=visit, command=command))
+        driver.apply(partial(handle_command, connection_id=connection, command=command))
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_only_refusals_come_out(game):
     dice, outcomes = random.Random(game), Counter()
     for _ in range(ROUNDS // 200):
-        room = Room(game).start().connect(9)
+        driver = TableDriver(game).start().connect(9)
         for _ in range(200):
-            visits = list(room.table.visits)
-            on_turn = [v for v in visits if room.table.running and v == str(room.mover)]
+            connections = list(driver.table.connections)
+            on_turn = [
+                v for v in connections if driver.table.running_match and v == str(driver.mover)
+            ]
             try:
-                carry_out(room, dice.choice(visits + on_turn * 4), a_frame(room, dice))
+                carry_out(driver, dice.choice(connections + on_turn * 4), a_frame(driver, dice))
                 outcomes["accepted"] += 1
             except Refusal as refusal:
                 outcomes[refusal.code] += 1
-                msgspec.json.encode(frames.Error(refusal.code, explain(refusal)))
-            room.wait(dice.choice([0, 0, 0, 5]))
-            room.state(room.table.turn)
-        stored = msgspec.json.decode(msgspec.json.encode(room.log), type=list[Entry])
-        assert replay(stored).seq == room.table.seq
+                msgspec.json.encode(frames.Error(refusal.code, translate_refusal(refusal)))
+            driver.advance_clock(dice.choice([0, 0, 0, 5]))
+            driver.state_frame(driver.table.turn)
+        stored = msgspec.json.decode(msgspec.json.encode(driver.log), type=list[LoggedEvent])
+        assert replay_events(stored).seq == driver.table.seq
     assert min(outcomes["accepted"], outcomes["bad_message"]) > ROUNDS / 10
     assert len(outcomes) > 12

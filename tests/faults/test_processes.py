@@ -4,15 +4,15 @@ import time
 
 import pytest
 
-from tests.faults.hall import LONGER_THAN_A_TURN
-from tests.support.services import eventually
+from tests.faults.harness import LONGER_THAN_A_TURN
+from tests.support.services import wait_until
 
 
 @pytest.mark.slow
 def test_workers_race_lose_redis_and_are_killed(open_hall, database_url, redis):
     hall = open_hall(database_url)
     _stop_restart_and_flush(redis, hall)
-    eventually(lambda: len(_races(hall.tables[-1])) > 3)
+    wait_until(lambda: len(_races(hall.tables[-1])) > 3)
     _kill_one_worker_and_then_all(hall)
     hall.finish()
 
@@ -53,7 +53,7 @@ def _carries_every_table(client, hall):
     def listeners():
         return [count for _, count in client.pubsub_numsub(*client.pubsub_channels("*table*"))]
 
-    eventually(lambda: listeners() == [len(hall.servers)] * len(hall.tables))
+    wait_until(lambda: listeners() == [len(hall.servers)] * len(hall.tables))
     with client.pubsub(ignore_subscribe_messages=True) as wire:
         wire.psubscribe("*table*")
-        eventually(lambda: b"Moved" in (wire.get_message() or {"data": b""})["data"])
+        wait_until(lambda: b"Moved" in (wire.get_message() or {"data": b""})["data"])

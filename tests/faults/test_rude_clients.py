@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.services import eventually
+from tests.support.services import wait_until
 
 MOST_BYTES = 2**26
 CLOSED_FOR_FLOODING = b"\x88\x02" + (4429).to_bytes(2)
@@ -18,7 +18,7 @@ def frame(opcode, payload):
 
 
 def knock(server, path):
-    token, line = server.guest().token, tcp.socket()
+    token, line = server.create_guest().token, tcp.socket()
     line.setsockopt(tcp.SOL_SOCKET, tcp.SO_RCVBUF, 4096)
     line.settimeout(30)
     line.connect(("127.0.0.1", server.port))
@@ -60,25 +60,25 @@ def test_rude_sockets_are_cut_off_and_play_goes_on(open_hall, kind):
     hall = open_hall(kinds=[kind])
     [server], code = hall.servers, hall.tables[0].code
     path = f"/ws/tables/{code}?watch=1"
-    witness = server.guest().join(f"{code}?watch=1")
+    witness = server.create_guest().join(f"{code}?watch=1")
 
     with knock(server, path):
-        witness.until(lambda state: state["watchers"] == 2)
+        witness.wait_for_state(lambda state: state["watchers"] == 2)
         for flooded in (path, "/ws/lobby"):
             with knock(server, flooded) as line:
                 assert 0 < all_answers_to_a_flood(line).count(b"too_many_commands") <= 2000
         with knock(server, path) as line:
             assert is_cut_off_while_sending(line, frame(9, b"?" * 125))
         hall.plays_on()
-        eventually(lambda: witness.settle() and witness.state["watchers"] == 1)
+        wait_until(lambda: witness.wait_until_idle() and witness.state["watchers"] == 1)
     hall.finish()
 
 
-def test_a_burst_is_only_refused(site):
-    guest = site.guest()
+def test_a_burst_is_only_refused(shared_server):
+    guest = shared_server.create_guest()
     socket = guest.join(guest.open_table())
     for _ in range(500):
         socket.send("ping")
     answers = [socket.receive().get("error", "pong") for _ in range(500)]
     assert set(answers) == {"pong", "too_many_commands"}
-    eventually(lambda: socket.send("ping") or socket.receive()["type"] == "pong")
+    wait_until(lambda: socket.send("ping") or socket.receive()["type"] == "pong")

@@ -9,23 +9,28 @@ from django.urls import reverse
 from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally, User
 from game import models
 from game.reports import report_line
-from game.storage import log, pulse
-from tests.support.admin import act, confirm, downloaded
-from tests.support.stored import StoredRoom, beat, entries, members
+from game.storage import event_store, site_clock
+from tests.support.admin import confirm_admin_action, post_admin_action, read_download
+from tests.support.stored_table import (
+    StoredTableDriver,
+    create_members,
+    get_ledger_entries,
+    record_win,
+)
 
 pytestmark = pytest.mark.django_db
 
 
 def test_voiding_reverses_every_entry_once_and_edits_none(admin_client, client):
-    north, south = members(2)
-    beat(south, north)
+    north, south = create_members(2)
+    record_win(south, north)
     standing = list(Standing.objects.order_by("pk").values_list("value", "matches", "wins"))
-    match = beat(north, south, stake=100)
+    match = record_win(north, south, stake=100)
     before = list(LedgerEntry.objects.order_by("pk").values())
     for _ in range(2):
-        confirm(admin_client, "void", match, note="collusion")
+        confirm_admin_action(admin_client, "void", match, note="collusion")
     assert list(LedgerEntry.objects.order_by("pk").values())[: len(before)] == before
-    assert entries(north, "reversal") == [("reversal", -100), ("reversal", -30)]
+    assert get_ledger_entries(north, "reversal") == [("reversal", -100), ("reversal", -30)]
     assert [user.points for user in User.objects.filter(is_staff=False).order_by("pk")] == [
         990,
         1040,
@@ -39,12 +44,12 @@ def test_voiding_reverses_every_entry_once_and_edits_none(admin_client, client):
 
 
 def test_closing_a_table_voids_its_match_which_cannot_be_voided_before(admin_client):
-    room = StoredRoom(users := members(3), "doudizhu")
-    confirm(admin_client, "void", room.match)
-    assert room.match.unranked == ""
-    assert "p1, p2, p3" in admin_client.get("/admin/game/table/", {"q": room.row.code}).text
-    confirm(admin_client, "close", room.row)
-    assert (log.load(room.row.pk).phase, room.match.record["ending"]["kind"]) == (
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    confirm_admin_action(admin_client, "void", driver.match)
+    assert driver.match.unranked == ""
+    assert "p1, p2, p3" in admin_client.get("/admin/game/table/", {"q": driver.row.code}).text
+    confirm_admin_action(admin_client, "close", driver.row)
+    assert (event_store.load_table(driver.row.pk).phase, driver.match.record["ending"]["kind"]) == (
         "closed",
         "abandoned",
     )
@@ -53,31 +58,31 @@ def test_closing_a_table_voids_its_match_which_cannot_be_voided_before(admin_cli
 
 
 def test_voiding_a_match_that_had_no_result_gives_back_its_penalties(admin_client):
-    room = StoredRoom(users := members(3), "doudizhu")
-    room.send(users[0].pk, "leave")
-    confirm(admin_client, "close", room.row)
-    confirm(admin_client, "void", room.match)
-    assert entries(users[0], "leave", "reversal") == [("leave", -20), ("reversal", 20)]
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    driver.send(users[0].pk, "leave")
+    confirm_admin_action(admin_client, "close", driver.row)
+    confirm_admin_action(admin_client, "void", driver.match)
+    assert get_ledger_entries(users[0], "leave", "reversal") == [("leave", -20), ("reversal", 20)]
 
 
 def test_the_front_page_counts_players_tables_and_matches(admin_client):
-    north, south = members(2)
-    beat(north, south)
-    StoredRoom([north, south]), StoredRoom([north])
+    north, south = create_members(2)
+    record_win(north, south)
+    StoredTableDriver([north, south]), StoredTableDriver([north])
     assert admin_client.get("/admin/").context["now"].players == 0
-    pulse.beat("worker")
+    site_clock.heartbeat("worker")
     now = admin_client.get("/admin/").context["now"]
     assert (now.players, now.tables, now.playing) == (2, 2, 2)
     assert [matches for _, matches in now.days] == [1, 0, 0, 0, 0, 0, 0]
 
 
 def test_a_report_shows_its_context_and_is_dealt_with_from_the_queue(admin_client):
-    room = StoredRoom(users := members(2))
+    driver = StoredTableDriver(users := create_members(2))
     for user, text in zip(users, ["good game", "<b>rude"], strict=True):
-        room.send(user.pk, "chat", text=text)
-    report_line(users[0], room.row, room.table.seq)
+        driver.send(user.pk, "chat", text=text)
+    report_line(users[0], driver.row, driver.table.seq)
     assert "p1: good game<br>p2: &lt;b&gt;rude" in admin_client.get("/admin/game/chatreport/").text
-    confirm(admin_client, "mute", models.ChatReport.objects.get(), hours=1)
+    confirm_admin_action(admin_client, "mute", models.ChatReport.objects.get(), hours=1)
     report = models.ChatReport.objects.get()
     assert (report.handled, report.speaker.is_muted, report.reporter.is_muted) == (
         True,
@@ -87,13 +92,13 @@ def test_a_report_shows_its_context_and_is_dealt_with_from_the_queue(admin_clien
 
 
 def test_no_admin_page_or_export_shows_a_card_or_the_secret_of_a_match_in_play(admin_client):
-    users = members(3)
-    beat(*users[:2])
-    room = StoredRoom(users, "doudizhu")
-    room.move("pass", "pass", "pass", "bid 3")
-    room.send(users[0].pk, "chat", text="hello")
-    report_line(users[1], room.row, room.table.seq)
-    assert room.match.record["proof"]["secret"] == room.table.secret
+    users = create_members(3)
+    record_win(*users[:2])
+    driver = StoredTableDriver(users, "doudizhu")
+    driver.move("pass", "pass", "pass", "bid 3")
+    driver.send(users[0].pk, "chat", text="hello")
+    report_line(users[1], driver.row, driver.table.seq)
+    assert driver.match.record["proof"]["secret"] == driver.table.secret
     pages = [admin_client.get(path).text for path in ("/admin/", "/accounts/export/")]
     for model, model_admin in admin.site._registry.items():
         listing = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
@@ -102,11 +107,13 @@ def test_no_admin_page_or_export_shows_a_card_or_the_secret_of_a_match_in_play(a
             for page in ("change", "history", "delete"):
                 pages.append(admin_client.get(f"{listing}{row.pk}/{page}/", follow=True).text)
         if rows and hasattr(model_admin, "csv_columns"):
-            pages.append(downloaded(act(admin_client, "export_csv", *rows)).decode())
+            pages.append(
+                read_download(post_admin_action(admin_client, "export_csv", *rows)).decode()
+            )
     two_cards = re.compile(r"\b[2-9TJQKA][dchs]\W{1,12}[2-9TJQKA][dchs]\b")
-    assert two_cards.search(str(room.match.record))
+    assert two_cards.search(str(driver.match.record))
     assert len(pages) > 70
-    assert not [page for page in pages if room.table.secret in page or two_cards.search(page)]
+    assert not [page for page in pages if driver.table.secret in page or two_cards.search(page)]
     for guess in (
         "match/?record__icontains=a",
         "table/?events__data__contains=a",
@@ -128,7 +135,7 @@ def test_no_admin_page_or_export_shows_a_card_or_the_secret_of_a_match_in_play(a
     ],
 )
 def test_the_audit_names_what_does_not_add_up(capsys, damage, failures):
-    beat(*members(2))
+    record_win(*create_members(2))
     call_command("audit")
     assert "FAILED" not in capsys.readouterr().out
     damage()

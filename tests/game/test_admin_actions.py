@@ -13,19 +13,24 @@ from django.utils import timezone
 from accounts.models import Announcement, AuditEntry, LedgerEntry, User
 from game.models import ChatReport, Match, Table
 from game.reports import report_line
-from tests.support.admin import act, confirm, downloaded
-from tests.support.admin_pages import every_list, open_form
-from tests.support.stored import StoredRoom, beat, members
+from tests.support.admin import (
+    confirm_admin_action,
+    get_changelists,
+    open_form,
+    post_admin_action,
+    read_download,
+)
+from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 pytestmark = pytest.mark.django_db
 
 
 def report(*lines):
-    room = StoredRoom(users := members(2))
+    driver = StoredTableDriver(users := create_members(2))
     for text in lines:
-        room.send(users[0].pk, "chat", text=text)
-        report_line(users[1], room.row, room.table.seq)
-    return users[0], list(ChatReport.objects.filter(table=room.row).order_by("pk"))
+        driver.send(users[0].pk, "chat", text=text)
+        report_line(users[1], driver.row, driver.table.seq)
+    return users[0], list(ChatReport.objects.filter(table=driver.row).order_by("pk"))
 
 
 def said(client, response):
@@ -34,22 +39,28 @@ def said(client, response):
 
 
 def exported(client, *rows):
-    text = downloaded(act(client, "export_csv", *rows)).decode("utf-8-sig")
+    text = read_download(post_admin_action(client, "export_csv", *rows)).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(text)))
 
 
 def test_every_action_says_what_it_did(admin_client):
     def row_for(model):
-        report("rude"), beat(*members(2)), Announcement.objects.create(text="Tea at six")
+        (
+            report("rude"),
+            record_win(*create_members(2)),
+            Announcement.objects.create(text="Tea at six"),
+        )
         Group.objects.create(name=uuid4().hex)
         rows = Table.objects.exclude(phase="closed") if model is Table else model.objects
         return rows.order_by("pk").last()
 
     request, tried = admin_client.get("/admin/").wsgi_request, set()
-    for model_admin in every_list().values():
+    for model_admin in get_changelists().values():
         for name in model_admin.get_actions(request).keys() - {"export_csv"}:
             fields = {"hours": 1, "amount": 1, "post": "yes"}
-            response = confirm(admin_client, name, row_for(model_admin.model), **fields)
+            response = confirm_admin_action(
+                admin_client, name, row_for(model_admin.model), **fields
+            )
             (message,) = said(admin_client, response)
             assert "done for" in message or "deleted 1" in message, name
             tried.add(name)
@@ -58,16 +69,16 @@ def test_every_action_says_what_it_did(admin_client):
 
 def test_an_action_names_what_it_left_as_it_was(admin_client, admin_user):
     speaker, (first, second) = report("rude", "ruder")
-    assert said(admin_client, act(admin_client, "dismiss", first)) == [
+    assert said(admin_client, post_admin_action(admin_client, "dismiss", first)) == [
         "Mark as dealt with: done for 1 of 1."
     ]
-    assert said(admin_client, act(admin_client, "dismiss", first, second)) == [
+    assert said(admin_client, post_admin_action(admin_client, "dismiss", first, second)) == [
         f"Mark as dealt with: done for 1 of 2. Not changed: {speaker}: rude"
     ]
-    assert said(admin_client, confirm(admin_client, "mute", first, second, hours=2)) == [
-        "Mute 2 h: done for 1 of 1."
-    ]
-    assert said(admin_client, confirm(admin_client, "ban", speaker, admin_user)) == [
+    assert said(
+        admin_client, confirm_admin_action(admin_client, "mute", first, second, hours=2)
+    ) == ["Mute 2 h: done for 1 of 1."]
+    assert said(admin_client, confirm_admin_action(admin_client, "ban", speaker, admin_user)) == [
         "Ban: done for 1 of 2. Not changed: admin"
     ]
 
@@ -77,22 +88,22 @@ def test_a_ban_has_a_reason_that_the_player_reads_and_may_end(admin_client, clie
     speaker, (row,) = report("rude")
     row = row if from_a_report else speaker
     client.force_login(speaker)
-    assert "The player sees this." in act(admin_client, "ban", row).text
-    assert "days" in confirm(admin_client, "ban", row, days=0).context["form"].errors
-    confirm(admin_client, "ban", row, note="Rude in chat", days=3)
+    assert "The player sees this." in post_admin_action(admin_client, "ban", row).text
+    assert "days" in confirm_admin_action(admin_client, "ban", row, days=0).context["form"].errors
+    confirm_admin_action(admin_client, "ban", row, note="Rude in chat", days=3)
     assert "Rude in chat" in client.get("/api/me").json()["message"]
     left = User.objects.get(pk=speaker.pk).banned_until - timezone.now()
     assert timedelta(days=2, hours=23) < left <= timedelta(days=3)
     assert "Banned until" in admin_client.get("/admin/accounts/user/").text
-    confirm(admin_client, "ban", row)
+    confirm_admin_action(admin_client, "ban", row)
     assert User.objects.get(pk=speaker.pk).banned_until is None
 
 
 def test_voids_confirmation_names_the_players_and_what_will_be_reversed(admin_client):
-    north, south = members(2)
-    match, in_play = beat(north, south, stake=25), StoredRoom([north, south]).match
+    north, south = create_members(2)
+    match, in_play = record_win(north, south, stake=25), StoredTableDriver([north, south]).match
     gain, loss = (abs(row.rating_change) for row in match.results.order_by("seat"))
-    page = act(admin_client, "void", match, in_play)
+    page = post_admin_action(admin_client, "void", match, in_play)
     assert dict(page.context["listed"]) == {
         f"{match} · p1, p2": [
             f"p1: Match +25, First win of the day +30, Rating +{gain}",

@@ -14,27 +14,26 @@ from django.utils import timezone
 from accounts.admin.base import BaseAdmin
 from accounts.models import Announcement, Season, User
 from game.reports import report_line
-from tests.support.admin import confirm
-from tests.support.admin_pages import Page, every_list
-from tests.support.server import MANAGE, run
-from tests.support.stored import StoredRoom, beat, members
+from tests.support.admin import ParsedPage, confirm_admin_action, get_changelists
+from tests.support.server import MANAGE, run_command
+from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 HUGE = "9" * 20
 
 
 def fill_every_list(client):
-    north, south, east = users = members(3)
+    north, south, east = users = create_members(3)
     for number in range(2):
         Season.objects.create(name=f"season {number}", starts_at=timezone.now())
         Announcement.objects.create(text=f"notice {number}")
         Group.objects.create(name=f"group {number}")
-        beat(north, south), beat(north, east), beat(south, east, "wuhu")
-        room = StoredRoom(users, "doudizhu")
-        room.send(north.pk, "chat", text="hello")
-        report_line(south, room.row, room.table.seq)
+        record_win(north, south), record_win(north, east), record_win(south, east, "wuhu")
+        driver = StoredTableDriver(users, "doudizhu")
+        driver.send(north.pk, "chat", text="hello")
+        report_line(south, driver.row, driver.table.seq)
     for _ in range(3):  # Enough to be listed as frequent opponents.
-        beat(north, south)
-    confirm(client, "mute", north, south, hours=1)
+        record_win(north, south)
+    confirm_admin_action(client, "mute", north, south, hours=1)
 
 
 def kind_of(link):
@@ -49,7 +48,7 @@ def kind_of(link):
 @pytest.mark.slow
 def test_every_link_of_every_list_leads_to_a_page(admin_client, monkeypatch):
     fill_every_list(admin_client)
-    for model_admin in every_list().values():
+    for model_admin in get_changelists().values():
         monkeypatch.setattr(model_admin, "list_per_page", 1)
     waiting, seen, failures = deque([("/admin/", 0)]), set(), []
     while waiting:
@@ -60,7 +59,9 @@ def test_every_link_of_every_list_leads_to_a_page(admin_client, monkeypatch):
         is_turned_back = "?e=1" in final or (final == "/admin/" != address)
         if response.status_code != 200 or is_turned_back:
             failures.append(address)
-        for link in sorted(Page(response.text, final).links) if final.startswith("/admin/") else ():
+        for link in (
+            sorted(ParsedPage(response.text, final).links) if final.startswith("/admin/") else ()
+        ):
             kind = kind_of(link)
             # The front page, a list, what a list links to, and from there the pages of rows.
             if kind not in seen and link != "/admin/" and (depth < 2 or len(kind[1]) < 2):
@@ -69,24 +70,24 @@ def test_every_link_of_every_list_leads_to_a_page(admin_client, monkeypatch):
     assert failures == []
     paged = {path for path, names in seen if "p" in names}
     unpaged = {"/admin/accounts/siterules/", "/admin/accounts/frequentopponents/"}
-    assert paged == set(every_list()) - unpaged
+    assert paged == set(get_changelists()) - unpaged
     assert ("/admin/game/match/", frozenset({("game", "wuhu")})) in seen
 
 
 def test_the_game_filter_filters_matches(admin_client):
-    north, south = members(2)
-    beat(north, south)
-    match = beat(north, south, "wuhu")
+    north, south = create_members(2)
+    record_win(north, south)
+    match = record_win(north, south, "wuhu")
     page = admin_client.get("/admin/game/match/", {"game": "wuhu"})
     assert list(page.context["cl"].result_list) == [match]
 
 
 def test_every_admin_checks_addresses_and_writes_only_changes():
-    assert [a for a in every_list().values() if not isinstance(a, BaseAdmin)] == []
+    assert [a for a in get_changelists().values() if not isinstance(a, BaseAdmin)] == []
 
 
 def garbled_addresses():
-    for page, model_admin in every_list().items():
+    for page, model_admin in get_changelists().items():
         for field in model_admin.opts.get_fields():
             endings = [f"={HUGE}"]
             if field.is_relation:
@@ -120,7 +121,7 @@ def garbled_requests_that_break():
         for asked in garbled_addresses():
             client.get(asked)
         request = client.get(asked := "/admin/").wsgi_request
-        for asked, model_admin in every_list().items():
+        for asked, model_admin in get_changelists().items():
             for action in list(model_admin.get_actions(request))[:1]:
                 for key in (HUGE, "x", "\0"):
                     client.post(asked, {"action": action, "_selected_action": key})
@@ -140,7 +141,7 @@ def test_no_garbled_address_breaks_a_page_on_sqlite(db):
 def test_no_garbled_address_breaks_a_page_on_postgresql(postgres, tmp_path):
     code = f"from {__name__} import garbled_requests_that_break as found; print(found())"
     command = [*MANAGE, "shell", "--no-imports", "-c", code]
-    result = run(command, tmp_path, DATABASE_URL=postgres.new_database())
+    result = run_command(command, tmp_path, DATABASE_URL=postgres.create_database())
     assert result.stdout.strip() == "[]", result.stderr
 
 

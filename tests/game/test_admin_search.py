@@ -4,10 +4,10 @@ from uuid import uuid4
 
 from django.db import connection
 
-from accounts.admin import finding
+from accounts.admin import search as finding
 from accounts.models import LedgerEntry
 from game.models import Match, Result
-from tests.support.stored import StoredRoom, members
+from tests.support.stored_table import StoredTableDriver, create_members
 
 
 def add_matches(table, users, count):
@@ -34,9 +34,9 @@ def search(client, page, text):
 
 
 def test_a_search_costs_the_same_in_a_list_three_times_as_long(admin_client, monkeypatch):
-    monkeypatch.setattr(finding, "MOST_SORTED", 500)
-    *common, rare = members(9)
-    table, costs = StoredRoom([rare]).row, []
+    monkeypatch.setattr(finding, "MAX_SORTED_ROWS", 500)
+    *common, rare = create_members(9)
+    table, costs = StoredTableDriver([rare]).row, []
     add_matches(table, [rare], 3)
     pages = ["/admin/game/match/", "/admin/game/result/", "/admin/accounts/ledgerentry/"]
     searches = [(page, text) for page in pages for text in ("p", rare.username)]
@@ -47,6 +47,6 @@ def test_a_search_costs_the_same_in_a_list_three_times_as_long(admin_client, mon
         s for s, small, large in zip(searches, *costs, strict=True) if large > small * 1.2 + 5
     ] == []
     walked = [search(admin_client, *asked)[0] for asked in searches]
-    monkeypatch.setattr(finding, "MOST_SORTED", 10**6)
+    monkeypatch.setattr(finding, "MAX_SORTED_ROWS", 10**6)
     assert walked == [search(admin_client, *asked)[0] for asked in searches]
     assert [len(rows) for rows in walked] == [25, 3, 25, 3, 25, 4]

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from accounts import endpoints
+from accounts.api import endpoints
 from accounts.models import User
 
 pytestmark = pytest.mark.django_db

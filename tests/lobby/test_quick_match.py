@@ -9,19 +9,19 @@ import pytest
 from django.db.models import F
 from django.test import Client
 
-from accounts import access
-from accounts.blocking import set_blocked
 from accounts.models import SiteRules, User
+from accounts.moderation.bans import set_banned
+from accounts.moderation.blocking import set_blocked
 from game.models import Table
-from game.storage import log, pulse
-from game.storage.opening import person
-from game.tables import commands, playing, seating
-from game.tables.deciding import decide
-from game.tables.model import Visit
+from game.storage import event_store, site_clock
+from game.storage.opening import build_identity
+from game.tables import commands, gameplay, seating
+from game.tables.dispatch import handle_command
+from game.tables.state import ConnectionInfo
 from lobby.models import Seeker
-from tests.support.room import Room
-from tests.support.services import eventually
-from tests.support.stored import StoredRoom, members
+from tests.support.services import wait_until
+from tests.support.stored_table import StoredTableDriver, create_members
+from tests.support.table_driver import TableDriver
 
 
 class Player:
@@ -37,30 +37,34 @@ class Player:
         return self.ask(**fields)["code"]
 
     def act(self, code, action):
-        log.act(Table.objects.get(code=code).pk, action, pulse.beat())
+        event_store.apply_action(Table.objects.get(code=code).pk, action, site_clock.heartbeat())
 
     def connect(self, code):
-        visit = Visit(f"{code}:{self.user.pk}", person(self.user), "worker", False)
-        self.act(code, partial(seating.connect, visit=visit))
+        connection = ConnectionInfo(
+            f"{code}:{self.user.pk}", build_identity(self.user), "worker", False
+        )
+        self.act(code, partial(seating.connect, connection=connection))
 
     def disconnect(self, code):
-        self.act(code, partial(seating.disconnect, visit_id=f"{code}:{self.user.pk}"))
+        self.act(code, partial(seating.disconnect, connection_id=f"{code}:{self.user.pk}"))
 
     def send(self, code, command):
-        self.act(code, partial(decide, visit_id=f"{code}:{self.user.pk}", command=command))
+        self.act(
+            code, partial(handle_command, connection_id=f"{code}:{self.user.pk}", command=command)
+        )
 
 
 @pytest.fixture
 def players(db):
-    return lambda count, game="doudizhu": [Player(user, game) for user in members(count)]
+    return lambda count, game="doudizhu": [Player(user, game) for user in create_members(count)]
 
 
 def table(code):
-    return log.load(Table.objects.get(code=code).pk)
+    return event_store.load_table(Table.objects.get(code=code).pk)
 
 
 def seated(code):
-    return {sitter.user for sitter in table(code).sitters.values()}
+    return {player.user for player in table(code).seated_players.values()}
 
 
 def ids(*players):
@@ -72,17 +76,17 @@ def start(group):
     for player in group:
         player.connect(code)
         player.send(code, commands.Ready())
-    assert table(code).running
+    assert table(code).running_match
     return code
 
 
 def play_a_hand(group, staying):
     """Afterwards the first few are ready to play again, and the others have left."""
 
-    def play_out(draft):
-        while match := draft.table.running:
-            move = list(draft.table.rules.legal_moves(match.state))[-1]
-            playing.computer_move(draft, match.moment, str(move))
+    def play_out(change):
+        while match := change.table.running_match:
+            move = list(change.table.rules.legal_moves(match.state))[-1]
+            gameplay.play_computer_move(change, match.position_key, str(move))
 
     code = start(group)
     for player in group:
@@ -124,7 +128,7 @@ def test_a_seat_that_is_left_is_refilled_from_the_queue(players):
     assert newcomer.look() == code
     newcomer.connect(code)
     newcomer.send(code, commands.Ready())
-    assert table(code).running
+    assert table(code).running_match
 
 
 def test_short_tables_merge_into_the_fuller_one(players):
@@ -166,7 +170,7 @@ def test_asking_replays_no_log_while_no_table_can_start(players, monkeypatch):
     code = play_a_hand(group, staying=1)
     group[0].send(code, commands.AddBot())
     group[0].send(code, commands.Configure(locked=True))
-    monkeypatch.setattr(log, "load", lambda *_: pytest.fail("a log was replayed"))
+    monkeypatch.setattr(event_store, "load_table", lambda *_: pytest.fail("a log was replayed"))
     assert [player.look() for player in (group[0], newcomer)] == [None, None]
 
 
@@ -197,11 +201,11 @@ def test_computers_take_the_seats_for_which_nobody_is_looking(players):
     south.look()
     code = north.look(level="hard")
     assert (south.look(), seated(code)) == (code, {*ids(north, south), None})
-    assert [sitter.level for sitter in table(code).seats[2:]] == ["hard", "hard"]
+    assert [player.level for player in table(code).seats[2:]] == ["hard", "hard"]
     group = players(3)
     code = play_a_hand(group, staying=2)
     assert group[1].look(level="easy") == code
-    assert table(code).running
+    assert table(code).running_match
 
 
 def test_people_who_block_each_other_are_kept_apart_and_hold_nobody_up(players):
@@ -223,10 +227,10 @@ def test_the_link_to_a_quick_table_is_no_way_round_a_players_block(players):
 def test_bans_penalties_and_bots_keep_out_of_the_queue(players):
     banned, leaver, north = players(3, "wuhu")
     banned.look()
-    access.set_banned(User.objects.filter(pk=banned.user.pk), True)
-    StoredRoom([leaver.user, north.user], "doudizhu").send(leaver.user.pk, "leave")
+    set_banned(User.objects.filter(pk=banned.user.pk), True)
+    StoredTableDriver([leaver.user, north.user], "doudizhu").send(leaver.user.pk, "leave")
     bot = Player(User.objects.create_user("robot", owner=north.user), "wuhu")
-    guest = Player(members(1, is_guest=True)[0], "wuhu")
+    guest = Player(create_members(1, is_guest=True)[0], "wuhu")
     SiteRules.objects.update_or_create(defaults={"guests_allowed": False})
     refusals = [player.ask()["error"] for player in (leaver, bot, guest)]
     assert refusals == ["must_wait", "people_only", "no_guests"]
@@ -248,13 +252,13 @@ def test_a_quick_table_is_listed_only_while_there_is_a_match_to_watch(players):
 
 
 @pytest.mark.slow
-def test_a_crowd_on_two_servers_fills_whole_tables(serve, postgres, redis):
-    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
-    servers = [serve(**shared), serve(**shared)]
+def test_a_crowd_on_two_servers_fills_whole_tables(start_server, postgres, redis):
+    shared = {"DATABASE_URL": postgres.create_database(), "REDIS_URL": redis.url}
+    servers = [start_server(**shared), start_server(**shared)]
 
     def arrive(number):
         server, codes = servers[number % 2], []
-        guest = server.guest()
+        guest = server.create_guest()
 
         def is_seated():
             codes.append(
@@ -262,7 +266,7 @@ def test_a_crowd_on_two_servers_fills_whole_tables(serve, postgres, redis):
             )
             return codes[-1]
 
-        eventually(is_seated)
+        wait_until(is_seated)
         return codes[-1]
 
     with ThreadPoolExecutor(12) as crowd:
@@ -270,17 +274,17 @@ def test_a_crowd_on_two_servers_fills_whole_tables(serve, postgres, redis):
 
 
 def test_anyone_waiting_may_call_the_computer_and_nobody_waits_long_for_a_ghost():
-    room = Room(quick=True).connect(1, 2)
-    room.disconnect(1)
-    room.wait(10)
-    room.connect(3).send(3, "add_bot")
-    assert room.names == ["p3", "p2", "Longjing"]
+    driver = TableDriver(quick=True).connect(1, 2)
+    driver.disconnect(1)
+    driver.advance_clock(10)
+    driver.connect(3).send(3, "add_bot")
+    assert driver.seat_names == ["p3", "p2", "Longjing"]
 
 
 def test_a_quick_match_does_not_start_without_someone_who_has_gone():
-    room = Room("wuhu", quick=True).connect(1)
-    room.send(1, "ready")
-    room.disconnect(1)
-    room.connect(2).send(2, "ready")
-    assert room.table.phase == "waiting"
-    assert room.connect(1).table.phase == "playing"
+    driver = TableDriver("wuhu", quick=True).connect(1)
+    driver.send(1, "ready")
+    driver.disconnect(1)
+    driver.connect(2).send(2, "ready")
+    assert driver.table.phase == "waiting"
+    assert driver.connect(1).table.phase == "playing"

@@ -24,7 +24,7 @@ AT_A_TABLE = ["play"] * 6 + ["idle", "never_come", "ready_and_drop", "ready_and_
 class Person:
     def __init__(self, servers, seed):
         self.servers, self.dice = servers, random.Random(seed)
-        self.guest = servers[0].guest()
+        self.guest = servers[0].create_guest()
         self.is_unruly, self.until = True, 0
         self.socket = self.code = None
         self.waits = [[]]
@@ -92,7 +92,7 @@ class Person:
             self.watch(self.dice.uniform(0, 3) if deed == "play" and self.is_unruly else 0)
             if deed == "leave":
                 self.socket.send("leave")
-                self.socket.close_code()
+                self.socket.wait_for_close()
                 return False
             if deed != "idle":
                 self.socket.send("ready")
@@ -140,10 +140,10 @@ def were_left_waiting(waits):
 
 
 @pytest.mark.parametrize("seed", [1])
-def test_no_seeker_is_left_waiting_and_nobody_is_staked_unseen(postgres, redis, serve, seed):
-    shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+def test_no_seeker_is_left_waiting_and_nobody_is_staked_unseen(postgres, redis, start_server, seed):
+    shared = {"DATABASE_URL": postgres.create_database(), "REDIS_URL": redis.url}
     quick = {"TEAHOUSE_COMPUTER_SECONDS": "0.01", "TEAHOUSE_SEARCH": "off"}
-    servers = [serve(**shared, **quick), serve(**shared, **quick)]
+    servers = [start_server(**shared, **quick), start_server(**shared, **quick)]
     people = [Person(servers, f"{seed}:{number}") for number in range(PEOPLE)]
     with ThreadPoolExecutor(PEOPLE) as crowd:
         list(crowd.map(lambda person: person.live(UNRULY_SECONDS, is_unruly=True), people))

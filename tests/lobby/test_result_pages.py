@@ -9,16 +9,21 @@ from django.core.cache import cache
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from accounts import rewards
-from accounts.bots.keeping import make_bot
+from accounts.bots.services import create_bot
 from accounts.models import Season, SiteRules, Standing, User, Victory
-from accounts.ranking.boards import week_of
-from accounts.ranking.skill import PROVISIONAL_MATCHES
-from game.storage import results
+from accounts.points import rewards
+from accounts.ranking.leaderboards import get_week_key
+from accounts.ratings import PROVISIONAL_MATCHES
+from game.schemas import TableRequest
 from game.storage.opening import open_table
-from game.wishes import Wish
-from tests.support.admin_pages import open_form
-from tests.support.stored import StoredRoom, beat, entries, members
+from game.storage.voiding.services import void_matches
+from tests.support.admin import open_form
+from tests.support.stored_table import (
+    StoredTableDriver,
+    create_members,
+    get_ledger_entries,
+    record_win,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -32,56 +37,56 @@ def status(client, row):
 
 
 def test_a_table_says_why_it_is_unrated(client):
-    north, south = members(2)
-    (guest,) = members(1, is_guest=True)
-    knife, fork = make_bot(south, "Knife"), make_bot(south, "Fork")
+    north, south = create_members(2)
+    (guest,) = create_members(1, is_guest=True)
+    knife, fork = create_bot(south, "Knife"), create_bot(south, "Fork")
     client.force_login(north)
-    for room, unranked, why in [
-        (StoredRoom([north, guest]), "company", "a guest is playing"),
-        (StoredRoom([north]), "company", "a computer is playing"),
-        (StoredRoom([north, south], rated=False), "casual", "a casual table"),
-        (StoredRoom([south, knife]), "company", "bots with people"),
-        (StoredRoom([knife, fork]), "company", "bots of one owner"),
+    for driver, unranked, why in [
+        (StoredTableDriver([north, guest]), "company", "a guest is playing"),
+        (StoredTableDriver([north]), "company", "a computer is playing"),
+        (StoredTableDriver([north, south], rated=False), "casual", "a casual table"),
+        (StoredTableDriver([south, knife]), "company", "bots with people"),
+        (StoredTableDriver([knife, fork]), "company", "bots of one owner"),
     ]:
         expected = {"weight": None, "unranked": unranked, "message": f"Not rated: {why}"}
-        assert status(client, room.row) == expected
-        room.send(room.table.host, "resign")
-        assert status(client, room.row) == expected
-    one_screen = open_table(north, Wish("wuhu", one_screen=True))
+        assert status(client, driver.row) == expected
+        driver.send(driver.table.creator, "resign")
+        assert status(client, driver.row) == expected
+    one_screen = open_table(north, TableRequest("wuhu", one_screen=True))
     assert status(client, one_screen)["message"] == "Not rated: one screen"
     assert client.get("/api/tables/nothing/rating").status_code == 404
 
 
 def test_a_table_gives_the_weight_of_its_match_in_play_and_then_of_the_next(client):
     SiteRules.objects.create(full_weight_matches=1)
-    room = StoredRoom(pair := members(2))
+    driver = StoredTableDriver(pair := create_members(2))
     client.force_login(pair[0])
-    beat(*pair)
-    assert status(client, room.row) == {"weight": 100, "unranked": None, "message": "Rated"}
-    room.send(pair[1].pk, "resign")
-    assert status(client, room.row)["message"] == "Rated at 33%: these players meet often"
+    record_win(*pair)
+    assert status(client, driver.row) == {"weight": 100, "unranked": None, "message": "Rated"}
+    driver.send(pair[1].pk, "resign")
+    assert status(client, driver.row)["message"] == "Rated at 33%: these players meet often"
     for user in pair:
-        room.send(user.pk, "ready")
-    room.send(pair[1].pk, "resign")
-    assert client.get(f"/api/matches/{room.table.match.id}/results").json()["weight"] == 33
+        driver.send(user.pk, "ready")
+    driver.send(pair[1].pk, "resign")
+    assert client.get(f"/api/matches/{driver.table.match.id}/results").json()["weight"] == 33
     assert "Rated at 33%" in client.get(pair[0].get_absolute_url()).text
 
 
 def test_a_match_stays_unrated_when_its_guest_registers_and_the_next_is_rated(client):
-    room = StoredRoom([*members(1), *members(1, is_guest=True)])
+    driver = StoredTableDriver([*create_members(1), *create_members(1, is_guest=True)])
     User.objects.update(is_guest=False)
     client.force_login(User.objects.first())
-    assert status(client, room.row)["unranked"] == "company"
-    room.send(room.table.host, "resign")
-    assert status(client, room.row)["message"] == "Rated"
+    assert status(client, driver.row)["unranked"] == "company"
+    driver.send(driver.table.creator, "resign")
+    assert status(client, driver.row)["message"] == "Rated"
 
 
 def test_a_new_rating_is_marked_provisional_wherever_it_shows(client):
-    north, south = members(2)
+    north, south = create_members(2)
     client.force_login(north)
     pages = ["/leaderboard/?by=rating", north.get_absolute_url()]
     for played in range(1, PROVISIONAL_MATCHES + 1):
-        match = beat(north, south)
+        match = record_win(north, south)
         if played >= PROVISIONAL_MATCHES - 1:
             is_new = played < PROVISIONAL_MATCHES
             own = client.get(f"/api/matches/{match.pk}/results").json()["results"][0]
@@ -93,9 +98,9 @@ def test_a_new_rating_is_marked_provisional_wherever_it_shows(client):
 
 
 def test_the_ledger_names_the_game_the_opponents_and_the_date_with_a_link(client):
-    north, south = members(2)
-    first, second = beat(north, south, "wuhu"), beat(north, south)
-    results.void([first], "agreed", south)
+    north, south = create_members(2)
+    first, second = record_win(north, south, "wuhu"), record_win(north, south)
+    void_matches([first], "agreed", south)
     client.force_login(north)
     page = client.get("/accounts/points/")
     assert re.search(
@@ -107,8 +112,8 @@ def test_the_ledger_names_the_game_the_opponents_and_the_date_with_a_link(client
 
 def test_a_penalty_in_a_running_match_has_no_link_and_none_of_zero_has_a_sign(client):
     SiteRules.objects.create(timeouts_penalty=0)
-    room = StoredRoom(users := members(3), "doudizhu")
-    room.send(users[0].pk, "leave")
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    driver.send(users[0].pk, "leave")
     client.force_login(users[0])
     page = words(client.get("/accounts/points/"))
     assert "Left a match−20 Ran out of time again0 " in page
@@ -116,16 +121,16 @@ def test_a_penalty_in_a_running_match_has_no_link_and_none_of_zero_has_a_sign(cl
 
 
 def test_the_profile_shows_as_points_only_points_that_moved(client):
-    north, south = members(2)
-    beat(north, south, stake=0, rated=False), beat(south, north, stake=0, rated=False)
-    beat(north, south, stake=7, rated=False)
+    north, south = create_members(2)
+    record_win(north, south, stake=0, rated=False), record_win(south, north, stake=0, rated=False)
+    record_win(north, south, stake=7, rated=False)
     page = words(client.get(north.get_absolute_url()))
     assert re.findall(r"Replay (\S+)", page) == ["+7", "Lost", "Won"]
 
 
 def test_the_rating_board_opens_on_the_readers_own_game_or_else_the_fullest(client):
-    north, south, east, west, newcomer = members(5)
-    beat(north, south, "wuhu"), beat(east, south), beat(west, south)
+    north, south, east, west, newcomer = create_members(5)
+    record_win(north, south, "wuhu"), record_win(east, south), record_win(west, south)
     opened = []
     for reader in (north, east, newcomer):
         client.force_login(reader)
@@ -145,43 +150,43 @@ def test_a_season_that_the_next_one_ended_shows_its_end(client, admin_client):
 def test_days_and_weeks_are_the_sites_whatever_the_readers_zone(settings, monkeypatch):
     settings.TIME_ZONE, sunday_evening = "Asia/Shanghai", datetime(2026, 3, 1, 14, tzinfo=UTC)
     monkeypatch.setattr(timezone, "now", lambda: sunday_evening)
-    north, south = members(2)
+    north, south = create_members(2)
     for zone in ("Asia/Shanghai", "Pacific/Auckland"):
         with timezone.override(zone):
-            beat(north, south)
-            rewards.claim(north)
-    assert entries(north, "first_win", "daily") == [("first_win", 30), ("daily", 50)]
+            record_win(north, south)
+            rewards.claim_rewards(north)
+    assert get_ledger_entries(north, "first_win", "daily") == [("first_win", 30), ("daily", 50)]
     periods = {line.board.split(":")[-1] for line in Standing.objects.all()}
-    assert periods == {"all", week_of(sunday_evening.date())}
+    assert periods == {"all", get_week_key(sunday_evening.date())}
 
 
 def test_a_date_that_steps_back_with_the_sites_zone_is_no_new_day(monkeypatch):
-    north, south = members(2)
-    beat(north, south)
+    north, south = create_members(2)
+    record_win(north, south)
     yesterday = timezone.now() - timedelta(days=1)
     monkeypatch.setattr(timezone, "now", lambda: yesterday)
-    beat(north, south)
-    assert entries(north, "first_win") == [("first_win", 30)]
+    record_win(north, south)
+    assert get_ledger_entries(north, "first_win") == [("first_win", 30)]
 
 
 def test_the_admin_sees_the_pairs_who_meet_often(admin_client, client):
-    farmer, friend, stranger = members(3)
+    farmer, friend, stranger = create_members(3)
     for _ in range(4):
-        beat(farmer, friend)
-    beat(friend, farmer, "wuhu"), beat(farmer, stranger)
-    StoredRoom([friend, farmer]).end((0, 0))
+        record_win(farmer, friend)
+    record_win(friend, farmer, "wuhu"), record_win(farmer, stranger)
+    StoredTableDriver([friend, farmer]).end((0, 0))
     listing = "/admin/accounts/frequentopponents/"
     assert listing in admin_client.get("/admin/").text
     page = admin_client.get(listing)
     assert words(page).endswith(f"Results {farmer} {friend} 6 Won 4, lost 1, drawn 1")
     link = re.search(r'href="(/admin/game/match/\?[^"]+)"', page.text)[1]
     assert len(admin_client.get(link).context["cl"].result_list) == 7
-    client.force_login(*members(1, is_staff=True))
+    client.force_login(*create_members(1, is_staff=True))
     assert client.get(listing).status_code == 403
 
 
 def test_the_admins_front_page_leads_to_one_sided_pairs_which_are_listed_first(admin_client):
-    farmer, second_account, north, south = members(4)
+    farmer, second_account, north, south = create_members(4)
     wins = {(farmer, second_account): 20, (north, south): 60, (south, north): 30}
     for (winner, loser), count in wins.items():
         Victory.objects.bulk_create(

@@ -1,28 +1,80 @@
 """What an admin does, through Django's test client."""
 
+from html.parser import HTMLParser
+from urllib.parse import urljoin
 from uuid import uuid4
 
 from asgiref.sync import async_to_sync
+from django.contrib import admin
 from django.forms.models import model_to_dict
+from django.urls import reverse
 
 from accounts.models import SiteRules
 
 
-def act(client, action, *rows, **fields):
+def get_changelists():
+    """Return each registered model's admin, by the address of its list."""
+    return {
+        reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"): model_admin
+        for model, model_admin in admin.site._registry.items()
+    }
+
+
+class ParsedPage(HTMLParser):
+    """`links` are absolute. `form` is what its fields would send, left as they are."""
+
+    def __init__(self, html, address=""):
+        super().__init__()
+        self.address, self.links, self.form, self._field = address, set(), {}, None
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        attrs = dict(attrs)
+        if tag == "a" and attrs.get("href", "#")[:1] not in ("", "#"):
+            self.links.add(urljoin(self.address, attrs["href"]))
+        elif tag in ("select", "textarea"):
+            self._field = attrs.get("name")
+        elif tag == "option" and "selected" in attrs:
+            self.form.setdefault(self._field, []).append(attrs["value"])
+        elif tag == "input" and "name" in attrs and attrs["type"] != "submit":
+            if attrs["type"] != "checkbox":
+                self.form.setdefault(attrs["name"], []).append(attrs.get("value", ""))
+            elif "checked" in attrs:
+                self.form[attrs["name"]] = ["on"]
+
+    def handle_data(self, data):
+        if self.lasttag == "textarea" and self._field:
+            self.form[self._field], self._field = [data.removeprefix("\n")], None
+
+
+def open_form(client, address):
+    """Return a function that saves the page, as it is now, with some fields changed."""
+    shown = ParsedPage(client.get(address).text).form
+
+    def save(**changes):
+        form = {name: value for name, value in (shown | changes).items() if value is not None}
+        return client.post(address, form)
+
+    return save
+
+
+def post_admin_action(client, action, *rows, **fields):
     page = f"/admin/{rows[0]._meta.app_label}/{rows[0]._meta.model_name}/"
     chosen = [row.pk for row in rows]
     return client.post(page, {"action": action, "_selected_action": chosen, **fields})
 
 
-def confirm(client, action, *rows, **fields):
-    return act(client, action, *rows, **{"request_id": uuid4(), "note": "spam", **fields})
+def confirm_admin_action(client, action, *rows, **fields):
+    return post_admin_action(
+        client, action, *rows, **{"request_id": uuid4(), "note": "spam", **fields}
+    )
 
 
-def set_rules(client, **changes):
+def set_site_rules(client, **changes):
     form = model_to_dict(SiteRules.current()) | changes
     assert client.post("/admin/accounts/siterules/1/change/", form).status_code == 302
 
 
 @async_to_sync
-async def downloaded(response):
+async def read_download(response):
     return b"".join([part async for part in response.streaming_content])

@@ -4,10 +4,32 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.services import program
+from tests.support.client import play_match
+from tests.support.server import ROOT
+from tests.support.services import find_program
+
+AXE_SCRIPT = ROOT / "node_modules/axe-core/axe.min.js"
+# Preloading copies imported style sheets into the page, which our policy forbids.
+_RUN = "axe.run({ resultTypes: ['violations'], preload: false })"
+
+
+def find_axe_violations(page):
+    """Return them for the page as it is now, in light and then in dark."""
+    if not page.evaluate("'axe' in globalThis"):
+        page.evaluate(AXE_SCRIPT.read_text("utf-8"))
+    found = []
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        # The admin's colours fade from one scheme to the other.
+        page.wait_for_function("() => document.getAnimations().length === 0")
+        for fault in page.evaluate(_RUN)["violations"]:
+            if fault["impact"] in ("serious", "critical"):
+                found += [(page.url, scheme, fault["id"], node["html"]) for node in fault["nodes"]]
+    return found
+
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
-SIDEWAYS = {**PHONE, "viewport": {"width": 844, "height": 390}}
+PHONE_LANDSCAPE = {**PHONE, "viewport": {"width": 844, "height": 390}}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PASSWORD = "jasmine-and-oolong"
 LAN_NAME = "teahouse.test"
@@ -60,8 +82,8 @@ expect.set_options(timeout=20_000)
 
 
 @contextmanager
-def chromium():
-    path = program("chromium", "chromium-browser", "google-chrome", "chrome", _MAC_CHROME)
+def launch_chromium():
+    path = find_program("chromium", "chromium-browser", "google-chrome", "chrome", _MAC_CHROME)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=_ARGUMENTS)
 
@@ -202,3 +224,21 @@ def play_to_the_end(pages, move=take_turn):
         if not any(move(page) for page in pages):
             pages[0].wait_for_timeout(40)
     raise AssertionError("the match did not end")
+
+
+def seat_page_as_landlord(page, server):
+    """Seat the page with two guests who pass until it has bid 3."""
+    guests = [server.create_guest(), server.create_guest()]
+    code = guests[0].open_table(turn_seconds=0)
+    sockets = [guest.join(code) for guest in guests]
+    page.goto(f"{server.url}/t/{code}")
+    button(page, "Join as a guest").click()
+    for socket in sockets:
+        socket.send("ready")
+    button(page, "I am ready").click()
+    for socket in sockets:
+        socket.wait_for_state(lambda state: state["match"])
+    play_match(sockets, lambda view: "pass", plies=2 - sockets[0].match["turn"])
+    button(page, "Bid 3").click()
+    expect(page.locator("card-hand button")).to_have_count(20)
+    return sockets

@@ -4,15 +4,15 @@ import shutil
 import subprocess
 
 from tests.support.server import ROOT
-from tests.support.services import program
+from tests.support.services import find_program
 
 _UNTRACKED = shutil.ignore_patterns(".*_cache", ".git", ".venv*", "__pycache__", "data", "node_*")
 
 
-def fresh_clone(folder):
+def make_fresh_clone(folder):
     origin, clone = folder / "origin", folder / "my teahouse 茶馆"
     shutil.copytree(ROOT, origin, ignore=_UNTRACKED)
-    git = [program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    git = [find_program("git"), "-c", "user.name=test", "-c", "user.email=test@example.com"]
     for step in (
         ["init"],
         ["add", "."],

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from game.rules.doudizhu.generation import plays
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.ranks import pick, ranks_of
+from game.rules.doudizhu.plays import generate_plays
+from game.rules.doudizhu.ranks import get_ranks, pick_cards
 
-PATIENCE = 30
+RECEIVE_TIMEOUT = 30
 
 
 @dataclass
-class Guest:
+class ApiClient:
     server: object
     token: str
     name: str
@@ -35,12 +35,12 @@ class Guest:
         assert status == 201, answer
         return answer["code"]
 
-    def knock(self, code, server=None):
-        return Socket(server or self.server, f"/ws/tables/{code}", self.headers)
+    def connect(self, code, server=None):
+        return SocketClient(server or self.server, f"/ws/tables/{code}", self.headers)
 
     def join(self, code, server=None):
-        socket = self.knock(code, server)
-        socket.next("state")
+        socket = self.connect(code, server)
+        socket.wait_for_frame("state")
         return socket
 
     def ledger(self):
@@ -51,9 +51,9 @@ class Guest:
         return entries
 
 
-class Socket:
+class SocketClient:
     def __init__(self, server, path, headers=None):
-        self.line = connect(
+        self.connection = connect(
             f"ws://127.0.0.1:{server.port}{path}",
             additional_headers=headers,
             proxy=None,
@@ -61,55 +61,55 @@ class Socket:
             ping_interval=None,
             close_timeout=1,
         ).__enter__()
-        self.texts = []
+        self.raw_frames = []
         self.state = None
         server.sockets.append(self)
 
     def close(self):
-        self.line.close()
+        self.connection.close()
 
     def send(self, kind, **fields):
-        self.line.send(json.dumps({"type": kind, **fields}))
+        self.connection.send(json.dumps({"type": kind, **fields}))
 
-    def receive(self, seconds=PATIENCE):
-        self.texts.append(self.line.recv(seconds))
-        frame = json.loads(self.texts[-1])
+    def receive(self, seconds=RECEIVE_TIMEOUT):
+        self.raw_frames.append(self.connection.recv(seconds))
+        frame = json.loads(self.raw_frames[-1])
         if frame["type"] == "state":
             assert frame["version"] >= (self.state or frame)["version"]
             self.state = frame
         return frame
 
-    def next(self, kind):
-        give_up_at = time.monotonic() + PATIENCE
+    def wait_for_frame(self, kind):
+        give_up_at = time.monotonic() + RECEIVE_TIMEOUT
         while (frame := self.receive(give_up_at - time.monotonic()))["type"] != kind:
             assert frame["type"] != "error", frame
         return frame
 
-    def until(self, condition):
+    def wait_for_state(self, condition):
         while not condition(self.state):
-            self.next("state")
+            self.wait_for_frame("state")
         return self.state
 
-    def refusal(self, kind, **fields):
+    def send_expecting_error(self, kind, **fields):
         self.send(kind, **fields)
-        return self.next("error")["error"]
+        return self.wait_for_frame("error")["error"]
 
-    def farewell(self):
+    def wait_for_disconnect(self):
         """Return the error that ends the connection, and the close code after it."""
-        error = self.next("error")
-        return error["error"], self.close_code()
+        error = self.wait_for_frame("error")
+        return error["error"], self.wait_for_close()
 
-    def close_code(self):
+    def wait_for_close(self):
         try:
             while True:
                 self.receive()
         except ConnectionClosed as closed:
             return closed.rcvd.code
 
-    def settle(self):
+    def wait_until_idle(self):
         """Return once the server has dealt with all that was sent."""
         self.send("ping")
-        return self.next("pong")
+        return self.wait_for_frame("pong")
 
     @property
     def match(self):
@@ -119,12 +119,12 @@ class Socket:
         self.send("move", match=self.match["id"], ply=self.match["ply"], move=move)
 
 
-def random_move(view, random):
+def choose_random_move(view, random):
     options = list(view["calls"])
     if view["can_play"]:
         lead = Cards(tuple(view["lead"]["cards"])).as_play() if view["lead"] else None
-        found = plays(ranks_of(view["hand"]), lead)
-        options += [" ".join(pick(view["hand"], play.ranks)) for play in found]
+        found = generate_plays(get_ranks(view["hand"]), lead)
+        options += [" ".join(pick_cards(view["hand"], play.ranks)) for play in found]
     return random.choice(options)
 
 
@@ -133,10 +133,10 @@ def start_match(sockets, nonce=""):
     for socket in sockets:
         socket.send("ready", ready=True, nonce=nonce)
     for socket in sockets:
-        socket.until(lambda state: state["match"] and state["match"]["id"] != earlier)
+        socket.wait_for_state(lambda state: state["match"] and state["match"]["id"] != earlier)
 
 
-def play(sockets, choose, plies=1000):
+def play_match(sockets, choose, plies=1000):
     """Play on with one socket a seat, in order of seat, and return the last match shown."""
     for _ in range(plies):
         match = sockets[0].match
@@ -145,11 +145,30 @@ def play(sockets, choose, plies=1000):
         mover, before = sockets[match["turn"]], (match["id"], match["ply"])
         mover.move(choose(mover.match["view"]))
         for socket in sockets:
-            socket.until(lambda s, old=before: (s["match"]["id"], s["match"]["ply"]) != old)
+            socket.wait_for_state(
+                lambda s, old=before: (s["match"]["id"], s["match"]["ply"]) != old
+            )
     return sockets[0].match
 
 
-def seat_three(server, **terms):
-    guests = [server.guest() for _ in range(3)]
+def seat_three_guests(server, **terms):
+    guests = [server.create_guest() for _ in range(3)]
     code = guests[0].open_table(**terms)
     return code, guests, [guest.join(code) for guest in guests]
+
+
+_MAKE = """
+import json, secrets
+from accounts.bots.services import create_bot, create_token
+from accounts.models import User
+def new_bot():
+    owner = User.objects.create_user(f"owner {secrets.token_urlsafe(6)}")
+    bot = create_bot(owner, f"bot {secrets.token_urlsafe(6)}")
+    return create_token(bot, "test"), bot.username
+print(json.dumps([new_bot() for _ in range(%d)]))
+"""
+
+
+def create_bot_clients(server, count):
+    """Each has an owner of its own."""
+    return [ApiClient(server, *made) for made in json.loads(server.shell(_MAKE % count))]

@@ -2,12 +2,12 @@
 
 from game.rules import GAMES
 from game.rules.cards import DECK
-from game.rules.doudizhu.plays import recognise
-from game.rules.doudizhu.ranks import pick
-from game.rules.options import complete
+from game.rules.doudizhu.plays import recognise_play
+from game.rules.doudizhu.ranks import pick_cards
+from game.rules.options import resolve_options
 
 RULES = GAMES["doudizhu"]
-OPTIONS = complete(RULES.options, {})
+OPTIONS = resolve_options(RULES.options, {})
 LETTERS = "3456789TJQKA2BR"
 
 
@@ -16,14 +16,14 @@ def ranks(text):
 
 
 def play(text):
-    return recognise(ranks(text))
+    return recognise_play(ranks(text))
 
 
 def cards(text, pile=DECK):
-    return " ".join(pick(pile, ranks(text)))
+    return " ".join(pick_cards(pile, ranks(text)))
 
 
-def setup(*hands, kitty="", first=0):
+def make_setup(*hands, kitty="", first=0):
     """Deal the named ranks, and fill up the hands and the kitty with the lowest cards left."""
     left, piles = list(DECK), []
     for text in [*hands, *[""] * (3 - len(hands)), kitty]:
@@ -36,7 +36,7 @@ def setup(*hands, kitty="", first=0):
     return {"hands": dealt, "kitty": rest, "first": first}
 
 
-def after(start, *moves, **options):
+def state_after(start, *moves, **options):
     state = RULES.start({**OPTIONS, **options}, start)
     for move in moves:
         is_cards = set(move) <= set(LETTERS)

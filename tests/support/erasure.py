@@ -16,11 +16,11 @@ def finish_erasures():
     for rounds in range(100):
         if not PendingErasure.objects.exists():
             return rounds
-        erasure.remove_names()
+        erasure.run_erasure_batch()
     raise AssertionError("the names were never removed")
 
 
-def tables_that_hold(*texts):
+def find_db_tables_containing(*texts):
     """Search every row of every table, with JSON's escapes, and the sessions decoded."""
     dump = {"sessions": str([session.get_decoded() for session in Session.objects.all()])}
     with connection.cursor() as cursor:

@@ -9,14 +9,14 @@ from pathlib import Path
 import requests
 from websockets.asyncio.client import connect
 
-from tests.support.client import Guest
+from tests.support.client import ApiClient
 from tests.support.server import ROOT
-from tests.support.services import eventually, free_port, is_listening, program
+from tests.support.services import find_free_port, find_program, is_listening, wait_until
 
 
 class Nginx:
     def __init__(self, first, second):
-        self.port, self.plain_port = free_port(), free_port()
+        self.port, self.plain_port = find_free_port(), find_free_port()
         self.url = f"https://127.0.0.1:{self.port}"
         self._instances = first.port, second.port
 
@@ -26,11 +26,11 @@ class Nginx:
         self.folder.chmod(0o755)
         self._make_certificate()
         (self.folder / "nginx.conf").write_text(self._configuration())
-        nginx = program("nginx", "/usr/sbin/nginx")
+        nginx = find_program("nginx", "/usr/sbin/nginx")
         self.process = subprocess.Popen(
             [nginx, "-c", self.folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
         )
-        eventually(lambda: is_listening(self.port))
+        wait_until(lambda: is_listening(self.port))
         return self
 
     def __exit__(self, *_):
@@ -54,8 +54,8 @@ class Nginx:
             answer = session.request(method, self.url + path, json=body, headers=headers)
         return answer.status_code, answer.json()
 
-    def guest(self):
-        return Guest(self, **self.request("/api/guests", {})[1])
+    def create_guest(self):
+        return ApiClient(self, **self.request("/api/guests", {})[1])
 
     def connect(self, code, guest):
         """The threaded client can hang on TLS, as it reads and writes from two threads."""
@@ -85,6 +85,6 @@ class Nginx:
             "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=teahouse "
             "-addext subjectAltName=IP:127.0.0.1 -keyout tls/privkey.pem -out tls/fullchain.pem"
         )
-        command = [program("openssl"), *request.split()]
+        command = [find_program("openssl"), *request.split()]
         subprocess.run(command, cwd=self.folder, check=True, capture_output=True)
         self.tls = ssl.create_default_context(cafile=self.folder / "tls/fullchain.pem")

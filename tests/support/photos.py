@@ -3,7 +3,7 @@ import io
 from PIL import ExifTags, Image
 
 
-def sideways_photo():
+def make_sideways_photo():
     """Red above blue once it is upright. Phones store the sensor's rows, and note the turn."""
     image = Image.new("RGB", (1600, 1200), "blue")
     image.paste("red", (0, 0, 800, 1200))

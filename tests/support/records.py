@@ -1,26 +1,53 @@
 """Files read as `verify` reads them."""
 
-from game.records.entries import Entry, UnreadableFile
-from game.records.importing import read_games, text_of
-from game.records.judging import Legal
-from game.records.text import Window, in_memory
+from game.records.parsed import ParsedGame, UnreadableFile
+from game.records.parser import decode_file, read_games
+from game.records.proof import sha256
+from game.records.text import TextWindow, open_bytes
+from game.records.verifier import Legal
 
 
-def games_in(content, max_bytes=2**20):
+def _proof(record, **changes):
+    return {**record, "proof": {**record["proof"], **changes}}
+
+
+def _swap_a_card(record):
+    first, second, *others = (hand.split() for hand in record["setup"]["hands"])
+    first[0], second[0] = second[0], first[0]
+    hands = [" ".join(hand) for hand in (first, second, *others)]
+    return {**record, "setup": {**record["setup"], "hands": hands}}
+
+
+def _change_nonce(record, seat):
+    nonces = list(record["proof"]["nonces"])
+    nonces[seat] = "forged"
+    return _proof(record, nonces=nonces)
+
+
+DEAL_FORGERIES = {
+    "card": _swap_a_card,
+    "secret": lambda record: _proof(record, secret="forged"),
+    "secret and commitment": lambda r: _proof(r, secret="forged", commitment=sha256("forged")),
+    "first nonce": lambda record: _change_nonce(record, 0),
+    "last nonce": lambda record: _change_nonce(record, -1),
+}
+
+
+def read_all_games(content, max_bytes=2**20):
     data = content.encode() if isinstance(content, str) else content
     try:
-        return list(read_games(Window(text_of(in_memory(data)), max_bytes)))
+        return list(read_games(TextWindow(decode_file(open_bytes(data)), max_bytes)))
     except UnreadableFile as fault:
         return [fault]
 
 
-def outcomes(content, **limits):
+def judge_all_games(content, **limits):
     """A legal game's scores, an illegal one's move and reason, or a broken one's message."""
-    return [_outcome(game) for game in games_in(content, **limits)]
+    return [_outcome(game) for game in read_all_games(content, **limits)]
 
 
 def _outcome(game):
-    if not isinstance(game, Entry):
+    if not isinstance(game, ParsedGame):
         return str(game)
     verdict = game.verdict
     return verdict.scores if isinstance(verdict, Legal) else (verdict.move, verdict.reason)

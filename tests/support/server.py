@@ -9,14 +9,14 @@ import urllib.request
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.client import Guest
-from tests.support.services import eventually, free_port
+from tests.support.client import ApiClient
+from tests.support.services import find_free_port, wait_until
 
 ROOT = Path(__file__).resolve().parents[2]
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 
 KNOWN_SECRET = "secret" * 4
-WITH_KNOWN_SECRET = [
+SERVE_WITH_KNOWN_SECRET = [
     sys.executable,
     "-c",
     f"import secrets, sys; sys.path.insert(0, {str(ROOT)!r}); from config.cli import manage\n"
@@ -27,20 +27,20 @@ WITH_KNOWN_SECRET = [
 _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def environment(data, **variables):
+def build_environment(data, **variables):
     inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
     return {**inherited, "PYTHONUTF8": "1", "TEAHOUSE_DATA": str(data), **variables}
 
 
-def run(command, data, **variables):
-    env = environment(data, **variables)
+def run_command(command, data, **variables):
+    env = build_environment(data, **variables)
     return subprocess.run(command, env=env, capture_output=True, encoding="utf-8", timeout=600)
 
 
 class Server:
     def __init__(self, data, *options, command=None, **variables):
         self.data, self.variables = data, variables
-        self.port = free_port()
+        self.port = find_free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.manage = command or MANAGE
         self.command = [*(command or [*MANAGE, "serve"]), "--port", str(self.port), *options]
@@ -65,12 +65,12 @@ class Server:
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
                 self.command,
-                env=environment(self.data, **self.variables),
+                env=build_environment(self.data, **self.variables),
                 cwd=self.data,
                 stdout=log,
                 stderr=log,
             )
-        eventually(self._is_up, seconds=600)
+        wait_until(self._is_up, seconds=600)
         return self
 
     def kill(self):
@@ -82,7 +82,7 @@ class Server:
         return self._log.read_text("utf-8")
 
     def run(self, *arguments, **variables):
-        result = run([*self.manage, *arguments], self.data, **self.variables, **variables)
+        result = run_command([*self.manage, *arguments], self.data, **self.variables, **variables)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
@@ -103,10 +103,10 @@ class Server:
             is_json = response.headers.get_content_type() == "application/json"
             return response.status, json.load(response) if is_json else response.read().decode()
 
-    def guest(self, name=None):
+    def create_guest(self, name=None):
         status, answer = self.request("/api/guests", {"name": name})
         assert status == 201, answer
-        return Guest(self, **answer)
+        return ApiClient(self, **answer)
 
     def _is_up(self):
         assert self.process.poll() is None, self.output

@@ -1,5 +1,6 @@
 """Real Redis and PostgreSQL, started for the tests."""
 
+import email.policy
 import os
 import shutil
 import socket
@@ -7,23 +8,43 @@ import subprocess
 import tempfile
 import time
 import uuid
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 import redis
+from aiosmtpd.controller import Controller
 
 
-def missing(what):
+@contextmanager
+def smtp_server(port):
+    """Yield the list of the messages received."""
+    received = []
+
+    class Handler:
+        async def handle_DATA(self, server, session, envelope):
+            received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+            return "250 OK"
+
+    server = Controller(Handler(), "127.0.0.1", port, server_hostname="localhost", ready_timeout=30)
+    server.start()
+    try:
+        yield received
+    finally:
+        server.stop()
+
+
+def skip_missing(what):
     if os.environ.get("CI"):
         pytest.fail(f"{what} is missing, and CI must run every test")
     pytest.skip(f"{what} is not installed")
 
 
-def program(*names):
-    return next(filter(None, map(shutil.which, names)), None) or missing(names[0])
+def find_program(*names):
+    return next(filter(None, map(shutil.which, names)), None) or skip_missing(names[0])
 
 
-def free_port():
+def find_free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
 
@@ -33,7 +54,7 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def eventually(condition, seconds=30):
+def wait_until(condition, seconds=30):
     """Return the condition's first true value."""
     give_up_at = time.monotonic() + seconds
     while not (result := condition()):
@@ -45,15 +66,15 @@ def eventually(condition, seconds=30):
 class Redis:
     def __init__(self, folder):
         self.folder = folder
-        self.port = free_port()
+        self.port = find_free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
 
     def start(self):
         options = ["--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
         self.process = subprocess.Popen(
-            [program("redis-server"), *options], cwd=self.folder, stdout=subprocess.DEVNULL
+            [find_program("redis-server"), *options], cwd=self.folder, stdout=subprocess.DEVNULL
         )
-        eventually(lambda: is_listening(self.port))
+        wait_until(lambda: is_listening(self.port))
         return self
 
     def client(self):
@@ -71,8 +92,8 @@ class Postgres:
 
     def __enter__(self):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-        self.programs = Path(program("initdb", *debian[-1:])).resolve().parent
-        self.port = free_port()
+        self.programs = Path(find_program("initdb", *debian[-1:])).resolve().parent
+        self.port = find_free_port()
         self.folder = tempfile.mkdtemp(prefix="teahouse-postgres-")
         # PostgreSQL refuses to run as root.
         self.user = "nobody" if os.name != "nt" and os.geteuid() == 0 else None
@@ -93,7 +114,7 @@ class Postgres:
     def stop(self):
         self.run("pg_ctl", "stop", "-w", "-D", ".", "-m", "immediate")
 
-    def new_database(self, name=None, template=MIGRATED):
+    def create_database(self, name=None, template=MIGRATED):
         """From `template1` it has no tables yet."""
         name = name or f"test_{uuid.uuid4().hex}"
         server = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "teahouse"]

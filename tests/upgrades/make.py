@@ -16,9 +16,9 @@ from pathlib import Path
 from uuid import uuid4
 
 from tests.support.client import start_match
-from tests.support.photos import sideways_photo
+from tests.support.photos import make_sideways_photo
 from tests.support.server import ROOT, Server
-from tests.upgrades.people import PASSWORD, Person, play_on
+from tests.upgrades.site_user import PASSWORD, SiteUser, play_on
 
 RELEASES = Path(__file__).parent / "releases"
 EMAIL, MOTTO, SEASON, RUDE_LINE = (
@@ -71,12 +71,14 @@ def fill(server):
     admin.submit("/admin/accounts/season/add/", name=SEASON)
     north, south, west = (sign_up(server, name) for name in ("north", "南风", "west"))
     profile = {"username": "north", "avatar": "fox", "motto": MOTTO, "email": EMAIL}
-    photo = {"photo": ("me.jpg", sideways_photo())}
+    photo = {"photo": ("me.jpg", make_sideways_photo())}
     saved = north.submit("/accounts/profile/", photo, password=PASSWORD, **profile)
     north.post("/api/me/daily")
     bot_page = north.submit("/accounts/tokens/", bot_name="owl").url.removeprefix(server.url)
-    owl = Person(server, "owl", make_token(north, bot_page))
-    guests = [Person(server, name, server.guest(name).token) for name in ("ann", "bo", "小陈")]
+    owl = SiteUser(server, "owl", make_token(north, bot_page))
+    guests = [
+        SiteUser(server, name, server.create_guest(name).token) for name in ("ann", "bo", "小陈")
+    ]
     south.post("/api/me/blocks", name="bo")
 
     finished = [
@@ -96,7 +98,7 @@ def fill(server):
         begin([guests[0], owl], 3, game="bigtwo", turn_seconds=0),
         begin(guests[1:], 9, game="wuhu", total_seconds=300, increment_seconds=5),
     ]
-    seeker = Person(server, "seeker")
+    seeker = SiteUser(server, "seeker")
     seeker.submit("/quick", game="gomoku", name="seeker")
     photo_path = re.search(r"/avatars/photo-[\w-]+", saved.text)[0]
     return {
@@ -112,13 +114,13 @@ def fill(server):
 def make_admin(server):
     arguments = ["--noinput", "--username", "admin"]
     server.run("createsuperuser", *arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
-    admin = Person(server, "admin")
+    admin = SiteUser(server, "admin")
     admin.submit("/accounts/login/", login="admin", password=PASSWORD)
     return admin
 
 
 def sign_up(server, name):
-    member = Person(server, name)
+    member = SiteUser(server, name)
     member.submit("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
     member.token = make_token(member, "/accounts/tokens/")
     return member
@@ -141,19 +143,22 @@ def finish(people, **terms):
     """Play a match, in which the first player is reported by the second."""
     code, sockets = seat(people, turn_seconds=0, **terms)
     sockets[0].send("chat", text=RUDE_LINE)
-    people[1].post(f"/api/tables/{code}/reports", line=sockets[1].next("chat")["id"])
+    people[1].post(f"/api/tables/{code}/reports", line=sockets[1].wait_for_frame("chat")["id"])
     match = play_on(sockets)
     for socket in sockets.values():
         socket.send("leave")
-        socket.close_code()
+        socket.wait_for_close()
     return match["id"]
 
 
 def begin(people, plies, **terms):
     code, sockets = seat(people, **terms)
     play_on(sockets, plies)
-    ply = sockets[0].until(lambda state: state["match"]["turn"] in sockets)["match"]["ply"]
-    seen = [s.until(lambda state: state["match"]["ply"] == ply)["match"] for s in sockets.values()]
+    ply = sockets[0].wait_for_state(lambda state: state["match"]["turn"] in sockets)["match"]["ply"]
+    seen = [
+        s.wait_for_state(lambda state: state["match"]["ply"] == ply)["match"]
+        for s in sockets.values()
+    ]
     return {"code": code, "people": [person.name for person in people], "seen": seen}
 
 
@@ -161,7 +166,7 @@ def wait_at_quick_table(seeker):
     code = re.search(r"/t/(\d+)", seeker.submit("/quick", game="gomoku").url)[1]
     socket = seeker.join(code)
     socket.send("ready", ready=True)
-    socket.settle()
+    socket.wait_until_idle()
     return code
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.support.server import MANAGE, ROOT, environment, run
+from tests.support.server import MANAGE, ROOT, build_environment, run_command
 from tests.upgrades.make import RELEASES
 from tests.upgrades.test_old_sites import unpack
 
@@ -54,31 +54,35 @@ def test_nothing_migrates_under_an_older_server(tmp_path, command):
     unpack(FIRST_RELEASE, tmp_path)
     before = dump(tmp_path / "teahouse.sqlite3")
     with old_server(tmp_path):
-        refused = run([*MANAGE, *command], tmp_path)
+        refused = run_command([*MANAGE, *command], tmp_path)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "Stop every server" in refused.stderr
     assert dump(tmp_path / "teahouse.sqlite3") == before
 
 
 @pytest.mark.slow
-def test_a_server_on_another_machine_blocks_migrating_until_it_crashes(serve, postgres, tmp_path):
-    shared = {"DATABASE_URL": postgres.new_database()}
-    server, elsewhere = serve(**shared), tmp_path / "elsewhere"
-    assert "Stop every server" in run(UNDO, elsewhere, **shared).stderr
-    assert run([*MANAGE, "migrate"], elsewhere, **shared).returncode == 0, "nothing to do is fine"
+def test_a_server_on_another_machine_blocks_migrating_until_it_crashes(
+    start_server, postgres, tmp_path
+):
+    shared = {"DATABASE_URL": postgres.create_database()}
+    server, elsewhere = start_server(**shared), tmp_path / "elsewhere"
+    assert "Stop every server" in run_command(UNDO, elsewhere, **shared).stderr
+    assert run_command([*MANAGE, "migrate"], elsewhere, **shared).returncode == 0, (
+        "nothing to do is fine"
+    )
     server.kill()
-    assert "Unapplying config.0001" in run(UNDO, elsewhere, **shared).stdout
+    assert "Unapplying config.0001" in run_command(UNDO, elsewhere, **shared).stdout
 
 
 @pytest.mark.slow
 def test_a_private_copy_is_kept_before_migrating_and_only_then(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
     before = dump(tmp_path / "teahouse.sqlite3")
-    said = run([*SHELL, "pass"], tmp_path).stderr
+    said = run_command([*SHELL, "pass"], tmp_path).stderr
     copy = Path(said.partition(" kept in ")[2].splitlines()[0])
     assert dump(copy) == before != dump(tmp_path / "teahouse.sqlite3")
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
-    assert run([*MANAGE, "migrate"], tmp_path).stderr == ""
+    assert run_command([*MANAGE, "migrate"], tmp_path).stderr == ""
     assert list(tmp_path.glob("*-before-*")) == [copy]
 
 
@@ -86,7 +90,7 @@ def test_nothing_is_migrated_if_the_copy_cannot_be_kept(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
     before = dump(tmp_path / "teahouse.sqlite3")
     full_disk = ["sh", "-c", 'ulimit -f 200; exec "$@"', "sh"]
-    assert "Nothing was migrated" in run([*full_disk, *MANAGE, "migrate"], tmp_path).stderr
+    assert "Nothing was migrated" in run_command([*full_disk, *MANAGE, "migrate"], tmp_path).stderr
     assert dump(tmp_path / "teahouse.sqlite3") == before
     assert not list(tmp_path.glob("*-before-*"))
 
@@ -94,24 +98,26 @@ def test_nothing_is_migrated_if_the_copy_cannot_be_kept(tmp_path):
 def test_an_older_version_does_not_serve_a_newer_database(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
     execute(tmp_path, "INSERT INTO django_migrations VALUES (999, 'game', '9999_x', '2030-01-01')")
-    assert run([*SHELL, "pass"], tmp_path).stderr.startswith("A newer Teahouse has migrated")
+    assert run_command([*SHELL, "pass"], tmp_path).stderr.startswith(
+        "A newer Teahouse has migrated"
+    )
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
 def test_waiting_for_another_process_is_announced_and_ends(tmp_path, request, store):
     impatient = (
-        "import config.cli, config.launcher.migration_lock as lock\n"
+        "import config.cli, config.server.migration_lock as lock\n"
         "lock._NOTICE_SECONDS = lock._TIMEOUT_SECONDS = 0.1; config.cli.manage(['migrate'])"
     )
     if store == "postgres":
-        url = request.getfixturevalue(store).new_database()
+        url = request.getfixturevalue(store).create_database()
         holder, lock = psycopg.connect(url), f"SELECT pg_advisory_lock({0x7EA0})"
     else:
         url, holder, lock = "", sqlite3.connect(tmp_path / "migration.lock"), "BEGIN EXCLUSIVE"
     with closing(holder):
         holder.execute(lock)
-        env = environment(tmp_path, DATABASE_URL=url)
+        env = build_environment(tmp_path, DATABASE_URL=url)
         command = [sys.executable, "-c", impatient]
         result = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, timeout=60)
     notice, refusal = result.stderr.splitlines()

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from tests.support.server import Server
-from tests.support.services import eventually
+from tests.support.services import wait_until
 from tests.upgrades.make import RELEASES
 from tests.upgrades.test_old_sites import unpack
 
@@ -21,4 +21,4 @@ def test_an_account_deleted_before_the_upgrade_loses_its_name(tmp_path):
     unpack(RELEASES / "0a78683", tmp_path)
     assert rows_with_the_name()
     with Server(tmp_path):
-        eventually(lambda: not rows_with_the_name())
+        wait_until(lambda: not rows_with_the_name())

@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.server import MANAGE, Server, run
-from tests.support.services import eventually
+from tests.support.server import MANAGE, Server, run_command
+from tests.support.services import wait_until
 from tests.upgrades.make import RELEASES
 from tests.upgrades.test_old_sites import unpack
 
@@ -26,17 +26,17 @@ VOID_THE_DEAL = """
 import json
 from django.core.management import call_command
 from accounts.models import SiteRules, Skill, User
-from accounts.penalties import seconds_to_wait
-from accounts.ranking.weights import weight_for
+from accounts.points.penalties import get_quick_match_wait
+from accounts.ranking.weights import get_match_weight
 from game.models import Result
-from game.storage.results import void
+from game.storage.voiding.services import void_matches
 facts = {"whole": SiteRules.current().full_weight_matches}
 SiteRules.objects.update(full_weight_matches=1)
 leaver = User.objects.get(pk=3)
 for moment in ("before", "after"):
     ratings = {f"{s.game} {s.user_id}": s.rating for s in Skill.objects.all()}
-    facts[moment] = [ratings, weight_for([2, 3], []), seconds_to_wait(leaver) > 0]
-    void([Result.objects.get(pk=8).match], "", leaver)
+    facts[moment] = [ratings, get_match_weight([2, 3], []), get_quick_match_wait(leaver) > 0]
+    void_matches([Result.objects.get(pk=8).match], "", leaver)
     call_command("audit")
 print(json.dumps(facts))
 """
@@ -49,8 +49,8 @@ def test_old_ratings_carry_over_and_old_matches_can_be_voided(tmp_path):
         database.executescript(ADD_TO_IT)
         with Server(tmp_path, TEAHOUSE_COMPUTER_SECONDS="0"):
             unfilled = "SELECT 1 FROM game_result WHERE rating IS NOT NULL AND mu IS NULL"
-            eventually(lambda: not database.execute(unfilled).fetchall())
-    shell = run([*MANAGE, "shell", "--no-imports", "-c", VOID_THE_DEAL], tmp_path)
+            wait_until(lambda: not database.execute(unfilled).fetchall())
+    shell = run_command([*MANAGE, "shell", "--no-imports", "-c", VOID_THE_DEAL], tmp_path)
     assert shell.returncode == 0, shell.stdout + shell.stderr
     deal = {"doudizhu 2": 1559, "doudizhu 3": 1382, "doudizhu 4": 1559}
     # The saved site has 1378, 1525 and 1610, as its void did not rate later matches again.

@@ -9,9 +9,9 @@ import json
 import pytest
 
 from tests.support.client import start_match
-from tests.support.server import MANAGE, Server, run
+from tests.support.server import MANAGE, Server, run_command
 from tests.upgrades.make import EMAIL, MOTTO, RELEASES, RUDE_LINE, SEASON
-from tests.upgrades.people import PASSWORD, Person, play_on
+from tests.upgrades.site_user import PASSWORD, SiteUser, play_on
 
 VARIABLES = {"TEAHOUSE_RATE_LIMITS": "off", "TEAHOUSE_COMPUTER_SECONDS": "0"}
 
@@ -31,8 +31,10 @@ def test_a_database_opens_and_plays_on(release, tmp_path):
 def test_a_backup_restores_and_plays_on(release, request, tmp_path, store):
     url = ""
     if store == "postgres":
-        url = request.getfixturevalue("postgres").new_database(template="template1")
-    restored = run([*MANAGE, "restore", release / "backup.jsonl.gz"], tmp_path, DATABASE_URL=url)
+        url = request.getfixturevalue("postgres").create_database(template="template1")
+    restored = run_command(
+        [*MANAGE, "restore", release / "backup.jsonl.gz"], tmp_path, DATABASE_URL=url
+    )
     assert restored.returncode == 0, restored.stderr
     check_site(release, tmp_path, DATABASE_URL=url)
 
@@ -51,7 +53,7 @@ def check_site(release, data, **variables):
     facts = facts_of(release)
     with Server(data, **VARIABLES, **variables) as server:
         people = {
-            name: Person(server, name, known["token"], known["cookie"])
+            name: SiteUser(server, name, known["token"], known["cookie"])
             for name, known in facts["people"].items()
         }
         check_quick_table(server, people["seeker"], facts["quick_table"])
@@ -73,7 +75,7 @@ def holds(now, before):
 def check_quick_table(server, seeker, code):
     waiting = seeker.join(code)
     assert waiting.state["seats"][waiting.state["seat"]]["name"] == seeker.name
-    start_match([waiting, server.guest().join(code)])
+    start_match([waiting, server.create_guest().join(code)])
 
 
 def check_accounts(server, people, facts):
@@ -89,12 +91,12 @@ def check_accounts(server, people, facts):
     assert all(text in settings for text in (EMAIL, MOTTO, facts["photo"]["path"]))
     assert len(north.page(facts["photo"]["path"]).content) == facts["photo"]["bytes"]
     assert "owl" in north.page("/accounts/tokens/").text
-    again = Person(server, "南风")
+    again = SiteUser(server, "南风")
     again.submit("/accounts/login/", login="南风", password=PASSWORD)
     assert again.get("/api/me")["name"] == "南风"
-    blocked = people["bo"].knock(people["南风"].open_table())
-    assert blocked.farewell()[0] == "blocked"
-    deleted = Person(server, "west", **facts["deleted"])
+    blocked = people["bo"].connect(people["南风"].open_table())
+    assert blocked.wait_for_disconnect()[0] == "blocked"
+    deleted = SiteUser(server, "west", **facts["deleted"])
     assert server.request("/api/me", headers=deleted.headers)[0] == 401
 
 

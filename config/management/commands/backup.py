@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import Error
 
-from config.backups.files import private_draft
-from config.backups.saving import save
 from config.environment import SetupError
-from config.launcher.migration_lock import unusable
+from config.ops.backups.dump import save
+from config.ops.backups.files import private_draft
+from config.server.migration_lock import unusable
 
 
 class Command(BaseCommand):

@@ -9,12 +9,12 @@ from django.db import Error, connection
 from django.db.migrations import Migration
 from django.db.models.signals import pre_migrate
 
-from config.backups.files import private_draft
-from config.backups.schema import applied_migrations
 from config.environment import SetupError
-from config.launcher.banner import say
-from config.launcher.migration_lock import migration_lock
-from config.launcher.running_servers import is_server_running
+from config.ops.backups.files import private_draft
+from config.ops.backups.schema import applied_migrations
+from config.ops.running_servers import is_server_running
+from config.server.banner import say
+from config.server.migration_lock import migration_lock
 
 
 class Command(migrate.Command):

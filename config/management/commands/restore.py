@@ -10,12 +10,12 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand
 from django.core.management.commands import migrate
 
-from config.backups import archive
-from config.backups.files import private_draft
-from config.backups.restoring import restore
 from config.environment import SetupError
-from config.launcher.migration_lock import migration_lock
-from game.management.terminal import harmless
+from config.ops.backups import archive
+from config.ops.backups.files import private_draft
+from config.ops.backups.restore import restore
+from config.server.migration_lock import migration_lock
+from game.records.text import replace_unprintable
 
 
 class Command(BaseCommand):
@@ -43,7 +43,7 @@ class Command(BaseCommand):
                 rows = restore(heading, body, replace)
             # Django's own command: the lock is held, and the backup is the copy from before.
             call_command(migrate.Command(), interactive=False, verbosity=0)
-        self.stdout.write(f"Restored {rows} rows, as of {harmless(heading.made_at)}.")
+        self.stdout.write(f"Restored {rows} rows, as of {replace_unprintable(heading.made_at)}.")
         if os.environ.get("TEAHOUSE_SECRET_KEY", "") not in ("", heading.secret_key):
             self.stderr.write(
                 "TEAHOUSE_SECRET_KEY is not the backup's key, so everyone is logged out and guests "

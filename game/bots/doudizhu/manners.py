@@ -3,12 +3,11 @@
 from typing import TypeAlias
 
 from game.bots.doudizhu.position import Position
-from game.rules.cards import Pass
+from game.rules.cards import Pass, ShownLead
 from game.rules.doudizhu.moves import Cards
 from game.rules.doudizhu.plays import BOMB, ROCKET, Play
-from game.rules.doudizhu.ranks import RANK_OF, Rank, tally
+from game.rules.doudizhu.ranks import RANK_OF, Rank, count_by_rank
 from game.rules.doudizhu.view import View
-from game.rules.shown import ShownLead
 
 Moves: TypeAlias = list[Cards | Pass]
 
@@ -48,7 +47,7 @@ def _answers(position: Position, lead: ShownLead, moves: Moves) -> Moves:
         return moves
     if position.counts[position.partner] <= _GOING_OUT:
         return [Pass()]
-    return [move for move in moves if isinstance(move, Pass) or not move.as_read().power]
+    return [move for move in moves if isinstance(move, Pass) or not move.as_declared().power]
 
 
 def _blocks(position: Position, moves: Moves) -> Moves:
@@ -76,7 +75,7 @@ def _partner_is_home(position: Position, lead: ShownLead | None) -> bool:
 
 def _wins_surely(view: View, position: Position, move: Cards | Pass) -> bool:
     """The landlord can beat neither this, nor any later play but the last."""
-    count, unseen = position.counts[position.landlord], tally(position.unseen)
+    count, unseen = position.counts[position.landlord], count_by_rank(position.unseen)
     may_bomb = (count >= BOMB.size and BOMB.size in unseen) or (
         count >= ROCKET.shape.size and all(unseen[joker] for joker in ROCKET.ranks)
     )
@@ -86,6 +85,6 @@ def _wins_surely(view: View, position: Position, move: Cards | Pass) -> bool:
             return True
         return not view.wild and not may_bomb and position.holds(play)
 
-    if isinstance(move, Pass) or move.stand_ins or not stands(play := move.as_read()):
+    if isinstance(move, Pass) or move.stand_ins or not stands(play := move.as_declared()):
         return False
     return sum(not stands(later) for later in position.after(play).plays) <= 1

@@ -9,10 +9,9 @@ from game.bots.doudizhu.leading import rank_leads
 from game.bots.doudizhu.position import Position
 from game.bots.doudizhu.splitting import best_split
 from game.rules.cards import Pass
-from game.rules.doudizhu.generation import plays
 from game.rules.doudizhu.moves import Cards, read_move, read_rank
-from game.rules.doudizhu.plays import Play, recognise
-from game.rules.doudizhu.ranks import Rank, Tally, pick, ranks_of, tally
+from game.rules.doudizhu.plays import Play, generate_plays, recognise_play
+from game.rules.doudizhu.ranks import Rank, RankCounts, count_by_rank, get_ranks, pick_cards
 from game.rules.doudizhu.view import View
 from game.rules.doudizhu.wilds import WildHand
 
@@ -43,17 +42,17 @@ def rank_moves_loosely(view: View, dice: Random) -> list[str]:
     moves = _rank_plays(view)
     if dice.random() < _SLIPS:
         # A slip is a small play of cards that are low and stand alone, never a bomb thrown away.
-        held = tally(ranks_of(view.hand))
+        held = count_by_rank(get_ranks(view.hand))
         plain = [move for move in moves if isinstance(move, Cards) and _is_plain(move, held)]
-        moves = [*sorted(plain, key=lambda move: move.as_read().rank)[:1], *moves]
+        moves = [*sorted(plain, key=lambda move: move.as_declared().rank)[:1], *moves]
     return _in_good_order(view, moves)
 
 
 def going_out(view: View) -> Cards | None:
     wild, lead = _wild_and_lead(view)
     if wild is not None:
-        return next(WildHand(view.hand, wild).examples(lead, len(view.hand)), None)
-    play = recognise(ranks_of(view.hand))
+        return next(WildHand(view.hand, wild).distinct_moves(lead, len(view.hand)), None)
+    play = recognise_play(get_ranks(view.hand))
     return Cards(view.hand) if play and (lead is None or play.beats(lead)) else None
 
 
@@ -63,8 +62,8 @@ def calls_in_order(view: View, worthy: list[str]) -> list[str]:
     ]
 
 
-def _is_plain(move: Cards, held: Tally) -> bool:
-    play = move.as_read()
+def _is_plain(move: Cards, held: RankCounts) -> bool:
+    play = move.as_declared()
     return not play.power and not move.stand_ins and play.shape.size == held[play.rank] <= 3
 
 
@@ -84,7 +83,8 @@ def _rank_plays(view: View) -> list[Cards | Pass]:
     position, (wild, lead) = Position.of(view), _wild_and_lead(view)
     if wild is None:
         moves = {
-            play: Cards(pick(view.hand, play.ranks)) for play in plays(ranks_of(view.hand), lead)
+            play: Cards(pick_cards(view.hand, play.ranks))
+            for play in generate_plays(get_ranks(view.hand), lead)
         }
     else:
         moves = _with_wilds(view, wild, lead)
@@ -100,13 +100,16 @@ def _rank_plays(view: View) -> list[Cards | Pass]:
 def _with_wilds(view: View, wild: int, lead: Play | None) -> dict[Play, Cards]:
     """Key each move by the ranks that it really takes from the hand, as planning needs."""
     hand = WildHand(view.hand, wild)
-    found = [Cards(pick(view.hand, play.ranks)) for play in plays(ranks_of(view.hand), lead)]
+    found = [
+        Cards(pick_cards(view.hand, play.ranks))
+        for play in generate_plays(get_ranks(view.hand), lead)
+    ]
     found = [move for move in found if lead is None or move.as_play(wild).beats(lead)]
     # Wild cards are worth more as answers, so a lead uses them only to go out.
-    found += hand.examples(lead, 0 if lead else len(view.hand))
-    return {replace(move.as_read(), ranks=ranks_of(move.cards)): move for move in found}
+    found += hand.distinct_moves(lead, 0 if lead else len(view.hand))
+    return {replace(move.as_declared(), ranks=get_ranks(move.cards)): move for move in found}
 
 
 def _rank_calls(view: View, optimism: float) -> list[str]:
-    burden = best_split(tally(ranks_of(view.hand))).burden - optimism
+    burden = best_split(count_by_rank(get_ranks(view.hand))).burden - optimism
     return calls_in_order(view, [call for call, most in _BURDENS.items() if burden <= most])

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 from game.bots.doudizhu.splitting import Split, best_split, without
 from game.rules.cards import DECK
-from game.rules.doudizhu.generation import plays
-from game.rules.doudizhu.plays import Play
-from game.rules.doudizhu.ranks import Rank, Tally, ranks_of, tally
+from game.rules.doudizhu.plays import Play, generate_plays
+from game.rules.doudizhu.ranks import Rank, RankCounts, count_by_rank, get_ranks
 from game.rules.doudizhu.state import SEATS
 from game.rules.doudizhu.view import View
 from game.rules.interface import Seat
@@ -17,15 +16,17 @@ class Position:
     seat: Seat
     landlord: Seat
     counts: tuple[int, ...]
-    hand: Tally
+    hand: RankCounts
     unseen: tuple[Rank, ...]
 
     @classmethod
     def of(cls, view: View) -> "Position":
         assert view.seat is not None
         assert view.landlord is not None
-        unseen = ranks_of(set(DECK).difference(view.hand, view.played))
-        return cls(view.seat, view.landlord, view.counts, tally(ranks_of(view.hand)), unseen)
+        unseen = get_ranks(set(DECK).difference(view.hand, view.played))
+        return cls(
+            view.seat, view.landlord, view.counts, count_by_rank(get_ranks(view.hand)), unseen
+        )
 
     @property
     def next_seat(self) -> Seat:
@@ -50,7 +51,7 @@ class Position:
         """Tell whether no enemy can answer in kind. Bombs are too rare to plan around."""
         if play.shape.size > max(self.enemy_counts):
             return True
-        answer = next(plays(self.unseen, play), None)
+        answer = next(generate_plays(self.unseen, play), None)
         return answer is None or answer.shape != play.shape
 
     def runs_out(self, play: Play) -> bool:

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from game.rules.doudizhu.plays import ROCKET, SHORTEST_CHAIN, Play, recognise
-from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, TWO, Rank, Tally, tally
+from game.rules.doudizhu.plays import MIN_CHAIN_LENGTH, ROCKET, Play, recognise_play
+from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, TWO, Rank, RankCounts, count_by_rank
 
 # By cards of a rank, then by rank from 3 up. The network was trained on these: retrain it too.
 SET_BURDEN = {
@@ -48,18 +48,18 @@ class Split:
     plays: tuple[Play, ...]
 
 
-def without(hand: Tally, ranks: tuple[Rank, ...]) -> Tally:
-    return tuple(held - taken for held, taken in zip(hand, tally(ranks), strict=True))
+def without(hand: RankCounts, ranks: tuple[Rank, ...]) -> RankCounts:
+    return tuple(held - taken for held, taken in zip(hand, count_by_rank(ranks), strict=True))
 
 
 @lru_cache(maxsize=20_000)
-def best_split(hand: Tally) -> Split:
+def best_split(hand: RankCounts) -> Split:
     burden, parts = min(map(_with_kickers, _groupings(hand)), key=lambda option: option[0])
-    plays = (recognise(tuple(sorted(ranks))) for ranks in parts)
+    plays = (recognise_play(tuple(sorted(ranks))) for ranks in parts)
     return Split(burden, tuple(play for play in plays if play))
 
 
-def _groupings(hand: Tally, after: Group | None = None) -> Iterator[tuple[Group, ...]]:
+def _groupings(hand: RankCounts, after: Group | None = None) -> Iterator[tuple[Group, ...]]:
     """Yield every choice of chains, with the other cards as sets. `after` rules out reorderings."""
     yield _sets(hand)
     for chain in _chains(hand):
@@ -68,8 +68,8 @@ def _groupings(hand: Tally, after: Group | None = None) -> Iterator[tuple[Group,
                 yield (chain, *rest)
 
 
-def _chains(hand: Tally) -> Iterator[Group]:
-    for width, shortest in SHORTEST_CHAIN.items():
+def _chains(hand: RankCounts) -> Iterator[Group]:
+    for width, shortest in MIN_CHAIN_LENGTH.items():
         for low in range(ACE):
             length = 0
             while low + length <= ACE and hand[low + length] >= width:
@@ -78,7 +78,7 @@ def _chains(hand: Tally) -> Iterator[Group]:
                     yield Group(low, width, length)
 
 
-def _sets(hand: Tally) -> tuple[Group, ...]:
+def _sets(hand: RankCounts) -> tuple[Group, ...]:
     sets = tuple(Group(rank, count) for rank, count in enumerate(hand) if count)
     if all(hand[joker] for joker in ROCKET.ranks):
         return (*sets[:-2], Group(BLACK_JOKER, 1, 2))

@@ -9,11 +9,11 @@ from tqdm import trange
 
 from game import bots
 from game.arena.contest import Contest, Side
-from game.arena.contestants import NAMES, contestant
-from game.arena.turn import Unavailable
+from game.arena.contestants import CONTESTANT_CHOICES, create_contestant
+from game.arena.interface import ContestantError
 from game.management.arguments import count, seconds
 from game.rules import GAMES
-from game.rules.options import complete
+from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 
 
@@ -23,7 +23,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("game", choices=list(GAMES))
-        parser.add_argument("player", help=NAMES)
+        parser.add_argument("player", help=CONTESTANT_CHOICES)
         parser.add_argument("opponent", help="the same; it takes all the other seats")
         parser.add_argument("--rounds", type=count, default=100, help="deals or openings")
         parser.add_argument("--once", action="store_true", help="play each from one side only")
@@ -36,13 +36,13 @@ class Command(BaseCommand):
         with ExitStack() as stack:
             try:
                 contest = _arrange(options, stack)
-            except (Refusal, Unavailable) as error:
+            except (Refusal, ContestantError) as error:
                 raise CommandError(error, returncode=2) from None
-            for reason in bots.missing_engines([options["game"]]):
+            for reason in bots.describe_missing_engines([options["game"]]):
                 self.stderr.write(reason)
             try:
                 _play(contest, options["rounds"], options["seed"])
-            except Unavailable as error:
+            except ContestantError as error:
                 raise CommandError(error) from None
             finally:
                 if contest.rounds:  # Also after Ctrl-C or a failure: a long run is not lost.
@@ -51,11 +51,11 @@ class Command(BaseCommand):
 
 def _arrange(options: dict[str, Any], stack: ExitStack) -> Contest:
     rules = GAMES[options["game"]]
-    house = complete(rules.options, dict(map(_read_option, options["option"])))
-    allowed = options["seconds"] or bots.usual_seconds(rules.name)
+    house = resolve_options(rules.options, dict(map(_read_option, options["option"])))
+    allowed = options["seconds"] or bots.get_default_seconds(rules.name)
 
     def side(name: str, seconds: float) -> Side:
-        entrant = contestant(name, rules.name)
+        entrant = create_contestant(name, rules.name)
         stack.callback(entrant.close)
         return Side(name, entrant, seconds)
 
@@ -75,15 +75,15 @@ def _play(contest: Contest, rounds: int, seed: int) -> None:
     with trange(rounds, unit="round", disable=None) as progress:
         for number in progress:
             contest.play_round(f"{seed}:{number}")
-            progress.set_postfix_str(f"{contest.share()[0]:.1%}", refresh=False)
+            progress.set_postfix_str(f"{contest.estimate_win_rate()[0]:.1%}", refresh=False)
 
 
 def _report(contest: Contest) -> str:
     scores = [score for played in contest.rounds for score in played]
     won, lost = sum(score > 0 for score in scores), sum(score < 0 for score in scores)
-    share, low, high = contest.share()
+    estimate_win_rate, low, high = contest.estimate_win_rate()
     lines = [
-        f"{contest.first.name} against {contest.second.name}: {share:.1%}"
+        f"{contest.first.name} against {contest.second.name}: {estimate_win_rate:.1%}"
         f" (95% interval {low:.1%} to {high:.1%})",
         f"{len(contest.rounds)} rounds, {len(scores)} matches: {won} won,"
         f" {len(scores) - won - lost} drawn, {lost} lost; mean score {fmean(scores):+.2f}",

@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from accounts.models import Balance, LedgerEntry
-from game.storage import auditing, recounting
+from game.storage import audit
+from game.storage.voiding import recounts
 
 MOST_SHOWN = 20
 
@@ -13,7 +14,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         failed = 0
-        for claim, find_faults in auditing.CHECKS.items():
+        for claim, find_faults in audit.CHECKS.items():
             faults = list(find_faults())
             failed += bool(faults)
             self.stdout.write(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {claim}")
@@ -21,7 +22,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"  {fault}")
         balances, entries = Balance.objects.count(), LedgerEntry.objects.count()
         self.stdout.write(f"Read {balances} balances and {entries} ledger entries.")
-        if pending := recounting.pending():
+        if pending := recounts.count_pending_recounts():
             self.stdout.write(
                 f"Left out: the ratings or streaks of {pending} games or players, "
                 "which a running server is still to work out again."

@@ -6,11 +6,11 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from game import bots
-from game.bots.question import LEVELS, Effort, Question
+from game.bots.request import LEVELS, MoveRequest, SearchBudget
 from game.management.arguments import seconds
-from game.management.terminal import harmless
-from game.records.judging import Illegal, replay
-from game.records.reading import UnreadableFile, read_lines
+from game.records.json_reader import UnreadableFile, read_record_lines
+from game.records.text import replace_unprintable
+from game.records.verifier import Illegal, replay_record
 
 
 class Command(BaseCommand):
@@ -27,32 +27,37 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         has_failed, said = False, set()
-        for number, record in read_lines(sys.stdin.buffer, settings.TEAHOUSE_RECORD_BYTES):
+        for number, record in read_record_lines(sys.stdin.buffer, settings.TEAHOUSE_RECORD_BYTES):
             question = _question(record, options)
-            if isinstance(question, Question):
-                if bots.searches(question.game, question.level) and question.game not in said:
+            if isinstance(question, MoveRequest):
+                if (
+                    bots.is_search_level(question.game, question.level)
+                    and question.game not in said
+                ):
                     said.add(question.game)
-                    for reason in bots.missing_engines([question.game]):
+                    for reason in bots.describe_missing_engines([question.game]):
                         self.stderr.write(reason)
-                self.stdout.write(bots.answer(question)[0])
+                self.stdout.write(bots.rank_moves(question)[0])
             else:
                 has_failed = True
-                self.stderr.write(f"line {number}: {harmless(question)}")
-                self.stdout.write(f"error: {harmless(question)}")
+                self.stderr.write(f"line {number}: {replace_unprintable(question)}")
+                self.stdout.write(f"error: {replace_unprintable(question)}")
             self.stdout.flush()
         if has_failed:
             raise SystemExit(1)
 
 
-def _question(record: dict[str, Any] | UnreadableFile, options: dict[str, Any]) -> Question | str:
+def _question(
+    record: dict[str, Any] | UnreadableFile, options: dict[str, Any]
+) -> MoveRequest | str:
     """Return the reason if there is no move to ask for."""
     if isinstance(record, UnreadableFile):
         return str(record)
-    match = replay(record)
+    match = replay_record(record)
     if isinstance(match, Illegal):
         return match.reason if match.move is None else f"move {match.move}: {match.reason}"
     if match.scores is not None:
         return "the match is over"
     game, view = match.rules.name, match.rules.view(match.state, match.rules.turn(match.state))
-    effort = Effort(options["seconds"] or bots.usual_seconds(game), options["seed"])
-    return Question(game, view, match.history, options["level"], effort)
+    budget = SearchBudget(options["seconds"] or bots.get_default_seconds(game), options["seed"])
+    return MoveRequest(game, view, match.history, options["level"], budget)

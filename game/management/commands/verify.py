@@ -8,11 +8,10 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from game.management.progress import Progress
-from game.management.terminal import harmless
-from game.records.entries import Entry, Fault, UnreadableFile
-from game.records.importing import read_games, text_of
-from game.records.judging import Illegal, Legal
-from game.records.text import SAMPLE_BYTES, Window
+from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.parser import decode_file, read_games
+from game.records.text import SAMPLE_BYTES, TextWindow, replace_unprintable
+from game.records.verifier import Illegal, Legal
 
 ILLEGAL, UNREADABLE = 1, 2
 
@@ -39,18 +38,20 @@ class Command(BaseCommand):
         except OSError as error:
             raise CommandError(f"{path}: {error.strerror}", returncode=UNREADABLE) from None
         except UnreadableFile as error:
-            raise CommandError(f"{path}: {harmless(str(error))}", returncode=UNREADABLE) from None
+            raise CommandError(
+                f"{path}: {replace_unprintable(str(error))}", returncode=UNREADABLE
+            ) from None
         if not all_legal:
             raise SystemExit(ILLEGAL)
 
     def _judge(self, file: BufferedReader, as_json: bool) -> tuple[bool, UnreadableFile | None]:
         all_legal, first_fault = True, None
-        window = Window(text_of(file), settings.TEAHOUSE_RECORD_BYTES)
+        window = TextWindow(decode_file(file), settings.TEAHOUSE_RECORD_BYTES)
         with Progress(file, window, self.stdout) as progress:
             for number, game in enumerate(read_games(window), start=1):
                 if isinstance(game, UnreadableFile):
                     first_fault = first_fault or game
-                verdict = game.verdict if isinstance(game, Entry) else Illegal(None, game)
+                verdict = game.verdict if isinstance(game, ParsedGame) else Illegal(None, game)
                 all_legal &= isinstance(verdict, Legal)
                 progress.report(_as_json(verdict) if as_json else _as_text(number, game))
         return all_legal, first_fault
@@ -62,13 +63,15 @@ def _as_json(verdict: Legal | Illegal) -> str:
     return json.dumps({"legal": False, "move": verdict.move, "reason": verdict.reason})
 
 
-def _as_text(number: int, game: Entry | UnreadableFile) -> str:
+def _as_text(number: int, game: ParsedGame | UnreadableFile) -> str:
     if isinstance(game, UnreadableFile):
-        return f"record {number}: unreadable: {harmless(str(game))}"
+        return f"record {number}: unreadable: {replace_unprintable(str(game))}"
     verdict = game.verdict
     if isinstance(verdict, Legal):
         scores = "unfinished" if verdict.scores is None else f"scores {list(verdict.scores)}"
         return f"record {number}: legal, {scores}"
     place = "" if verdict.move is None else f" at move {verdict.move}"
-    start = "" if isinstance(verdict.cause, Fault) else f" (the record starts on line {game.line})"
-    return f"record {number}: illegal{place}: {harmless(verdict.reason)}{start}"
+    start = (
+        "" if isinstance(verdict.cause, FileError) else f" (the record starts on line {game.line})"
+    )
+    return f"record {number}: illegal{place}: {replace_unprintable(verdict.reason)}{start}"

@@ -8,11 +8,11 @@ It has no field for a rule. The contest plays Renju, but programs use the form f
 import re
 from collections.abc import Iterator
 
-from game.records.entries import Entry, Fault, UnreadableFile
 from game.records.gomoku import transcript
 from game.records.gomoku.movetext import MOST_WORDS
 from game.records.gomoku.transcript import Result, Transcript
-from game.records.text import Window
+from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.text import TextWindow
 from game.rules.refusal import gettext_noop
 
 SIGN = re.compile(r"\{\s*+[\[{]\s*+([a-z]\w{0,8})\s*+[\]}]", re.IGNORECASE)
@@ -33,7 +33,7 @@ _RESULTS = {
 }
 
 
-def read(window: Window) -> Iterator[Entry | UnreadableFile]:
+def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     while window.peek():
         line = window.line
         try:
@@ -46,13 +46,13 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
                 yield UnreadableFile(line, cause)
         except UnreadableFile as fault:
             yield fault
-        except Fault as fault:
+        except FileError as fault:
             yield transcript.refused(line, fault)
 
 
 def _transcript(line: int, text: str, sign: re.Match[str]) -> Transcript:
     if sign[1].upper() != "C5":
-        raise Fault(line, gettext_noop("%(code)s is another game; Gomoku is C5"), code=sign[1])
+        raise FileError(line, gettext_noop("%(code)s is another game; Gomoku is C5"), code=sign[1])
     fields, at = [], sign.end()
     while field := _FIELD.match(text, at):
         fields.append(field[1].strip())

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from game.records.entries import Entry, Fault, UnreadableFile
 from game.records.gomoku import movetext, transcript
 from game.records.gomoku.transcript import Transcript
-from game.records.judging import Legal
-from game.records.text import Window
+from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.text import TextWindow
+from game.records.verifier import Legal
 from game.rules.refusal import gettext_noop
 
 SIGN = re.compile(r'^[ \t]*\[[ \t]*[a-z]+[ \t]*"', re.IGNORECASE | re.MULTILINE)
@@ -25,7 +25,7 @@ _NEXT_GAME = re.compile(
 )
 
 
-def read(window: Window) -> Iterator[Entry | UnreadableFile]:
+def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     while window.peek():
         line = window.line
         try:
@@ -36,7 +36,7 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
                 yield _entry(line + text.count("\n", 0, start.start()), text[start.start() :])
         except UnreadableFile as fault:
             yield fault
-        except Fault as fault:
+        except FileError as fault:
             yield transcript.refused(line, fault)
 
 
@@ -48,7 +48,7 @@ def _read_tags(text: str, at: int) -> tuple[dict[str, str], int]:
     return tags, at
 
 
-def _entry(line: int, text: str) -> Entry:
+def _entry(line: int, text: str) -> ParsedGame:
     tags, at = _read_tags(text, 0)
     if text.startswith("[", at):
         cause = gettext_noop('broken PGN: a tag must look like [Name "value"]')
@@ -56,13 +56,13 @@ def _entry(line: int, text: str) -> Entry:
     kind, *size = tags.get("gametype", _GOMOKU).split(",")
     if kind.strip() != _GOMOKU:
         cause = gettext_noop("GameType %(number)s is another game; Gomoku is 61")
-        raise Fault(line, cause, number=kind[:9])
+        raise FileError(line, cause, number=kind[:9])
     transcript.check_size(line, *size[:1])
     words, written = movetext.split_result(_main_line(text[at:]))
     tagged = tags.get("result", "*")
     if written and len({written, tagged} & movetext.RESULTS.keys() - {"*"}) > 1:
         cause = gettext_noop("the Result tag says %(tagged)s, but the moves end in %(written)s")
-        raise Fault(line, cause, tagged=tagged, written=written)
+        raise FileError(line, cause, tagged=tagged, written=written)
     result = movetext.RESULTS.get(tagged) or movetext.RESULTS.get(written or "*")
     moves = movetext.moves_of(words, is_swap2=True)
     game = Transcript(line, ("standard",), "swap2", moves=moves, result=result)

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from game.records.entries import Entry, Fault, UnreadableFile
-from game.records.format import Header
+from game.records.format import ExportHeader
 from game.records.gomoku import transcript
 from game.records.gomoku.transcript import Result, Transcript
-from game.records.text import Window
+from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.text import TextWindow
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
 from game.rules.refusal import Refusal, gettext_noop
@@ -31,7 +31,7 @@ _PLAIN_NAME = re.compile(r"(?!piskvorky|pbrain-|homo-)[^\W\d][^.,]*", re.IGNOREC
 _STONES_BEFORE_CHOICES = (3, 5)
 
 
-def read(window: Window) -> Iterator[Entry | UnreadableFile]:
+def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     while window.peek():
         line = window.line
         try:
@@ -40,11 +40,11 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
                 yield _transcript(line, text).entry()
         except UnreadableFile as fault:
             yield fault
-        except Fault as fault:
+        except FileError as fault:
             yield transcript.refused(line, fault)
 
 
-def write(record: Mapping[str, Any], header: Header) -> str:
+def write(record: Mapping[str, Any], header: ExportHeader) -> str:
     game = transcript.transcribe(record, header)
     if game.setup:
         cause = gettext_noop("PSQ cannot hold a match that starts from a position; choose SGF")

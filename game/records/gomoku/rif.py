@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.parsers.expat import ErrorString
 
-from game.records.entries import LONGEST_NAME, Entry, Fault, UnreadableFile
 from game.records.gomoku import movetext, transcript
 from game.records.gomoku.transcript import Result, Transcript
-from game.records.text import Window
+from game.records.parsed import MAX_NAME_LENGTH, FileError, ParsedGame, UnreadableFile
+from game.records.text import TextWindow
 from game.rules.refusal import gettext_noop
 
 SIGN = re.compile(r"^[ \t]*+<(?:\?xml|database|games?)[\s>]", re.MULTILINE)
@@ -29,7 +29,7 @@ _CATEGORIES = {"1": ("renju",), "2": ("standard", "freestyle")}
 _RESULTS = {"1": Result(0, None), "0": Result(1, None), "0.5": Result(None, "agreement")}
 
 
-def read(window: Window) -> Iterator[Entry | UnreadableFile]:
+def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     listed: dict[tuple[str, str | None], str] = {}
     has_games = False
     while window.peek():
@@ -46,10 +46,10 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
                 yield UnreadableFile(line, gettext_noop("broken XML: a <move> is in no <game>"))
             else:
                 value = " ".join(filter(None, map(element.get, _KEPT[element.tag])))
-                listed[element.tag, element.get("id", "")[:20]] = value[:LONGEST_NAME]
+                listed[element.tag, element.get("id", "")[:20]] = value[:MAX_NAME_LENGTH]
         except UnreadableFile as fault:
             yield fault
-        except Fault as fault:
+        except FileError as fault:
             yield transcript.refused(line, fault)
         if len(listed) > MAX_LISTED:
             cause = gettext_noop("a RIF file may list at most %(limit)d players and rules")
@@ -60,7 +60,7 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
         )
 
 
-def _take_element(window: Window, tag: str) -> ElementTree.Element:
+def _take_element(window: TextWindow, tag: str) -> ElementTree.Element:
     line = window.line
     if empty := _EMPTY_ELEMENT.match(window.text, window.at, window.at + window.max_bytes):
         window.move_to(empty.end())

@@ -10,13 +10,13 @@ from contextlib import suppress
 from itertools import product
 from typing import Any
 
-from game.records.entries import Entry, Fault, UnreadableFile
-from game.records.format import Header
+from game.records.format import ExportHeader
 from game.records.gomoku import sgf_syntax, transcript
 from game.records.gomoku.sgf_syntax import Property
 from game.records.gomoku.transcript import Result, Transcript
-from game.records.judging import Legal
-from game.records.text import Window
+from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.text import TextWindow
+from game.records.verifier import Legal
 from game.rules.boards import BLACK, COLOURS, WHITE, Colour, Point
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
@@ -41,7 +41,7 @@ _SIGNS_OF_GO_WITHOUT_SIZE = {
 }
 
 
-def read(window: Window) -> Iterator[Entry | UnreadableFile]:
+def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     while window.peek():
         line = window.line
         try:
@@ -56,7 +56,7 @@ def read(window: Window) -> Iterator[Entry | UnreadableFile]:
             yield fault
 
 
-def write(record: Mapping[str, Any], header: Header) -> str:
+def write(record: Mapping[str, Any], header: ExportHeader) -> str:
     game = transcript.transcribe(record, header)
     text = f"(;FF[4]GM[4]CA[UTF-8]SZ[{GRID.size}]RU[{game.rules[0].title()}]"
     for name, value in (("PB", game.names[0]), ("PW", game.names[1]), ("DT", header.day)):
@@ -84,29 +84,29 @@ def _value(name: str) -> str:
     return f"[{chr(ord('a') + column)}{chr(ord('a') + row)}]"
 
 
-def _take_game(window: Window) -> Entry:
+def _take_game(window: TextWindow) -> ParsedGame:
     line = window.line
     try:
         return _judge(line, sgf_syntax.take_tree(window))
     except UnreadableFile:
         window.skip_to(sgf_syntax.ROOT)
         raise
-    except Fault as fault:
+    except FileError as fault:
         return transcript.refused(line, fault)
 
 
-def _judge(line: int, properties: list[Property]) -> Entry:
+def _judge(line: int, properties: list[Property]) -> ParsedGame:
     sign = _sign_of_go(properties)
     if sign is None:
         return _transcript(line, properties).entry()
     # An editor that was made for Go may fill in such things, so a five on the board outweighs them.
-    with suppress(Fault):
+    with suppress(FileError):
         entry = _transcript(line, properties).entry()
         is_over = isinstance(entry.verdict, Legal) and entry.verdict.scores
         if is_over and "ending" not in entry.record:
             return entry
     cause = gettext_noop("%(sign)s marks a game of Go, and Teahouse reads Gomoku on 15×15")
-    raise Fault(sign.line, cause, sign=f"{sign.name}[{sign.value[:12]}]")
+    raise FileError(sign.line, cause, sign=f"{sign.name}[{sign.value[:12]}]")
 
 
 def _sign_of_go(properties: list[Property]) -> Property | None:
@@ -128,13 +128,13 @@ def _transcript(line: int, properties: list[Property]) -> Transcript:
     try:
         for each in properties[start:]:
             if each.name in _SETUP:
-                raise Fault(each.line, gettext_noop("stones are added or removed in mid-game"))
+                raise FileError(each.line, gettext_noop("stones are added or removed in mid-game"))
             if each.name == "XC":
                 game.moves.append(each.value)
             elif each.name in _MOVES:
                 game.moves.append(_move(each, colour))
                 colour = 1 - colour
-    except Fault as fault:
+    except FileError as fault:
         game.bad_move = fault
     return game
 
@@ -144,7 +144,7 @@ def _note(game: Transcript, found: Property) -> None:
     match found.name:
         case "GM" if value not in _GAME_NUMBERS:
             cause = gettext_noop("GM[%(number)s] is another game; Gomoku is GM[4]")
-            raise Fault(line, cause, number=value[:9])
+            raise FileError(line, cause, number=value[:9])
         case "SZ":
             transcript.check_size(line, *value.split(":"))
         case "RU":
@@ -168,7 +168,9 @@ def _set_up(game: Transcript, properties: list[Property], first_move: list[Prope
     turn = None
     stones = [each for each in properties if each.name in _SETUP]
     if len(stones) > _MOST_SETUP_VALUES:
-        raise Fault(game.line, gettext_noop("the set-up has more stones than the board has points"))
+        raise FileError(
+            game.line, gettext_noop("the set-up has more stones than the board has points")
+        )
     for each in properties:
         if each.name in _SETUP:
             board |= dict.fromkeys(_rectangle(each), _SETUP[each.name])

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from game.records.entries import UnreadableFile
-from game.records.text import Window
+from game.records.parsed import UnreadableFile
+from game.records.text import TextWindow
 from game.rules.refusal import gettext_noop
 
 TREE = re.compile(r"\(\s*;")
@@ -25,7 +25,7 @@ class Property:
     value: str
 
 
-def take_tree(window: Window) -> list[Property]:
+def take_tree(window: TextWindow) -> list[Property]:
     """Return a property for each value. Raise, unmoved, if the tree is broken."""
     text, at, line = window.text, window.at, window.line
     main_line: list[Property] = []
@@ -65,7 +65,7 @@ def unexpected(line: int, text: str) -> UnreadableFile:
     return UnreadableFile(line, cause, text=text.split()[0][:20])
 
 
-def _broken(window: Window, at: int) -> UnreadableFile:
+def _broken(window: TextWindow, at: int) -> UnreadableFile:
     rest = window.text[at:].lstrip()
     if rest and (rest[0] != "[" or _TOKEN.match(rest)):
         return unexpected(window.line_of(len(window.text) - len(rest)), rest[:20])
@@ -74,6 +74,6 @@ def _broken(window: Window, at: int) -> UnreadableFile:
     return _unclosed(window)
 
 
-def _unclosed(window: Window) -> UnreadableFile:
+def _unclosed(window: TextWindow) -> UnreadableFile:
     cause = gettext_noop("broken SGF: the game that starts here lacks a closing “]” or “)”")
     return UnreadableFile(window.line, cause)

@@ -8,15 +8,15 @@ from typing import Any, get_args
 
 import msgspec
 
-from game.records.entries import LONGEST_NAME, Entry, Fault
-from game.records.format import FORMAT, Ending, EndingKind, Header
-from game.records.judging import Illegal, Legal, Replayed, replay
+from game.records.format import FORMAT_VERSION, Ending, EndingKind, ExportHeader
+from game.records.parsed import MAX_NAME_LENGTH, FileError, ParsedGame
+from game.records.verifier import Illegal, Legal, ReplayedMatch, replay_record
 from game.rules.boards import COLOURS, Point, win_for
 from game.rules.gomoku import renju
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.rules import Gomoku
 from game.rules.gomoku.state import State
-from game.rules.options import complete
+from game.rules.options import resolve_options
 from game.rules.refusal import gettext_noop
 
 RENJU_FIRST = ("renju", "freestyle", "standard")
@@ -66,13 +66,13 @@ class Transcript:
     setup: dict[str, str] = field(default_factory=dict)
     moves: list[str] = field(default_factory=list)
     result: Result | None = None
-    bad_move: Fault | None = None
+    bad_move: FileError | None = None
     """What is wrong with the move after `moves`."""
     names: tuple[str, str] = ("", "")
     names_by_colour: bool = True
     """Otherwise they are by seat, which differs after a swap."""
 
-    def entry(self) -> Entry:
+    def entry(self) -> ParsedGame:
         """Judge it under the first of `rules` that explains both the moves and the result."""
         entries = []
         for rule in self.rules:
@@ -94,18 +94,18 @@ class Transcript:
                 return True
         return False
 
-    def _under(self, rule: str) -> Entry:
+    def _under(self, rule: str) -> ParsedGame:
         record = self._record(rule)
-        match = replay(record)
+        match = replay_record(record)
         if isinstance(match, Illegal) and self._ends_in_foul(match):
-            before = replay({**record, "moves": self.moves[:-1]})
-            assert isinstance(before, Replayed)
+            before = replay_record({**record, "moves": self.moves[:-1]})
+            assert isinstance(before, ReplayedMatch)
             record["ending"] = msgspec.to_builtins(Ending("foul", before.state.turn))
-            match = replay(record)
+            match = replay_record(record)
         if isinstance(match, Illegal):
-            return Entry(self.line, record, match)
+            return ParsedGame(self.line, record, match)
         if self.bad_move:
-            return Entry(self.line, record, Illegal(len(self.moves), self.bad_move))
+            return ParsedGame(self.line, record, Illegal(len(self.moves), self.bad_move))
         return self._ended(record, match)
 
     def _ends_in_foul(self, verdict: Illegal) -> bool:
@@ -114,14 +114,14 @@ class Transcript:
 
     def _record(self, rule: str) -> dict[str, Any]:
         return {
-            "format": FORMAT,
+            "format": FORMAT_VERSION,
             "game": Gomoku.name,
             "options": {"rule": rule, "opening": self.opening},
             "setup": self.setup,
             "moves": self.moves,
         }
 
-    def _ended(self, record: dict[str, Any], match: Replayed) -> Entry:
+    def _ended(self, record: dict[str, Any], match: ReplayedMatch) -> ParsedGame:
         scores, black_seat = match.scores, match.state.black_seat or 0
         winner = None
         if result := self.result:
@@ -133,25 +133,25 @@ class Transcript:
                 record["ending"], scores = msgspec.to_builtins(ending), ending.scores(2)
             elif scores and scores != ((0, 0) if winner is None else win_for(winner)):
                 cause = gettext_noop("the result in the file is not the result on the board")
-                return refused(self.line, Fault(self.line, cause))
+                return refused(self.line, FileError(self.line, cause))
         names = self.names[::-1] if black_seat and self.names_by_colour else self.names
-        tidied = tuple(" ".join(name.split())[:LONGEST_NAME] for name in names)
-        return Entry(self.line, record, Legal(scores), tidied, winner)
+        tidied = tuple(" ".join(name.split())[:MAX_NAME_LENGTH] for name in names)
+        return ParsedGame(self.line, record, Legal(scores), tidied, winner)
 
 
-def _progress(entry: Entry) -> tuple[bool, float]:
+def _progress(entry: ParsedGame) -> tuple[bool, float]:
     """Rank a reading by how far it gets. A fault in the result comes after every move."""
     if isinstance(entry.verdict, Legal):
         return True, 0
     return False, math.inf if entry.verdict.move is None else entry.verdict.move
 
 
-def transcribe(record: Mapping[str, Any], header: Header) -> Transcript:
-    match = replay(record)
+def transcribe(record: Mapping[str, Any], header: ExportHeader) -> Transcript:
+    match = replay_record(record)
     if isinstance(match, Illegal):
         raise match.cause
     state: State = match.state
-    options = complete(Gomoku.options, record.get("options") or {})
+    options = resolve_options(Gomoku.options, record.get("options") or {})
     moves = [move for _seat, move in match.history]
     game = Transcript(rules=(state.rule,), opening=str(options["opening"]), moves=moves)
     first, second, *_ = *header.names, "", ""
@@ -165,22 +165,22 @@ def transcribe(record: Mapping[str, Any], header: Header) -> Transcript:
     return game
 
 
-def refused(line: int, fault: Fault) -> Entry:
+def refused(line: int, fault: FileError) -> ParsedGame:
     """A game that is well written, but not one that Teahouse plays."""
-    return Entry(line, {"game": Gomoku.name, "moves": []}, Illegal(None, fault))
+    return ParsedGame(line, {"game": Gomoku.name, "moves": []}, Illegal(None, fault))
 
 
-def other_rule(line: int, name: str) -> Fault:
+def other_rule(line: int, name: str) -> FileError:
     cause = gettext_noop(
         "“%(rule)s” is not the rule Freestyle, Standard or Renju, so Teahouse does not play it"
     )
-    return Fault(line, cause, rule=name[:40])
+    return FileError(line, cause, rule=name[:40])
 
 
 def check_size(line: int, *sides: str) -> None:
     if any(side.strip() != str(GRID.size) for side in sides):
         cause = gettext_noop("the board is %(size)s, and Teahouse plays on 15×15")
-        raise Fault(line, cause, size=f"{sides[0][:9]}×{sides[-1][:9]}")
+        raise FileError(line, cause, size=f"{sides[0][:9]}×{sides[-1][:9]}")
 
 
 def from_top_left(column: int, row: int) -> Point | None:
@@ -192,9 +192,9 @@ def to_top_left(name: str) -> tuple[int, int]:
     return column, GRID.size - 1 - row
 
 
-def out_of_turn(line: int, move: str) -> Fault:
-    return Fault(line, gettext_noop("%(move)s is played out of turn"), move=move)
+def out_of_turn(line: int, move: str) -> FileError:
+    return FileError(line, gettext_noop("%(move)s is played out of turn"), move=move)
 
 
-def off_board(line: int, text: str) -> Fault:
-    return Fault(line, gettext_noop("“%(text)s” is not a point on the board"), text=text[:20])
+def off_board(line: int, text: str) -> FileError:
+    return FileError(line, gettext_noop("“%(text)s” is not a point on the board"), text=text[:20])

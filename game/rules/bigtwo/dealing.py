@@ -3,17 +3,16 @@
 from game.rules import piles
 from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.state import State
-from game.rules.cards import SUITED, in_order
-from game.rules.interface import Chance, Seat, Setup
+from game.rules.cards import SUITED, sort_cards
+from game.rules.interface import RandomSource, Seat, Setup, replace_at
 from game.rules.refusal import BadSetup, gettext_noop
-from game.rules.seats import with_seat
 
 
 def _hand_size(house: HouseRules) -> int:
     return 13 if house.players == 4 else 17
 
 
-def deal(house: HouseRules, chance: Chance, last_winner: Seat | None) -> Setup:
+def deal(house: HouseRules, chance: RandomSource, last_winner: Seat | None) -> Setup:
     dealt = piles.cut(chance.shuffled(SUITED), _hand_size(house))
     setup: dict[str, object] = {"hands": dealt[: house.players]}
     if house.players == 3:
@@ -28,7 +27,7 @@ def start(house: HouseRules, setup: Setup) -> State:
     spare = piles.read_pile("spare", setup.get("spare"), 1) if house.players == 3 else ()
     piles.check_piles((*hands, spare), SUITED)
     lowest = min(range(house.players), key=lambda seat: SUITED.index(hands[seat][0]))
-    hands = with_seat(hands, lowest, in_order(hands[lowest] + spare))
+    hands = replace_at(hands, lowest, sort_cards(hands[lowest] + spare))
     nothing_yet = (None,) * house.players
     if setup.get("leader") is None:
         return State(house, hands, lowest, hands[lowest][0], nothing_yet)

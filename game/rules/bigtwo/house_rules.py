@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from game.rules.options import Option, Options, Preset, switch
+from game.rules.options import Option, Options, Preset, boolean_option
 from game.rules.refusal import gettext_noop
 
 OPTIONS = (
     Option("players", gettext_noop("Players"), {4: "4", 3: "3", 2: "2"}),
-    switch("guard_last_card", gettext_noop("Guard against a last card"), default=True),
-    switch("pass_locks", gettext_noop("A pass sits out the round")),
+    boolean_option("guard_last_card", gettext_noop("Guard against a last card"), default=True),
+    boolean_option("pass_locks", gettext_noop("A pass sits out the round")),
     Option(
         "flush_order",
         gettext_noop("Flushes compare"),
@@ -31,7 +31,7 @@ OPTIONS = (
             "pairwise": gettext_noop("Every two settle the difference"),
         },
     ),
-    switch("winner_leads", gettext_noop("The last winner leads")),
+    boolean_option("winner_leads", gettext_noop("The last winner leads")),
 )
 PRESETS = (
     Preset(gettext_noop("Four players"), {}),

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import combinations, product
 
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.cards import JOKERS, RANKS, SUITS, Card, in_order
+from game.rules.cards import JOKERS, RANKS, SUITS, Card, sort_cards
 from game.rules.refusal import IllegalMove, gettext_noop
 
 
@@ -46,7 +46,7 @@ class Play:
         return same_size and (self.kind, self.strength) > (other.kind, other.strength)
 
 
-def recognise(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
+def recognise_play(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
     """The cards are in rising order."""
     if cards[-1] in JOKERS:
         return None
@@ -70,8 +70,8 @@ def recognise(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
     return None
 
 
-def as_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
-    if play := recognise(cards, house):
+def require_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
+    if play := recognise_play(cards, house):
         return play
     ranks = "".join(card[0] for card in cards)
     if cards[-1] in JOKERS:
@@ -89,10 +89,12 @@ def as_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
     raise IllegalMove("not_a_play", reason)
 
 
-def plays(hand: Sequence[Card], size: int, house: HouseRules) -> list[Play]:
+def list_plays(hand: Sequence[Card], size: int, house: HouseRules) -> list[Play]:
     """Return every play of `size` cards, lowest first. The hand is in rising order."""
     chosen = _fives(hand, house) if size == 5 else _sets(hand, size)
-    return sorted(filter(None, (recognise(cards, house) for cards in set(map(in_order, chosen)))))
+    return sorted(
+        filter(None, (recognise_play(cards, house) for cards in set(map(sort_cards, chosen))))
+    )
 
 
 def _sets(hand: Sequence[Card], size: int) -> Iterator[tuple[Card, ...]]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from game.rules.bigtwo import dealing, house_rules, scoring, shedding
+from game.rules.bigtwo import dealing, gameplay, house_rules, scoring
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import as_play
+from game.rules.bigtwo.plays import require_play
 from game.rules.bigtwo.state import Cards, Move, State
 from game.rules.bigtwo.view import View, view
 from game.rules.cards import Pass, read_play
-from game.rules.interface import Chance, Reading, Rules, Seat, Setup
+from game.rules.interface import RandomSource, Reading, Rules, Seat, Setup
 from game.rules.notation import tidy
 from game.rules.options import Options
 from game.rules.refusal import gettext_noop
@@ -25,7 +25,9 @@ class BigTwo(Rules[State, Move, View]):
     def seats(self, options: Options) -> int:
         return HouseRules.of(options).players
 
-    def deal(self, options: Options, chance: Chance, last_winner: Seat | None = None) -> Setup:
+    def deal(
+        self, options: Options, chance: RandomSource, last_winner: Seat | None = None
+    ) -> Setup:
         return dealing.deal(HouseRules.of(options), chance, last_winner)
 
     def start(self, options: Options, setup: Setup) -> State:
@@ -40,14 +42,14 @@ class BigTwo(Rules[State, Move, View]):
     def describe(self, options: Options, move: Move) -> Reading:
         if isinstance(move, Pass):
             return Reading("pass")
-        play = as_play(move.cards, HouseRules.of(options))
+        play = require_play(move.cards, HouseRules.of(options))
         return Reading(play.kind.name.lower(), play.rank)
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        return shedding.legal_moves(state)
+        return gameplay.legal_moves(state)
 
     def play(self, state: State, move: Move) -> State:
-        return shedding.play(state, move)
+        return gameplay.play(state, move)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return view(state, seat)

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from itertools import islice
 
-from game.rules.bigtwo import scoring, shedding
+from game.rules.bigtwo import gameplay, scoring
 from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.plays import Play
 from game.rules.bigtwo.state import Cards, State
-from game.rules.cards import Card, Pass
+from game.rules.cards import Card, Pass, ShownLead, ShownMove
 from game.rules.interface import Seat
-from game.rules.shown import ShownLead, ShownMove
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +31,7 @@ class View:
 
 def view(state: State, seat: Seat | None) -> View:
     on_turn = seat == state.turn and not state.is_over
-    first_moves = list(islice(shedding.legal_moves(state), 2)) if on_turn else []
+    first_moves = list(islice(gameplay.legal_moves(state), 2)) if on_turn else []
     lead = None
     if state.lead:
         leader, play = state.lead

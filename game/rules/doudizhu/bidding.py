@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from game.rules.cards import Pass, in_order
+from game.rules.cards import Pass, sort_cards
 from game.rules.doudizhu import raising
 from game.rules.doudizhu.moves import HIGHEST_BID, Bid, Move, Word
 from game.rules.doudizhu.state import State
+from game.rules.interface import replace_at
 from game.rules.refusal import IllegalMove, gettext_noop
-from game.rules.seats import with_seat
 
 
 def legal_moves(state: State) -> Iterator[Move]:
@@ -30,7 +30,7 @@ def play(state: State, move: Move) -> State:
         state = replace(state, bid=1, bidder=seat, caller=seat)
     elif move is Word.ROB:
         state = replace(state, bid=2 * state.bid, bidder=seat)
-    state = replace(state, latest=with_seat(state.latest, seat, move), turn=state.next_seat)
+    state = replace(state, latest=replace_at(state.latest, seat, move), turn=state.next_seat)
     if was_last_word or move == Bid(HIGHEST_BID):
         return _close(state)
     if state.turn != state.first:
@@ -58,5 +58,5 @@ def _close(state: State) -> State:
     landlord = state.bidder
     if landlord is None:
         return replace(state, stage="over")
-    hands = with_seat(state.hands, landlord, in_order(state.hands[landlord] + state.kitty))
+    hands = replace_at(state.hands, landlord, sort_cards(state.hands[landlord] + state.kitty))
     return raising.next_stage(replace(state, hands=hands, turn=landlord))

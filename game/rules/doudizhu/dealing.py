@@ -6,16 +6,15 @@ from game.rules import piles
 from game.rules.cards import DECK, RANKS
 from game.rules.doudizhu.moves import read_rank
 from game.rules.doudizhu.ranks import Rank
-from game.rules.doudizhu.state import SEATS, HouseRules, State
-from game.rules.interface import Chance, Setup
+from game.rules.doudizhu.state import KITTY_SIZE, SEATS, HouseRules, State
+from game.rules.interface import RandomSource, Setup
 from game.rules.options import Options
 from game.rules.refusal import BadSetup, gettext_noop
 
 HAND_SIZE = 17
-KITTY_SIZE = 3
 
 
-def deal(options: Options, chance: Chance) -> Setup:
+def deal(options: Options, chance: RandomSource) -> Setup:
     *hands, kitty = piles.cut(chance.shuffled(DECK), HAND_SIZE)
     setup = {"hands": hands, "kitty": kitty, "first": chance.number("first", SEATS)}
     if options["wild"]:

@@ -1,6 +1,6 @@
 """Dou Dizhu's options."""
 
-from game.rules.options import Option, Preset, switch
+from game.rules.options import Option, Preset, boolean_option
 from game.rules.refusal import gettext_noop
 
 OPTIONS = (
@@ -9,9 +9,9 @@ OPTIONS = (
         gettext_noop("Finding the landlord"),
         {"points": gettext_noop("Bid points"), "rob": gettext_noop("Call and rob")},
     ),
-    switch("doubling", gettext_noop("Doubling")),
-    switch("open_hand", gettext_noop("The landlord may show the hand")),
-    switch("wild", gettext_noop("Wild cards")),
+    boolean_option("doubling", gettext_noop("Doubling")),
+    boolean_option("open_hand", gettext_noop("The landlord may show the hand")),
+    boolean_option("wild", gettext_noop("Wild cards")),
     Option(
         "cap",
         gettext_noop("Highest multiplier"),

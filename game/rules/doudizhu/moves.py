@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from game.rules.cards import RANKS, Card, Pass, read_play
-from game.rules.doudizhu import faults
-from game.rules.doudizhu.plays import Play, recognise
+from game.rules.doudizhu import errors
+from game.rules.doudizhu.plays import Play, recognise_play
 from game.rules.doudizhu.ranks import RANK_NAMES, RANK_OF, Rank
 from game.rules.interface import Reading
 from game.rules.notation import tidy
@@ -49,14 +49,14 @@ class Cards:
         wilds = sum(RANK_OF[card] == wild for card in self.cards)
         if self.stand_ins and wilds == len(self.cards):
             raise IllegalMove("not_wild", gettext_noop("wild cards on their own are themselves"))
-        return replace(self.as_read(), wilds=wilds)
+        return replace(self.as_declared(), wilds=wilds)
 
-    def as_read(self) -> Play:
+    def as_declared(self) -> Play:
         read_as = dict(self.stand_ins)
         ranks = tuple(sorted(read_as.get(card, RANK_OF[card]) for card in self.cards))
-        if play := recognise(ranks):
+        if play := recognise_play(ranks):
             return play
-        raise faults.no_play(ranks)
+        raise errors.no_play(ranks)
 
 
 Move: TypeAlias = Pass | Bid | Word | Cards
@@ -104,7 +104,7 @@ def describe(move: Move) -> Reading:
         case Bid():
             return Reading("bid")
         case Cards():
-            play = move.as_read()
+            play = move.as_declared()
             return Reading(play.kind.value, RANK_NAMES[play.rank])
         case _:
             return Reading(str(move))

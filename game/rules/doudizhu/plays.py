@@ -1,10 +1,11 @@
 """The 27,471 plays: their shapes, how to recognise one, and what beats what."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
+from itertools import combinations_with_replacement
 
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, Rank
 
@@ -59,7 +60,7 @@ class Shape:
         return all(count < (3 if rank in lengthening else 4) for rank, count in kickers.items())
 
 
-SHORTEST_CHAIN = {1: 5, 2: 3, 3: 2}
+MIN_CHAIN_LENGTH = {1: 5, 2: 3, 3: 2}
 """In ranks, by cards of each rank."""
 
 SINGLE = Shape(Kind.SINGLE, 1)
@@ -113,7 +114,7 @@ ROCKET = Play(Shape(Kind.ROCKET, 1, 2), BLACK_JOKER, (BLACK_JOKER, RED_JOKER))
 
 
 @lru_cache(maxsize=4096)
-def recognise(ranks: tuple[Rank, ...]) -> Play | None:
+def recognise_play(ranks: tuple[Rank, ...]) -> Play | None:
     """Return the one reading of these ranks, which are in rising order."""
     if ranks == ROCKET.ranks:
         return ROCKET
@@ -123,3 +124,33 @@ def recognise(ranks: tuple[Rank, ...]) -> Play | None:
             if shape.takes(body, held - Counter(dict.fromkeys(body, shape.width))):
                 return Play(shape, body.start, ranks)
     return None
+
+
+def generate_plays(hand: Iterable[Rank], to_beat: Play | None = None) -> Iterator[Play]:
+    """Yield the leads, or the answers to `to_beat`: low before high within each shape."""
+    held = Counter(hand)
+    for shape in shapes_to_try(to_beat):
+        for body in shape.bodies(held):
+            if to_beat and shape == to_beat.shape and body.start <= to_beat.rank:
+                continue
+            for kickers in kicker_choices(shape, body, held):
+                yield Play(shape, body.start, tuple(sorted([*body] * shape.width + kickers)))
+    if all(held[joker] for joker in ROCKET.ranks) and to_beat != ROCKET:
+        yield ROCKET
+
+
+def shapes_to_try(to_beat: Play | None) -> Sequence[Shape]:
+    if to_beat is None:
+        return SHAPES
+    if to_beat == ROCKET:
+        return []
+    return [BOMB] if to_beat.shape == BOMB else [to_beat.shape, BOMB]
+
+
+def kicker_choices(shape: Shape, body: range, held: Counter[Rank]) -> Iterator[list[Rank]]:
+    spare = [rank for rank in sorted(held) if rank not in body and held[rank] >= shape.kicker_width]
+    for choice in combinations_with_replacement(spare, shape.kickers):
+        kickers = [*choice] * shape.kicker_width
+        counted = Counter(kickers)
+        if all(held[rank] >= counted[rank] for rank in choice) and shape.takes(body, counted):
+            yield kickers

@@ -6,8 +6,8 @@ from dataclasses import replace
 from game.rules.cards import Pass
 from game.rules.doudizhu.moves import Move, Word
 from game.rules.doudizhu.state import SEATS, Stage, State
+from game.rules.interface import replace_at
 from game.rules.refusal import IllegalMove, gettext_noop
-from game.rules.seats import with_seat
 
 _FACTORS: dict[Move, int] = {Pass(): 1, Word.DOUBLE: 2, Word.REDOUBLE: 4}
 
@@ -34,8 +34,8 @@ def play(state: State, move: Move) -> State:
         raise IllegalMove("still_doubling", gettext_noop("first double, redouble or pass"))
     state = replace(
         state,
-        factors=with_seat(state.factors, state.turn, _FACTORS[move]),
-        latest=with_seat(state.latest, state.turn, move),
+        factors=replace_at(state.factors, state.turn, _FACTORS[move]),
+        latest=replace_at(state.latest, state.turn, move),
         turn=state.next_seat,
     )
     return next_stage(state) if state.turn == state.landlord else state

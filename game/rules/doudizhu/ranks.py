@@ -7,7 +7,7 @@ from typing import TypeAlias
 from game.rules.cards import JOKERS, RANKS, SUITED, Card
 
 Rank: TypeAlias = int
-Tally: TypeAlias = tuple[int, ...]
+RankCounts: TypeAlias = tuple[int, ...]
 """How many cards there are of each rank."""
 
 RANK_NAMES = (*RANKS, *JOKERS)
@@ -20,18 +20,18 @@ RANK_OF: dict[Card, Rank] = {
 }
 
 
-def ranks_of(cards: Iterable[Card]) -> tuple[Rank, ...]:
+def get_ranks(cards: Iterable[Card]) -> tuple[Rank, ...]:
     return tuple(sorted(RANK_OF[card] for card in cards))
 
 
-def tally(ranks: Iterable[Rank]) -> Tally:
+def count_by_rank(ranks: Iterable[Rank]) -> RankCounts:
     counts = [0] * len(RANK_NAMES)
     for rank in ranks:
         counts[rank] += 1
     return tuple(counts)
 
 
-def pick(hand: Iterable[Card], ranks: Iterable[Rank]) -> tuple[Card, ...]:
+def pick_cards(hand: Iterable[Card], ranks: Iterable[Rank]) -> tuple[Card, ...]:
     """Return the first cards of `hand` that have these ranks."""
     wanted = Counter(ranks)
     picked = []

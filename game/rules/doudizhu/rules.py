@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from game.rules.doudizhu import dealing, house_rules, moves, scoring, shedding, turns
+from game.rules.doudizhu import dealing, gameplay, house_rules, moves, scoring, turns
 from game.rules.doudizhu.moves import Cards, Move
 from game.rules.doudizhu.state import SEATS, State
 from game.rules.doudizhu.view import View, view
-from game.rules.interface import Chance, Reading, Rules, Seat, Setup
+from game.rules.interface import RandomSource, Reading, Rules, Seat, Setup
 from game.rules.options import Options
 from game.rules.refusal import gettext_noop
 
@@ -23,7 +23,9 @@ class DouDizhu(Rules[State, Move, View]):
     def seats(self, options: Options) -> int:
         return SEATS
 
-    def deal(self, options: Options, chance: Chance, last_winner: Seat | None = None) -> Setup:
+    def deal(
+        self, options: Options, chance: RandomSource, last_winner: Seat | None = None
+    ) -> Setup:
         return dealing.deal(options, chance)
 
     def start(self, options: Options, setup: Setup) -> State:
@@ -43,7 +45,7 @@ class DouDizhu(Rules[State, Move, View]):
 
     def readings(self, state: State, move: Move) -> Sequence[Move]:
         is_play = state.stage == "playing"
-        return shedding.readings(state, move) if is_play and isinstance(move, Cards) else ()
+        return gameplay.readings(state, move) if is_play and isinstance(move, Cards) else ()
 
     def play(self, state: State, move: Move) -> State:
         return turns.play(state, move)

@@ -60,3 +60,6 @@ class State:
     @property
     def next_seat(self) -> Seat:
         return (self.turn + 1) % SEATS
+
+
+KITTY_SIZE = 3

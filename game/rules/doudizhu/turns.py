@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from game.rules.doudizhu import bidding, raising, shedding
+from game.rules.doudizhu import bidding, gameplay, raising
 from game.rules.doudizhu.moves import Move
 from game.rules.doudizhu.state import State
 from game.rules.refusal import match_over
@@ -15,7 +15,7 @@ def legal_moves(state: State) -> Iterator[Move]:
         case "doubling" | "showing":
             yield from raising.legal_moves(state)
         case "playing":
-            yield from shedding.legal_moves(state)
+            yield from gameplay.legal_moves(state)
 
 
 def play(state: State, move: Move) -> State:
@@ -25,6 +25,6 @@ def play(state: State, move: Move) -> State:
         case "doubling" | "showing":
             return raising.play(state, move)
         case "playing":
-            return shedding.play(state, move)
+            return gameplay.play(state, move)
         case "over":
             raise match_over()

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
-from game.rules.cards import Card
+from game.rules.cards import Card, ShownLead, ShownMove
 from game.rules.doudizhu import scoring, turns
 from game.rules.doudizhu.moves import Cards, Move, describe
 from game.rules.doudizhu.ranks import RANK_NAMES
 from game.rules.doudizhu.state import Stage, State
 from game.rules.interface import Seat
-from game.rules.shown import ShownLead, ShownMove
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
-from game.rules.cards import Card, in_order
-from game.rules.doudizhu.generation import kicker_choices, shapes_to_try
+from game.rules.cards import Card, sort_cards
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape
-from game.rules.doudizhu.ranks import RANK_OF, TWO, Rank, pick, ranks_of
+from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape, kicker_choices, shapes_to_try
+from game.rules.doudizhu.ranks import RANK_OF, TWO, Rank, get_ranks, pick_cards
 
 
 class WildHand:
@@ -16,14 +15,14 @@ class WildHand:
         self._wild = wild
         self._wilds = [card for card in hand if RANK_OF[card] == wild]
         self._naturals = [card for card in hand if RANK_OF[card] != wild]
-        self._held = Counter(ranks_of(self._naturals))
+        self._held = Counter(get_ranks(self._naturals))
 
     def moves(self, to_beat: Play | None) -> Iterator[Cards]:
         for shape, body in self._bodies(to_beat):
             yield from self._around(shape, body, to_beat, thrifty=False)
         yield from self._rocket()
 
-    def examples(self, to_beat: Play | None, size: int = 0) -> Iterator[Cards]:
+    def distinct_moves(self, to_beat: Play | None, size: int = 0) -> Iterator[Cards]:
         """Yield one move for each shape and rank, with the lowest kickers. Size 0 is any size."""
         for shape, body in self._bodies(to_beat):
             if size in (0, shape.size):
@@ -33,7 +32,7 @@ class WildHand:
 
     def _rocket(self) -> Iterator[Cards]:
         if all(self._held[joker] for joker in ROCKET.ranks):
-            yield Cards(pick(self._naturals, ROCKET.ranks))
+            yield Cards(pick_cards(self._naturals, ROCKET.ranks))
 
     def _bodies(self, to_beat: Play | None) -> Iterator[tuple[Shape, range]]:
         for shape in shapes_to_try(to_beat):
@@ -66,7 +65,7 @@ class WildHand:
             for replaced in dict.fromkeys(combinations(replaceable, count)):
                 by_wilds = lacking + Counter(replaced)
                 pairs = list(zip(self._wilds, sorted(by_wilds.elements()), strict=False))
-                naturals = pick(self._naturals, (ranks - by_wilds).elements())
+                naturals = pick_cards(self._naturals, (ranks - by_wilds).elements())
                 stand_ins = frozenset(pair for pair in pairs if pair[1] != self._wild)
                 if naturals or not stand_ins:
-                    yield Cards(in_order([*naturals, *dict(pairs)]), stand_ins)
+                    yield Cards(sort_cards([*naturals, *dict(pairs)]), stand_ins)

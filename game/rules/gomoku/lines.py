@@ -33,7 +33,7 @@ def row_through(stones: Stones, point: Point, line: Line) -> tuple[Point, ...]:
     return (*reversed(back), point, *forth)
 
 
-def winning_row(stones: Stones, point: Point, overlines_win: bool) -> tuple[Point, ...]:
+def find_winning_row(stones: Stones, point: Point, overlines_win: bool) -> tuple[Point, ...]:
     """Return the five that a stone on `point` makes, or nothing."""
     for line in LINES[point]:
         if stones.isdisjoint(line[0][:1] + line[1][:1]):

@@ -4,20 +4,20 @@ from functools import lru_cache
 from typing import Literal
 
 from game.rules.boards import Point, Stones
-from game.rules.gomoku.lines import GRID, LINES, Line, reach, winning_row
+from game.rules.gomoku.lines import GRID, LINES, Line, find_winning_row, reach
 
 Foul = Literal["overline", "double_four", "double_three"]
 
 
-def foul(black: Stones, white: Stones, point: Point) -> Foul | None:
+def find_foul(black: Stones, white: Stones, point: Point) -> Foul | None:
     """Judge a black stone on the empty `point`."""
     # Only a line with two more black stones nearby can hold a three or better.
     lines = [
         line for line in LINES[point] if len(black.intersection(line[0][:4] + line[1][:4])) > 1
     ]
-    if not lines or winning_row(black, point, overlines_win=False):
+    if not lines or find_winning_row(black, point, overlines_win=False):
         return None
-    if winning_row(black, point, overlines_win=True):
+    if find_winning_row(black, point, overlines_win=True):
         return "overline"
     black = black | {point}
     if sum(_fours(black, white, line) for line in lines) > 1:
@@ -28,9 +28,9 @@ def foul(black: Stones, white: Stones, point: Point) -> Foul | None:
 
 
 @lru_cache(maxsize=256)
-def forbidden_points(black: Stones, white: Stones) -> tuple[Point, ...]:
+def find_forbidden_points(black: Stones, white: Stones) -> tuple[Point, ...]:
     empty = (point for point in GRID.points if point not in black and point not in white)
-    return tuple(point for point in empty if foul(black, white, point))
+    return tuple(point for point in empty if find_foul(black, white, point))
 
 
 def _length(black: Stones, line: Line) -> int:
@@ -57,7 +57,7 @@ def _is_three(black: Stones, white: Stones, line: Line) -> bool:
     return any(
         _length(black | {end}, line) == 4
         and _five_points(black | {end}, white, line) == 2
-        and not winning_row(black, end, overlines_win=False)
-        and not foul(black, white, end)
+        and not find_winning_row(black, end, overlines_win=False)
+        and not find_foul(black, white, end)
         for end in _ends(black, white, line)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from game.rules.boards import BLACK, DRAW, win_for
-from game.rules.gomoku import playing
+from game.rules.gomoku import gameplay
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice, Move, Place, State
 from game.rules.gomoku.view import View, view
@@ -47,7 +47,7 @@ class Gomoku(Rules[State, Move, View]):
         rule = str(options["rule"])
         if position := GRID.read_position(setup, first=BLACK):
             state = State(rule, "playing", position.stones, position.colour, turn=position.colour)
-            return playing.drawn_if_stuck(state)
+            return gameplay.drawn_if_stuck(state)
         if options["opening"] == "swap2":
             return State(rule, "opening", black_seat=None)
         return State(rule, "playing")
@@ -67,13 +67,13 @@ class Gomoku(Rules[State, Move, View]):
         return Reading("place" if isinstance(move, Place) else "choice")
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        return playing.legal_moves(state)
+        return gameplay.legal_moves(state)
 
     def play(self, state: State, move: Move) -> State:
-        return playing.play(state, move)
+        return gameplay.play(state, move)
 
     def play_foul(self, state: State, move: Move) -> State:
-        return playing.play_foul(state, move)
+        return gameplay.play_foul(state, move)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return view(state, seat)

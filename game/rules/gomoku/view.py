@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from game.rules.boards import BLACK, COLOURS
-from game.rules.gomoku import playing, renju
+from game.rules.gomoku import gameplay, renju
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Stage, State
 from game.rules.interface import Seat
@@ -36,6 +36,6 @@ def view(state: State, seat: Seat | None) -> View:
         placed=GRID.names(state.placed),
         last=GRID.name(state.placed[-1]) if state.placed else None,
         row=GRID.names(state.row),
-        forbidden=GRID.names(renju.forbidden_points(*state.stones)) if restricted else (),
-        calls=tuple(map(str, playing.choices(state))) if seat == state.turn else (),
+        forbidden=GRID.names(renju.find_forbidden_points(*state.stones)) if restricted else (),
+        calls=tuple(map(str, gameplay.choices(state))) if seat == state.turn else (),
     )

@@ -6,7 +6,7 @@ from game.rules.boards import DRAW, WHITE, win_for
 from game.rules.interface import Reading, Rules, Seat, Setup
 from game.rules.options import Option, Options, Preset
 from game.rules.refusal import gettext_noop
-from game.rules.wuhu import moves, playing, turns
+from game.rules.wuhu import gameplay, moves, turns
 from game.rules.wuhu.moves import Move
 from game.rules.wuhu.patterns import GRID
 from game.rules.wuhu.state import State
@@ -43,10 +43,10 @@ class Wuhu(Rules[State, Move, View]):
         return Reading(type(move).__name__.lower())
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        return playing.legal_moves(state)
+        return gameplay.legal_moves(state)
 
     def play(self, state: State, move: Move) -> State:
-        return playing.play(state, move)
+        return gameplay.play(state, move)
 
     def view(self, state: State, seat: Seat | None) -> View:
         return view(state, seat)

@@ -8,8 +8,8 @@ from game.rules.wuhu.moves import Step
 from game.rules.wuhu.patterns import NEIGHBOURS
 from game.rules.wuhu.state import NOTHING, Outcome, State
 
-FEWEST_STONES = 3
-MOST_QUIET_STEPS = 50
+MIN_STONES = 3
+MAX_QUIET_STEPS = 50
 REPETITIONS = 3
 
 
@@ -49,11 +49,11 @@ def begin_step(state: State, side: Colour) -> State:
     state = replace(state, stage="moving", turn=side, positions=(*state.positions, position))
     if state.positions.count(position) >= REPETITIONS:
         return _end(state, "repetition", None)
-    return _end(state, "no_captures", None) if state.quiet_steps >= MOST_QUIET_STEPS else state
+    return _end(state, "no_captures", None) if state.quiet_steps >= MAX_QUIET_STEPS else state
 
 
 def _lost_for_want_of_stones(state: State) -> State | None:
-    short = [s for s in (BLACK, WHITE) if len(state.live[s]) + state.unplaced[s] < FEWEST_STONES]
+    short = [s for s in (BLACK, WHITE) if len(state.live[s]) + state.unplaced[s] < MIN_STONES]
     # Only a set-up can leave both sides short.
     return _end(state, "too_few", short[0] if len(short) == 1 else None) if short else None
 

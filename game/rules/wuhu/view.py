@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from game.rules.boards import COLOURS
 from game.rules.interface import Seat
-from game.rules.wuhu import playing
+from game.rules.wuhu import gameplay
 from game.rules.wuhu.patterns import GRID
 from game.rules.wuhu.state import Outcome, Stage, State
 
@@ -50,6 +50,6 @@ def view(state: State, seat: Seat | None) -> View:
         last=str(state.last) if state.last else None,
         last_steps=tuple(str(step) if step else None for step in state.last_steps),
         quiet_steps=state.quiet_steps,
-        moves=tuple(map(str, playing.legal_moves(state))) if seat == state.turn else (),
+        moves=tuple(map(str, gameplay.legal_moves(state))) if seat == state.turn else (),
         outcome=state.outcome,
     )

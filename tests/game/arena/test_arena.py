@@ -57,7 +57,9 @@ def test_a_seed_repeats_a_run_with_its_options():
     [([[1]] * 81 + [[-1]] * 19, (0.81, 0.722, 0.875)), ([[1, 1]] * 10, (1, 0.722, 1))],
 )
 def test_the_interval_is_wilsons(rounds, expected):
-    assert Contest(*[None] * 4, rounds=rounds).share() == pytest.approx(expected, abs=0.002)
+    assert Contest(*[None] * 4, rounds=rounds).estimate_win_rate() == pytest.approx(
+        expected, abs=0.002
+    )
 
 
 def test_it_speaks_gomocup(tmp_path, engines):

@@ -5,9 +5,9 @@ from itertools import pairwise
 import pytest
 
 from game.arena.gomocup import GomocupEngine
-from game.arena.turn import Turn
+from game.arena.interface import Turn
 from game.rules import GAMES
-from tests.support.matches import played
+from tests.support.matches import play_moves
 
 ENGINE = """
 import sys, time
@@ -38,7 +38,7 @@ def heard(tmp_path):
         engine, rules, moves = GomocupEngine(str(path)), GAMES["gomoku"], []
         engine.begin()
         for stone in ("h8", "i9", "j10"):
-            view = rules.view(played("gomoku", ",".join([*moves, stone])), 1)
+            view = rules.view(play_moves("gomoku", ",".join([*moves, stone])), 1)
             moves += [stone, engine.move(Turn(rules, view, (), list, 0.25, 0))]
         engine.close()
         assert moves[1::2] == ["a1", "b1", "c1"]

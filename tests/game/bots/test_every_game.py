@@ -1,21 +1,21 @@
 import pytest
 
-from game.bots import answer_quickly
-from game.bots.question import Effort, Question
+from game.bots import rank_moves_by_heuristics
+from game.bots.request import MoveRequest, SearchBudget
 from game.rules import GAMES
-from game.rules.options import complete
-from tests.support.matches import Dice, played, random_match, random_options
+from game.rules.options import resolve_options
+from tests.support.matches import SeededRandom, play_moves, random_match, random_options
 
 
 def suggest(game, view):
-    return answer_quickly(Question(game, view, (), "normal", Effort(1, seed=0)))
+    return rank_moves_by_heuristics(MoveRequest(game, view, (), "normal", SearchBudget(1, seed=0)))
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", GAMES)
 def test_every_suggestion_is_legal_under_any_options(game):
     rules = GAMES[game]
-    for dice in map(Dice, range(6 if rules.is_board_game else 24)):
+    for dice in map(SeededRandom, range(6 if rules.is_board_game else 24)):
         _, (*states, _), _ = random_match(game, dice, random_options(game, dice))
         for state in states[:7] + dice.sample(states, min(6, len(states))):
             moves = suggest(game, rules.view(state, rules.turn(state)))
@@ -31,8 +31,8 @@ def test_every_suggestion_is_legal_under_any_options(game):
 )
 def test_it_beats_random_play(game, matches, wins):
     rules, won = GAMES[game], 0
-    options = complete(rules.options, {})
-    for dice in map(Dice, range(matches)):
+    options = resolve_options(rules.options, {})
+    for dice in map(SeededRandom, range(matches)):
         state = rules.start(options, rules.deal(options, dice))
         while (turn := rules.turn(state)) is not None:
             move = dice.choice(list(rules.legal_moves(state)))
@@ -53,5 +53,5 @@ def test_it_beats_random_play(game, matches, wins):
     ids=["wins", "blocks a four", "blocks an open three"],
 )
 def test_gomoku_sees_what_is_urgent(black, white, best):
-    state = played("gomoku", "", {"black": black, "white": white, "turn": "white"})
+    state = play_moves("gomoku", "", {"black": black, "white": white, "turn": "white"})
     assert suggest("gomoku", GAMES["gomoku"].view(state, 1))[0] in best

@@ -4,13 +4,12 @@ import pytest
 
 from game import bots
 from game.arena.contest import Contest, Side
-from game.arena.contestants import contestant
-from game.bots.question import LEVELS
+from game.arena.contestants import create_contestant
+from game.bots.request import LEVELS
 from game.rules import GAMES
-from game.rules.cards import in_order
-from game.rules.options import complete
-from tests.support.computer import ask, moments
-from tests.support.matches import Dice, played
+from game.rules.cards import sort_cards
+from game.rules.options import resolve_options
+from tests.support.matches import SeededRandom, ask_computer, play_moves, random_positions
 
 pytestmark = pytest.mark.usefixtures("engines")
 
@@ -21,9 +20,9 @@ pytestmark = pytest.mark.usefixtures("engines")
 def test_every_move_offered_is_legal_under_any_options(game, level):
     rules = GAMES[game]
     for seed in range(6 if rules.is_board_game else 24):
-        found = moments(game, seed)
-        for state, history in found[:7] + found[-2:] + Dice(seed).choices(found, k=4):
-            moves = ask(game, state, history, level, seconds=0.001)
+        found = random_positions(game, seed)
+        for state, history in found[:7] + found[-2:] + SeededRandom(seed).choices(found, k=4):
+            moves = ask_computer(game, state, history, level, seconds=0.001)
             assert moves
             for move in moves:
                 rules.play(state, rules.read_move(move))
@@ -39,7 +38,7 @@ def with_hidden_cards_shuffled(state, dice):
     elif hasattr(state, "kitty"):
         piles.append(state.kitty)
     hidden = dice.shuffled([card for pile in piles for card in pile if card not in seen])
-    piles = [in_order(card if card in seen else hidden.pop() for card in pile) for pile in piles]
+    piles = [sort_cards(card if card in seen else hidden.pop() for card in pile) for pile in piles]
     state = replace(state, hands=tuple(piles[: len(state.hands)]))
     return replace(state, kitty=piles[-1]) if len(piles) > len(state.hands) else state
 
@@ -50,34 +49,38 @@ def with_hidden_cards_shuffled(state, dice):
 def test_shuffling_the_hidden_cards_never_changes_a_seeded_move(game, level):
     changed = 0
     for seed in range(12):
-        found, dice = moments(game, seed), Dice(seed)
+        found, dice = random_positions(game, seed), SeededRandom(seed)
         for state, history in [found[0], *dice.choices(found, k=4)]:
             shuffled = with_hidden_cards_shuffled(state, dice)
             changed += shuffled != state
-            before = ask(game, state, history, level, seed=seed)
-            ask(game, *found[-1], level)  # Nothing may linger from another question either.
-            assert ask(game, shuffled, history, level, seed=seed) == before
+            before = ask_computer(game, state, history, level, seed=seed)
+            ask_computer(
+                game, *found[-1], level
+            )  # Nothing may linger from another question either.
+            assert ask_computer(game, shuffled, history, level, seed=seed) == before
     assert changed > 40
 
 
 @pytest.mark.parametrize("game", ["gomoku", "wuhu"])
 def test_a_seed_fixes_the_move_at_a_board(game):
-    found = moments(game, 1)[4:12]
-    assert [ask(game, *m) for m in found] == [ask(game, *m) for m in found[::-1]][::-1]
+    found = random_positions(game, 1)[4:12]
+    assert [ask_computer(game, *m) for m in found] == [ask_computer(game, *m) for m in found[::-1]][
+        ::-1
+    ]
 
 
 def test_without_a_seed_the_clock_ends_a_search():
     from game.bots.engines.gomoku.root import searcher
 
-    assert ask("gomoku", played("gomoku", "h8,h9"), seconds=0.02, seed=None)
+    assert ask_computer("gomoku", play_moves("gomoku", "h8,h9"), seconds=0.02, seed=None)
     assert searcher("freestyle").most_nodes == 0 < searcher("freestyle").nodes
 
 
 @pytest.mark.parametrize("game", ["doudizhu", "bigtwo"])
 def test_without_a_seed_the_clock_ends_the_play_outs(game):
-    state, history = moments(game, 3)[0]
-    assert ask(game, state, history, seconds=1e-9, seed=None)
-    assert 0 < bots.engine(game).ENGINE.search.nodes < 30_000
+    state, history = random_positions(game, 3)[0]
+    assert ask_computer(game, state, history, seconds=1e-9, seed=None)
+    assert 0 < bots.import_engine(game).ENGINE.search.nodes < 30_000
 
 
 @pytest.mark.slow
@@ -93,8 +96,8 @@ def test_without_a_seed_the_clock_ends_the_play_outs(game):
 @pytest.mark.parametrize("levels", [("hard", "normal"), ("normal", "easy")])
 def test_each_level_beats_the_one_below(game, rounds, seconds, even, levels):
     rules = GAMES[game]
-    sides = [Side(level, contestant(level, game), seconds) for level in levels]
-    contest = Contest(rules, complete(rules.options, {}), *sides)
+    sides = [Side(level, create_contestant(level, game), seconds) for level in levels]
+    contest = Contest(rules, resolve_options(rules.options, {}), *sides)
     for number in range(rounds):
         contest.play_round(str(number))
-    assert contest.share()[0] > even + 0.05
+    assert contest.estimate_win_rate()[0] > even + 0.05

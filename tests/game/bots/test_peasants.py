@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from game.bots.question import LEVELS
-from game.rules.cards import DECK, in_order
-from game.rules.doudizhu.ranks import ranks_of
-from tests.support.computer import ask
-from tests.support.doudizhu import RULES, after, cards, ranks, setup
+from game.bots.request import LEVELS
+from game.rules.cards import DECK, sort_cards
+from game.rules.doudizhu.ranks import get_ranks
+from tests.support.doudizhu import RULES, cards, make_setup, ranks, state_after
+from tests.support.matches import ask_computer
 
 pytestmark = pytest.mark.usefixtures("engines")
 
@@ -17,9 +17,9 @@ def choices(level, hands, turn, *moves):
     """Return what is played, over several seeds, once these moves are made from these hands."""
     left, dealt = list(DECK), []
     for text in hands:
-        dealt.append(in_order(cards(text, left).split()))
+        dealt.append(sort_cards(cards(text, left).split()))
         left = [card for card in left if card not in dealt[-1]]
-    start = after(setup(), "bid 3")
+    start = state_after(make_setup(), "bid 3")
     state = replace(start, hands=tuple(dealt), played=tuple(left), kitty=tuple(left[:3]), turn=turn)
     # The landlord led a card that nobody beat, or that the seat on turn did.
     history = [(0, left[0]), (1, "pass"), (2, "pass")] if turn == 0 else [(0, left[0])]
@@ -30,8 +30,8 @@ def choices(level, hands, turn, *moves):
         text = move if move == "pass" else cards(move, state.hands[state.turn])
         history.append((state.turn, text))
         state = RULES.play(state, RULES.read_move(text))
-    found = {ask("doudizhu", state, history, level, seed=seed)[0] for seed in range(8)}
-    return {move if move == "pass" else ranks_of(move.split()) for move in found}
+    found = {ask_computer("doudizhu", state, history, level, seed=seed)[0] for seed in range(8)}
+    return {move if move == "pass" else get_ranks(move.split()) for move in found}
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -72,7 +72,7 @@ def test_peasants_work_together(level, hands, turn, moves, best):
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(("bidding", "call"), [("points", "bid 3"), ("rob", "call")])
 def test_only_a_strong_hand_asks_to_be_landlord(level, bidding, call):
-    strong = after(setup("3456789 AAA 2222 BR K"), bidding=bidding)
-    weak = after(setup("33 44 6 77 88 9 JJ QQ K 3 6"), bidding=bidding)
-    assert ask("doudizhu", strong, level=level)[0] == call
-    assert ask("doudizhu", weak, level=level)[0] == "pass"
+    strong = state_after(make_setup("3456789 AAA 2222 BR K"), bidding=bidding)
+    weak = state_after(make_setup("33 44 6 77 88 9 JJ QQ K 3 6"), bidding=bidding)
+    assert ask_computer("doudizhu", strong, level=level)[0] == call
+    assert ask_computer("doudizhu", weak, level=level)[0] == "pass"

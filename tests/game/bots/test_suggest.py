@@ -6,10 +6,10 @@ import sys
 import pytest
 from django.core.management import CommandError, call_command
 
-from game.records.judging import Legal, judge
+from game.records.verifier import Legal, verify_record
 from game.rules import GAMES
 from tests.support.matches import random_record
-from tests.support.server import MANAGE, environment
+from tests.support.server import MANAGE, build_environment
 
 GOMOKU = {"game": "gomoku", "moves": ["h8", "a1", "h9", "a2", "h10", "a3", "h11", "h7"]}
 
@@ -31,13 +31,13 @@ def suggest(monkeypatch):
 def test_it_answers_each_line_before_it_reads_the_next(tmp_path, engines):
     command = [*MANAGE, "suggest", "--seed", "1", "--seconds", "0.02"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen(command, env=environment(tmp_path), **pipes) as process:
+    with subprocess.Popen(command, env=build_environment(tmp_path), **pipes) as process:
         for game in GAMES:
             record, _ = random_record(game, 1)
             record["moves"] = record["moves"][:6]
             print(json.dumps(record), file=process.stdin, flush=True)
             record["moves"].append(process.stdout.readline().strip())
-            assert isinstance(judge(record), Legal)
+            assert isinstance(verify_record(record), Legal)
         process.stdin.close()
         assert process.wait() == 0
 

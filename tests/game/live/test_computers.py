@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 from game import bots
-from game.live import engine_compiler
+from game.live.engine_pool import compiler as engine_compiler
 from tests.game.live.test_thinker import Bench, against_hard, exchange_moves
-from tests.support.server import MANAGE, environment, run
-from tests.support.services import eventually
+from tests.support.server import MANAGE, build_environment, run_command
+from tests.support.services import wait_until
 
 THREE_IN_A_ROW = {"game": "gomoku", "moves": ["h8", "a1", "h9", "a2", "h10", "a3", "h11", "h7"]}
 NO_NUMBA = "numba is not installed, so the computer has only its plain players."
@@ -35,17 +35,17 @@ def advice(server):
 
 
 @pytest.mark.slow
-def test_each_computer_move_waits_for_its_pause_and_is_made_once(redis, serve):
+def test_each_computer_move_waits_for_its_pause_and_is_made_once(redis, start_server):
     """The player sits at one worker and a watcher at another, so that both hold the table."""
     pause, shared = 0.4, {"REDIS_URL": redis.url}
-    first, second = (serve(TEAHOUSE_COMPUTER_SECONDS=str(pause), **shared) for _ in range(2))
-    guest = first.guest()
+    first, second = (start_server(TEAHOUSE_COMPUTER_SECONDS=str(pause), **shared) for _ in range(2))
+    guest = first.create_guest()
     socket = guest.join(code := guest.open_table())
-    watcher = second.guest().join(f"{code}?watch=1")
+    watcher = second.create_guest().join(f"{code}?watch=1")
     for kind in ("add_bot", "add_bot", "ready"):
         socket.send(kind)
     socket.send("auto", on=True)
-    watcher.until(lambda state: state["match"] and state["match"]["ply"] >= 10)
+    watcher.wait_for_state(lambda state: state["match"] and state["match"]["ply"] >= 10)
 
     with closing(sqlite3.connect(first.data / "teahouse.sqlite3")) as database:
         rows = database.execute("SELECT at, data FROM game_event ORDER BY seq").fetchall()
@@ -60,15 +60,15 @@ def test_each_computer_move_waits_for_its_pause_and_is_made_once(redis, serve):
 
 
 @pytest.mark.slow
-def test_a_hung_quick_process_is_replaced_and_the_move_is_made(serve):
-    server = serve(TEAHOUSE_COMPUTER_SECONDS="0")
+def test_a_hung_quick_process_is_replaced_and_the_move_is_made(start_server):
+    server = start_server(TEAHOUSE_COMPUTER_SECONDS="0")
     exchange_moves(socket := against_hard(server))
     family = psutil.Process(server.process.pid).children()
     [quick] = [child for child in family if "--multiprocessing-fork" in child.cmdline()]
     quick.suspend()
     try:
         exchange_moves(socket)
-        eventually(lambda: not quick.is_running())
+        wait_until(lambda: not quick.is_running())
     finally:
         with suppress(psutil.NoSuchProcess):
             quick.kill()
@@ -77,7 +77,7 @@ def test_a_hung_quick_process_is_replaced_and_the_move_is_made(serve):
 
 
 @pytest.mark.slow
-def test_a_game_without_an_engine_leaves_the_others_theirs(serve, engines, tmp_path):
+def test_a_game_without_an_engine_leaves_the_others_theirs(start_server, engines, tmp_path):
     code = f"""
 import sys
 sys.path.insert(0, {MANAGE[1].removesuffix("manage.py")!r})
@@ -87,17 +87,17 @@ bots.LADDERS.clear()
 bots.LADDERS.update(noughts=others["wuhu"], **others)
 """
     variables = starting_with(tmp_path, code)
-    server = serve(TEAHOUSE_SEARCH="on", TEAHOUSE_RATE_LIMITS="off", **variables)
-    eventually(lambda: not advice(server)["plain"], seconds=120)
+    server = start_server(TEAHOUSE_SEARCH="on", TEAHOUSE_RATE_LIMITS="off", **variables)
+    wait_until(lambda: not advice(server)["plain"], seconds=120)
     exchange_moves(socket := against_hard(server))
     assert not socket.state["seats"][1]["plain"]
     assert "noughts has no engine" in server.output
 
 
 @pytest.mark.slow
-def test_without_numba_the_plain_players_play_and_say_so(serve, tmp_path):
+def test_without_numba_the_plain_players_play_and_say_so(start_server, tmp_path):
     variables = starting_with(tmp_path, "import sys; sys.modules.update(numba=None, numpy=None)")
-    server = serve(TEAHOUSE_SEARCH="on", **variables)
+    server = start_server(TEAHOUSE_SEARCH="on", **variables)
     exchange_moves(socket := against_hard(server))
     assert [seat["plain"] for seat in socket.state["seats"]] == [False, True]
     assert advice(server)["plain"]
@@ -107,14 +107,16 @@ def test_without_numba_the_plain_players_play_and_say_so(serve, tmp_path):
     suggest = subprocess.run(
         [*MANAGE, "suggest"],
         input=f"{json.dumps(THREE_IN_A_ROW)}\n" * 2,
-        env=environment(server.data, **variables),
+        env=build_environment(server.data, **variables),
         capture_output=True,
         text=True,
     )
     assert (suggest.stdout.split(), suggest.stderr.strip()) == (["h12", "h12"], NO_NUMBA)
-    arena = run([*MANAGE, "arena", "gomoku", "hard", "easy", "--rounds=1"], tmp_path, **variables)
+    arena = run_command(
+        [*MANAGE, "arena", "gomoku", "hard", "easy", "--rounds=1"], tmp_path, **variables
+    )
     assert (arena.returncode, NO_NUMBA in arena.stderr) == (0, True)
-    mcts = run([*MANAGE, "arena", "wuhu", "easy", "mcts"], tmp_path, **variables)
+    mcts = run_command([*MANAGE, "arena", "wuhu", "easy", "mcts"], tmp_path, **variables)
     assert (mcts.returncode, NO_NUMBA in mcts.stderr) == (2, True)
 
 

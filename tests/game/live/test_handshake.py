@@ -50,12 +50,12 @@ def knock(server, target, *headers):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("kind", "store"), [("daphne", "postgres"), ("uvicorn", "sqlite")])
-def test_an_odd_handshake_is_served_or_plainly_refused(serve, request, kind, store):
-    url = request.getfixturevalue("postgres").new_database() if store == "postgres" else ""
-    server = serve(
+def test_an_odd_handshake_is_served_or_plainly_refused(start_server, request, kind, store):
+    url = request.getfixturevalue("postgres").create_database() if store == "postgres" else ""
+    server = start_server(
         "--server", kind, DATABASE_URL=url, TEAHOUSE_RATE_LIMITS="off", TEAHOUSE_METRICS_TOKEN="t"
     )
-    guest = server.guest()
+    guest = server.create_guest()
     table = b"/ws/tables/" + guest.open_table().encode()
     login = b"Authorization: Bearer " + guest.token.encode()
     assert b'"state"' in knock(server, table, login)[1]

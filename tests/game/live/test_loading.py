@@ -6,28 +6,28 @@ import threading
 import pytest
 from django.db import connection
 
-from game.live import loading
-from game.live.hub import READING_THREADS, Hub
-from game.storage import log, pulse
-from game.storage.opening import open_table, person
+from game.live import loader
+from game.live.runtime import READING_THREADS, Runtime
+from game.schemas import TableRequest
+from game.storage import event_store, site_clock
+from game.storage.opening import build_identity, open_table
 from game.tables import events, seating
-from game.wishes import Wish
-from tests.support.admin import confirm
-from tests.support.stored import members
+from tests.support.admin import confirm_admin_action
+from tests.support.stored_table import create_members
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-LONG = 3 * loading.EVENTS_AT_ONCE
+LONG = 3 * loader.EVENTS_AT_ONCE
 
 
 def table_with(lines):
-    [user] = members(1)
+    [user] = create_members(1)
 
-    def chatter(draft):
+    def chatter(change):
         for _ in range(lines):
-            draft.add(events.Said(person(user), "hello"))
+            change.add(events.ChatPosted(build_identity(user), "hello"))
 
-    return open_table(user, Wish("gomoku"), chatter)
+    return open_table(user, TableRequest("gomoku"), chatter)
 
 
 @pytest.fixture
@@ -36,9 +36,9 @@ def tables():
 
 
 @pytest.fixture
-async def hub(tables):
-    yield (hub := Hub())
-    await hub.stop()
+async def runtime(tables):
+    yield (runtime := Runtime())
+    await runtime.stop()
 
 
 @pytest.fixture
@@ -46,37 +46,39 @@ def reads(monkeypatch):
     """For each event that is read, whether that was inside a transaction."""
     seen = []
 
-    def read(*arguments, read=log.read):
+    def read(*arguments, read=event_store.read_events):
         entries = read(*arguments)
         seen.extend([connection.in_atomic_block] * len(entries))
         return entries
 
-    monkeypatch.setattr(log, "read", read)
+    monkeypatch.setattr(event_store, "read_events", read)
     return seen
 
 
-async def test_all_who_wait_share_one_load(tables, hub, reads):
+async def test_all_who_wait_share_one_load(tables, runtime, reads):
     table_id = tables[0][0]
-    replicas = await asyncio.gather(*(hub.replica(table_id) for _ in range(3)))
+    replicas = await asyncio.gather(*(runtime.replica(table_id) for _ in range(3)))
     assert len(set(replicas)) == 1
     assert LONG < len(reads) < 2 * LONG
-    assert replicas[0].table == await hub.services.database.run(log.load, table_id)
+    assert replicas[0].table == await runtime.services.database.run(
+        event_store.load_table, table_id
+    )
 
 
-async def test_long_logs_do_not_keep_a_short_one_waiting(tables, hub, monkeypatch):
+async def test_long_logs_do_not_keep_a_short_one_waiting(tables, runtime, monkeypatch):
     (long_ids, short_id), go_on = tables, threading.Event()
 
-    def read(*arguments, read=log.read):
+    def read(*arguments, read=event_store.read_events):
         entries = read(*arguments)
         if entries and entries[-1].seq >= LONG:
             go_on.wait()
         return entries
 
-    monkeypatch.setattr(log, "read", read)
-    long_loads = asyncio.gather(*map(hub.replica, long_ids))
+    monkeypatch.setattr(event_store, "read_events", read)
+    long_loads = asyncio.gather(*map(runtime.replica, long_ids))
     try:
         await asyncio.sleep(0)
-        assert (await asyncio.wait_for(hub.replica(short_id), 30)).table.seq == 2
+        assert (await asyncio.wait_for(runtime.replica(short_id), 30)).table.seq == 2
         assert not long_loads.done()
     finally:
         go_on.set()
@@ -84,16 +86,16 @@ async def test_long_logs_do_not_keep_a_short_one_waiting(tables, hub, monkeypatc
 
 
 def test_an_admins_close_replays_nothing_inside_its_lock(admin_client, reads):
-    confirm(admin_client, "close", row := table_with(LONG))
+    confirm_admin_action(admin_client, "close", row := table_with(LONG))
     assert set(reads) == {False}
-    assert log.load(row.pk).closed
+    assert event_store.load_table(row.pk).closed
 
 
 def test_acting_on_a_table_that_has_moved_on_keeps_what_happened_meanwhile():
     row = table_with(1)
-    stale = log.load(row.pk)
-    line = events.Said(stale.chat[0].person, "later")
-    log.act(row.pk, lambda draft: draft.add(line), pulse.beat())
-    table = log.act(row.pk, seating.close, pulse.beat(), stale)
+    stale = event_store.load_table(row.pk)
+    line = events.ChatPosted(stale.chat[0].identity, "later")
+    event_store.apply_action(row.pk, lambda change: change.add(line), site_clock.heartbeat())
+    table = event_store.apply_action(row.pk, seating.close_table, site_clock.heartbeat(), stale)
     assert (table.closed, table.chat[-1].text) == (True, "later")
-    assert log.load(row.pk) == table
+    assert event_store.load_table(row.pk) == table

@@ -23,7 +23,7 @@ def server(tmp_path_factory):
 
 
 def seat_two(server, *names, **terms):
-    guests = [server.guest(name) for name in names]
+    guests = [server.create_guest(name) for name in names]
     code = guests[0].open_table(game="gomoku", turn_seconds=0, **terms)
     return code, guests, [guest.join(code) for guest in guests]
 
@@ -37,43 +37,48 @@ def test_a_mute_a_new_name_a_filter_and_an_announcement_reach_open_sockets(serve
         "moderation.mute(named('loud'), timezone.now() + timedelta(hours=1))\n"
         "moderation.rename(named('loud').get(), 'quiet')"
     )
-    calm.until(lambda state: state["seats"][0]["name"] == "quiet")
-    assert any("Tea at six" in text for text in calm.texts) or calm.next("announcement")
-    assert loud.refusal("chat", text="hear me") == "chat_muted"
+    calm.wait_for_state(lambda state: state["seats"][0]["name"] == "quiet")
+    assert any("Tea at six" in text for text in calm.raw_frames) or calm.wait_for_frame(
+        "announcement"
+    )
+    assert loud.send_expecting_error("chat", text="hear me") == "chat_muted"
     calm.send("chat", text="你这个笨蛋")
-    assert loud.next("chat")["text"] == "你这个**"
+    assert loud.wait_for_frame("chat")["text"] == "你这个**"
 
 
 def test_a_blocked_players_lines_are_not_sent_and_the_door_is_shut(server):
     code, (host, pest), (hosts, pests) = seat_two(server, "host", "pest")
     assert server.request("/api/me/blocks", {"name": "pest"}, host.headers)[0] == 200
-    assert pest.knock(host.open_table()).farewell() == ("blocked", 4403)
+    assert pest.connect(host.open_table()).wait_for_disconnect() == ("blocked", 4403)
     later = host.join(code)
     for socket, text in [(pests, "pester"), (hosts, "peace")]:
         socket.send("chat", text=text)
-        socket.settle()
+        socket.wait_until_idle()
     for socket in (later, host.join(code)):
-        assert socket.next("chat")["text"] == "peace"
+        assert socket.wait_for_frame("chat")["text"] == "peace"
 
 
 @pytest.mark.slow
 def test_a_rated_match_gives_no_hints(server):
-    guests = [server.guest(name) for name in ("north", "south")]
+    guests = [server.create_guest(name) for name in ("north", "south")]
     server.shell(f"{PRELUDE}(named('north') | named('south')).update(is_guest=False)")
     for rated, answer in [(True, "error"), (False, "hint")]:
         code = guests[0].open_table(game="gomoku", rated=rated)
         start_match(sockets := [guest.join(code) for guest in guests])
         sockets[0].send("hint")
-        assert sockets[0].next(answer).get("error", "rated_match") == "rated_match"
+        assert sockets[0].wait_for_frame(answer).get("error", "rated_match") == "rated_match"
 
 
 @pytest.mark.slow
-def test_a_revoked_token_closes_its_sockets_on_every_worker(serve, redis):
-    servers = [serve(REDIS_URL=redis.url), serve("--server", "uvicorn", REDIS_URL=redis.url)]
-    guest = servers[0].guest()
+def test_a_revoked_token_closes_its_sockets_on_every_worker(start_server, redis):
+    servers = [
+        start_server(REDIS_URL=redis.url),
+        start_server("--server", "uvicorn", REDIS_URL=redis.url),
+    ]
+    guest = servers[0].create_guest()
     code = guest.open_table()
     sockets = [guest.join(code, server) for server in servers]
     assert servers[0].request("/api/me/token", None, guest.headers, "DELETE")[0] == 200
     revoked_at = time.monotonic()
-    assert [socket.farewell() for socket in sockets] == [("bad_token", 4401)] * 2
+    assert [socket.wait_for_disconnect() for socket in sockets] == [("bad_token", 4401)] * 2
     assert time.monotonic() - revoked_at < 5

@@ -8,15 +8,15 @@ from django.db import IntegrityError, OperationalError
 
 from accounts.models import User
 from game.live.commit_queue import CommitQueue
-from game.live.hub import Hub
+from game.live.runtime import Runtime
 from game.rules.refusal import Refusal
-from game.storage import log
-from game.storage.opening import open_table, person
-from game.storage.policy import site_policy
+from game.schemas import TableRequest
+from game.storage import event_store
+from game.storage.limits import get_default_table_limits
+from game.storage.opening import build_identity, open_table
 from game.tables import chat
-from game.tables.draft import Draft
-from game.tables.model import Visit
-from game.wishes import Wish
+from game.tables.change import PendingChange
+from game.tables.state import ConnectionInfo
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -31,20 +31,22 @@ class Ear(list):
 @pytest.fixture
 def rows():
     user = User.objects.create_user("north")
-    return user, [open_table(user, Wish("doudizhu")) for _ in range(2)]
+    return user, [open_table(user, TableRequest("doudizhu")) for _ in range(2)]
 
 
 @pytest.fixture
 async def tables(rows):
-    hub, (user, opened), joined = Hub(), rows, []
+    runtime, (user, opened), joined = Runtime(), rows, []
     for row in opened:
-        replica, ear = await hub.replica(row.pk), Ear()
-        visit = Visit(row.code, person(user), hub.services.worker, False)
-        await replica.join(visit, ear)
+        replica, ear = await runtime.replica(row.pk), Ear()
+        connection = ConnectionInfo(row.code, build_identity(user), runtime.services.worker, False)
+        await replica.join(connection, ear)
         ear.clear()
-        joined.append((replica, ear, partial(chat.say, visit=visit, text="hello")))
+        joined.append(
+            (replica, ear, partial(chat.post_message, connection=connection, text="hello"))
+        )
     yield joined
-    await hub.stop()
+    await runtime.stop()
 
 
 async def test_what_was_not_stored_is_not_shown(tables, monkeypatch):
@@ -52,19 +54,19 @@ async def test_what_was_not_stored_is_not_shown(tables, monkeypatch):
         raise OperationalError("disk full")
 
     replica, ear, say = tables[0]
-    monkeypatch.setattr(log, "commit", fail)
+    monkeypatch.setattr(event_store, "commit_changes", fail)
     with pytest.raises(Refusal, match="cannot reach its database"):
         await replica.submit(say)
     assert (ear, replica.table.chat) == ([], ())
 
 
 async def test_a_commit_whose_answer_was_lost_counts_once(tables, monkeypatch):
-    def store_and_fail(changes, lock_timeout, commit=log.commit):
+    def store_and_fail(changes, lock_timeout, commit=event_store.commit_changes):
         commit(changes)
         raise OperationalError("connection lost")
 
     replica, ear, say = tables[0]
-    monkeypatch.setattr(log, "commit", store_and_fail)
+    monkeypatch.setattr(event_store, "commit_changes", store_and_fail)
     await replica.submit(say)
     assert (len(ear), len(replica.table.chat)) == (1, 1)
 
@@ -73,19 +75,23 @@ async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
     (faulty, _, say_there), (sound, _, say_here) = tables
     sizes = []
 
-    def fail_for_one(changes, lock_timeout, commit=log.commit):
+    def fail_for_one(changes, lock_timeout, commit=event_store.commit_changes):
         sizes.append(len(changes))
         if any(change.table_id == faulty.id for change in changes):
             raise IntegrityError
         return commit(changes)
 
-    monkeypatch.setattr(log, "commit", fail_for_one)
+    monkeypatch.setattr(event_store, "commit_changes", fail_for_one)
     queue, changes = CommitQueue(), []
     for replica, say in ((faulty, say_there), (sound, say_here)):
         changes.append(
-            log.Change(replica.id, replica.table, Draft(replica.table, 0, site_policy()))
+            event_store.TableChange(
+                replica.id,
+                replica.table,
+                PendingChange(replica.table, 0, get_default_table_limits()),
+            )
         )
-        say(changes[-1].draft)
+        say(changes[-1].change)
     outcomes = asyncio.gather(*map(queue.store, changes), return_exceptions=True)
     running = asyncio.create_task(queue.run())
     first, second = await outcomes

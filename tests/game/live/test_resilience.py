@@ -5,28 +5,28 @@ import time
 
 import pytest
 
-from tests.support.services import eventually
+from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
 
-def test_computer_players_carry_on_after_a_restart_with_nobody_connected(serve):
-    server = serve(TEAHOUSE_COMPUTER_SECONDS="0.1")
-    guest = server.guest()
+def test_computer_players_carry_on_after_a_restart_with_nobody_connected(start_server):
+    server = start_server(TEAHOUSE_COMPUTER_SECONDS="0.1")
+    guest = server.create_guest()
     socket = guest.join(guest.open_table())
     for kind in ("add_bot", "add_bot", "ready"):
         socket.send(kind)
     socket.send("auto", on=True)
-    socket.until(lambda state: state["match"] and state["match"]["ply"] > 3)
+    socket.wait_for_state(lambda state: state["match"] and state["match"]["ply"] > 3)
     server.kill()
     server.start()
-    eventually(lambda: "match" in {entry["reason"] for entry in guest.ledger()}, seconds=60)
+    wait_until(lambda: "match" in {entry["reason"] for entry in guest.ledger()}, seconds=60)
 
 
 @pytest.mark.parametrize("kind", ["daphne", "uvicorn"])
-def test_heartbeats_drop_a_dead_connection_and_keep_a_silent_one(serve, kind):
-    server = serve("--server", kind)
-    quiet, dead = server.guest(), server.guest()
+def test_heartbeats_drop_a_dead_connection_and_keep_a_silent_one(start_server, kind):
+    server = start_server("--server", kind)
+    quiet, dead = server.create_guest(), server.create_guest()
     code = quiet.open_table()
     socket = quiet.join(code)
     with tcp.create_connection(("127.0.0.1", server.port)) as never_answers:
@@ -36,9 +36,9 @@ def test_heartbeats_drop_a_dead_connection_and_keep_a_silent_one(serve, kind):
             f"Sec-WebSocket-Key: {'A' * 22}==\r\n"
             f"Authorization: Bearer {dead.token}\r\n\r\n".encode()
         )
-        socket.until(lambda state: state["seats"][1])
+        socket.wait_for_state(lambda state: state["seats"][1])
         seated_at = time.monotonic()
-        state = socket.until(lambda state: not state["seats"][1]["online"])
+        state = socket.wait_for_state(lambda state: not state["seats"][1]["online"])
     # The timers allow 9 s. The margin is for a busy machine; the libraries' defaults take 40 s.
     assert time.monotonic() - seated_at < 12
     assert state["seats"][0]["online"]

@@ -8,8 +8,8 @@ from functools import partial
 
 import pytest
 
-from tests.support.client import play, random_move, start_match
-from tests.support.server import KNOWN_SECRET, WITH_KNOWN_SECRET
+from tests.support.client import choose_random_move, play_match, start_match
+from tests.support.server import KNOWN_SECRET, SERVE_WITH_KNOWN_SECRET
 
 TABLES, HANDS = 4, 50
 CARD = re.compile(r"\b(?:[2-9TJQKA][dchs]|[BR]J)\b")
@@ -18,22 +18,22 @@ CARD = re.compile(r"\b(?:[2-9TJQKA][dchs]|[BR]J)\b")
 def host_an_evening(server, seed):
     """The server's secret is fixed, so the seeded nonces decide each deal."""
     dice = random.Random(seed)
-    guests = [server.guest() for _ in range(4)]
+    guests = [server.create_guest() for _ in range(4)]
     code = guests[0].open_table(turn_seconds=0, stake=3)
     *players, watcher = sockets = [guest.join(code) for guest in guests]
 
     def choose(view):
         if dice.random() < 0.05:
             players[view["seat"]].send("hint")
-            players[view["seat"]].next("hint")
-        return random_move(view, dice)
+            players[view["seat"]].wait_for_frame("hint")
+        return choose_random_move(view, dice)
 
     results = {}
     for _ in range(HANDS):
         start_match(players, nonce=str(dice.getrandbits(64)))
-        match = play(players, choose)
+        match = play_match(players, choose)
         results[match["id"]] = match["scores"]
-    watcher.settle()
+    watcher.wait_until_idle()
     return guests, sockets, results
 
 
@@ -48,8 +48,8 @@ def cards_seen(record, seat, ply):
 
 
 @pytest.mark.slow
-def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_once(serve):
-    server = serve(command=WITH_KNOWN_SECRET, TEAHOUSE_RATE_LIMITS="off")
+def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_once(start_server):
+    server = start_server(command=SERVE_WITH_KNOWN_SECRET, TEAHOUSE_RATE_LIMITS="off")
     with ThreadPoolExecutor(TABLES) as pool:
         evenings = list(pool.map(partial(host_an_evening, server), range(TABLES)))
 
@@ -57,7 +57,7 @@ def test_no_hidden_card_is_sent_scores_sum_to_zero_and_each_match_is_settled_onc
     for guests, sockets, results in evenings:
         for socket in sockets:
             match = None
-            for text in socket.texts:
+            for text in socket.raw_frames:
                 frame = json.loads(text)
                 match = frame["match"] if frame["type"] == "state" else match
                 assert KNOWN_SECRET not in text

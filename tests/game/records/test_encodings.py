@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from game.records.judging import Legal
+from game.records.verifier import Legal
 from tests.game.records.test_other_programs import FIVE, LOST, WON, sgf
-from tests.support.records import games_in, outcomes
-from tests.support.server import MANAGE, environment
+from tests.support.records import judge_all_games, read_all_games
+from tests.support.server import MANAGE, build_environment
 
 
 @pytest.mark.parametrize(
@@ -24,7 +24,7 @@ from tests.support.server import MANAGE, environment
     ids=range(5),
 )
 def test_a_european_accent_swallows_nothing(text, scores):
-    assert outcomes(text.encode("cp1252")) == [scores]
+    assert judge_all_games(text.encode("cp1252")) == [scores]
 
 
 @pytest.mark.parametrize(
@@ -32,36 +32,36 @@ def test_a_european_accent_swallows_nothing(text, scores):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16", "utf-16-le"])
 def test_short_chinese_names_are_read_rightly(names, encoding):
-    [game] = games_in(sgf("PB[{}]PW[{}]".format(*names)).encode(encoding))
+    [game] = read_all_games(sgf("PB[{}]PW[{}]".format(*names)).encode(encoding))
     assert (game.names, game.verdict) == (names, Legal(WON))
 
 
 def test_a_collection_in_gbk_that_only_repeats_one_word():
-    games = games_in(sgf("RU[连珠]").encode("gbk") * 9)
+    games = read_all_games(sgf("RU[连珠]").encode("gbk") * 9)
     assert [game.record["options"]["rule"] for game in games] == ["renju"] * 9
 
 
 @pytest.mark.parametrize("gap", ["　", "，", "、", "， ", "→"])
 def test_a_short_file_in_gbk_whose_only_wide_characters_part_the_moves(gap):
     for count in range(2, 10):
-        [game] = games_in(gap.join(FIVE[:count]).encode("gbk"))
+        [game] = read_all_games(gap.join(FIVE[:count]).encode("gbk"))
         assert game.record["moves"] == FIVE[:count]
 
 
 @pytest.mark.parametrize("gap", ["　", "，", "、", "， "])
 def test_a_record_in_gbk_whose_only_wide_characters_part_the_stones(gap):
     text = f'{{"game": "gomoku", "setup": {{"black": "{gap.join(FIVE[::2])}"}}, "moves": []}}'
-    assert outcomes(text.encode("gbk")) == [None]
+    assert judge_all_games(text.encode("gbk")) == [None]
 
 
 def test_text_after_a_long_stretch_of_ascii_is_utf_8():
-    assert outcomes(" " * 2**20 + "，".join(FIVE)) == [WON]
+    assert judge_all_games(" " * 2**20 + "，".join(FIVE)) == [WON]
 
 
 @pytest.mark.parametrize("padding", range(3))
 def test_utf_8_that_the_sample_ends_in_the_middle_of(padding):
     comment = " " * padding + "連" * 200_000
-    games = games_in(sgf(f"PB[王小明]C[{comment}]") * 2)
+    games = read_all_games(sgf(f"PB[王小明]C[{comment}]") * 2)
     assert [game.names[0] for game in games] == ["王小明"] * 2
 
 
@@ -71,7 +71,7 @@ def test_verify_reads_a_pipe(tmp_path):
     result = subprocess.run(
         [*MANAGE, "verify", "--json", "/dev/stdin"],
         input="，".join(FIVE).encode("gbk"),
-        env=environment(tmp_path),
+        env=build_environment(tmp_path),
         capture_output=True,
     )
     assert (result.returncode, json.loads(result.stdout)["scores"]) == (0, list(WON))

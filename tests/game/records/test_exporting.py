@@ -2,15 +2,15 @@ from itertools import product
 
 import pytest
 
-from game.arena.openings import Dice
-from game.records.exporting import formats_for
-from game.records.format import Header
-from game.records.judging import Legal, Replayed, replay
+from game.arena.openings import SeededRandom
+from game.records.export import get_export_formats
+from game.records.format import ExportHeader
+from game.records.verifier import Legal, ReplayedMatch, replay_record
 from game.rules import GAMES
 from game.rules.gomoku.lines import GRID
 from game.rules.refusal import Refusal
 from tests.support.matches import random_match, random_options
-from tests.support.records import games_in
+from tests.support.records import read_all_games
 
 ENDINGS = [
     None,
@@ -20,10 +20,10 @@ ENDINGS = [
 
 
 def assert_round_trip(record, name):
-    [game] = games_in(formats_for(record["game"])[name].write(record, Header()))
-    match = replay(record)
-    assert isinstance(match, Replayed)
-    assert (replay(game.record), game.verdict) == (match, Legal(match.scores))
+    [game] = read_all_games(get_export_formats(record["game"])[name].write(record, ExportHeader()))
+    match = replay_record(record)
+    assert isinstance(match, ReplayedMatch)
+    assert (replay_record(game.record), game.verdict) == (match, Legal(match.scores))
     for part in ("options", "moves", "ending"):
         assert game.record.get(part) == record.get(part)
 
@@ -50,7 +50,7 @@ def gomoku_records(dice, options, setup):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_game_comes_back_from_json_under_every_option(game):
-    dice = Dice(1)
+    dice = SeededRandom(1)
     for option in GAMES[game].options:
         for value in option.choices:
             options = {**random_options(game, dice), option.name: value}
@@ -62,23 +62,23 @@ def test_every_game_comes_back_from_json_under_every_option(game):
 @pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
 @pytest.mark.parametrize("opening", ["none", "swap2"])
 def test_gomoku_comes_back_from_every_format(rule, opening):
-    dice = Dice(2)
+    dice = SeededRandom(2)
     for _ in range(8):
         for record in gomoku_records(dice, {"rule": rule, "opening": opening}, {}):
-            for name in formats_for("gomoku"):
+            for name in get_export_formats("gomoku"):
                 assert_round_trip(record, name)
 
 
 @pytest.mark.parametrize("seed", range(12))
 def test_a_position_comes_back_from_sgf_and_is_refused_by_psq(seed):
-    dice = Dice(seed)
+    dice = SeededRandom(seed)
     points = dice.shuffled(GRID.names(GRID.points))
     black, white = " ".join(points[: seed % 3]), " ".join(points[9 : 9 + seed // 4])
     setup = {"black": black, "white": white, "turn": ("white", "black")[seed % 2]}
     for record in gomoku_records(dice, random_options("gomoku", dice), setup):
         assert_round_trip(record, "sgf")
         with pytest.raises(Refusal, match="starts from a position"):
-            formats_for("gomoku")["psq"].write(record, Header())
+            get_export_formats("gomoku")["psq"].write(record, ExportHeader())
 
 
 def test_other_programs_get_the_result_by_colour_and_rows_from_the_top():
@@ -88,6 +88,8 @@ def test_other_programs_get_the_result_by_colour_and_rows_from_the_top():
         "moves": ["a1", "b15", "h8", "take black"],
         "ending": {"kind": "resign", "seat": 0},
     }
-    sgf, psq = (formats_for("gomoku")[name].write(record, Header()) for name in ("sgf", "psq"))
+    sgf, psq = (
+        get_export_formats("gomoku")[name].write(record, ExportHeader()) for name in ("sgf", "psq")
+    )
     assert sgf.endswith("RE[B+R]\n;B[ao]\n;W[ba]\n;B[hh]XC[take black])\n")
     assert psq.splitlines()[:4] == ["Piskvorky 15x15, 0:0, 0", "1,15,0", "2,1,0", "8,8,0"]

@@ -5,9 +5,9 @@ from collections import Counter
 
 import pytest
 
-from game.records.entries import Entry
-from game.records.judging import Legal, judge
-from tests.support.records import games_in, outcomes
+from game.records.parsed import ParsedGame
+from game.records.verifier import Legal, verify_record
+from tests.support.records import judge_all_games, read_all_games
 from tests.support.server import ROOT
 
 REAL_GAMES = ROOT.parent / "shared/data/playok-gomoku.pgn"
@@ -63,13 +63,13 @@ def stones(game):
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_reads_the_same_however_it_was_saved(name):
     for way, save in SAVED.items():
-        games = games_in(save(SAMPLES[name] * 2))
+        games = read_all_games(save(SAMPLES[name] * 2))
         assert [(stones(game), game.verdict) for game in games] == [(MOVES, Legal(WON))] * 2, way
 
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_games_are_read_across_the_edges_of_the_window(name):
-    games = games_in(SAMPLES[name] * 40, max_bytes=300)
+    games = read_all_games(SAMPLES[name] * 40, max_bytes=300)
     assert [game.verdict for game in games] == [Legal(WON)] * 40
     assert games[-1].line == SAMPLES[name].count("\n") * 39 + 1
 
@@ -79,18 +79,18 @@ def test_a_game_that_is_too_long_is_passed_over(name):
     good = SAMPLES[name]
     long = good.replace("金", "x" * 2000).replace("，", " " * 2000)
     fault = f"line {good.count(chr(10)) + 1}: a record may have at most 300 bytes"
-    assert outcomes(good + long + good, max_bytes=300) == [WON, fault, WON]
+    assert judge_all_games(good + long + good, max_bytes=300) == [WON, fault, WON]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
 @pytest.mark.parametrize("padding", ["", " "])
 def test_a_long_line_is_not_cut_inside_a_character(encoding, padding):
     name = padding + "五子连珠昞奭" * 14_000
-    assert outcomes(SGF.replace("金昞", name).encode(encoding)) == [WON]
+    assert judge_all_games(SGF.replace("金昞", name).encode(encoding)) == [WON]
 
 
 def test_an_accent_in_latin_1_does_not_swallow_the_next_property():
-    [game] = games_in(sgf("PB[José]RU[Renju]").encode("latin-1"))
+    [game] = read_all_games(sgf("PB[José]RU[Renju]").encode("latin-1"))
     assert game.record["options"]["rule"] == "renju"
 
 
@@ -126,7 +126,7 @@ def test_an_accent_in_latin_1_does_not_swallow_the_next_property():
     ids=range(25),
 )
 def test_a_bad_game_gets_its_place_and_cause_and_the_others_are_read(good, old, new, outcome):
-    before, bad, after = outcomes(good + good.replace(old, new) + good)
+    before, bad, after = judge_all_games(good + good.replace(old, new) + good)
     assert (before, after, type(bad)) == (WON, WON, type(outcome))
     if isinstance(outcome, str):
         assert bad.startswith(outcome)
@@ -136,29 +136,29 @@ def test_a_bad_game_gets_its_place_and_cause_and_the_others_are_read(good, old, 
 
 def test_a_broken_record_in_an_indented_list_is_one_fault():
     text = json.dumps([json.loads(JSON)] * 3, indent=2).replace('"h9",', '"h9"', 1)
-    assert outcomes(text) == ["line 14: broken JSON: Expecting ',' delimiter", WON, WON]
+    assert judge_all_games(text) == ["line 14: broken JSON: Expecting ',' delimiter", WON, WON]
 
 
 @pytest.mark.parametrize("name", ["sgf", "psq", "pgn"])
 def test_a_title_above_the_games_is_no_game(name):
-    assert outcomes("Friday's games\n\n" + SAMPLES[name]) == [WON]
+    assert judge_all_games("Friday's games\n\n" + SAMPLES[name]) == [WON]
 
 
 def test_pgn_takes_its_tags_in_any_order():
-    assert outcomes(('[Site "PlayOK"]\n' + PGN) * 2) == [WON, WON]
+    assert judge_all_games(('[Site "PlayOK"]\n' + PGN) * 2) == [WON, WON]
 
 
 def test_in_pgn_a_dash_is_a_pass_if_that_player_is_on_turn():
-    assert outcomes(PGN.replace("white", "black")) == [(4, "this game has no passing")]
+    assert judge_all_games(PGN.replace("white", "black")) == [(4, "this game has no passing")]
 
 
 def test_sgf_follows_the_main_line_past_comments_and_variations():
-    [game] = games_in(sgf(r"C[a \] (;B[aa\] \\];B[hh](;W[ha](;B[ah])(;B[bb]))(;W[cc])"))
+    [game] = read_all_games(sgf(r"C[a \] (;B[aa\] \\];B[hh](;W[ha](;B[ah])(;B[bb]))(;W[cc])"))
     assert game.record["moves"] == ["h8", "h15", "a8"]
 
 
 def test_sgf_sets_up_rectangles_and_takes_the_turn_from_the_first_move():
-    [game] = games_in(sgf("AddBlack[aa:bb]AW[oo];AE[ab];W[hh]"))
+    [game] = read_all_games(sgf("AddBlack[aa:bb]AW[oo];AE[ab];W[hh]"))
     assert game.record["setup"] == {"black": "b14 a15 b15", "white": "o1", "turn": "white"}
 
 
@@ -167,22 +167,22 @@ def test_sgf_sets_up_rectangles_and_takes_the_turn_from_the_first_move():
     [("B+Resign", WON), ("W+T", LOST), ("Draw", DRAWN), ("B+", None), ("W+F", None), ("?", None)],
 )
 def test_an_ending_off_the_board_counts_only_if_the_file_tells_how(result, scores):
-    assert outcomes(sgf(f"RE[{result}];B[hh]")) == [scores]
+    assert judge_all_games(sgf(f"RE[{result}];B[hh]")) == [scores]
 
 
 def test_six_in_a_row_wins_unless_play_goes_on_or_the_file_names_another_rule():
     six = "a1 a9 b1 c9 c1 e9 e1 g9 f1 i9 d1"
-    assert outcomes(six) == [WON]
-    [game] = games_in(six + " k9")
+    assert judge_all_games(six) == [WON]
+    [game] = read_all_games(six + " k9")
     assert (game.record["options"]["rule"], game.verdict) == ("standard", Legal(None))
-    assert outcomes(LIST.strip() + " k9") == [(9, "the match is over")]
-    [game] = games_in(PSQ + "1,Renju_1\n")
+    assert judge_all_games(LIST.strip() + " k9") == [(9, "the match is over")]
+    [game] = read_all_games(PSQ + "1,Renju_1\n")
     assert game.record["options"]["rule"] == "renju"
 
 
 def test_in_pgn_a_fourth_stone_means_place_two_and_the_result_is_the_openers():
     text = '[Result "1-0"]\n1. a1 o15 2. a3 n15 {hm} 3. a5 -- 4. white -- 5. m15! (5. h8) a7'
-    [game] = games_in(text + " 6. l15 a9 7. k15 1-0")
+    [game] = read_all_games(text + " 6. l15 a9 7. k15 1-0")
     assert game.record["moves"][3:8] == ["place two", "n15", "a5", "take white", "m15"]
     assert game.verdict == Legal(WON)
 
@@ -198,15 +198,15 @@ def test_in_pgn_a_fourth_stone_means_place_two_and_the_result_is_the_openers():
     ],
 )
 def test_a_list_may_be_laid_out_as_people_write_it(text):
-    assert [game.record["moves"] for game in games_in(text)] == [MOVES]
+    assert [game.record["moves"] for game in read_all_games(text)] == [MOVES]
 
 
 def test_lines_that_may_be_one_game_or_two_are_not_guessed_at():
     for text in ("h8 i9 j10\nc1 c2 c3", "h8 i9 j10\n" + LIST):
-        [message] = outcomes(text)
+        [message] = judge_all_games(text)
         assert message.startswith("line 1: the lines from here may be one game or several")
-    assert outcomes("h8 i9 j10 *\nc1 c2 c3 *") == [None, None]
-    assert outcomes("h8 i9 j10\nh8 c2 c3") == [None, None]
+    assert judge_all_games("h8 i9 j10 *\nc1 c2 c3 *") == [None, None]
+    assert judge_all_games("h8 i9 j10\nh8 c2 c3") == [None, None]
 
 
 @pytest.mark.parametrize("name", SAMPLES)
@@ -220,12 +220,12 @@ def test_a_damaged_file_gives_only_verdicts_and_clear_faults(name):
             at = dice.randrange(len(data) + 1)
             scrap = dice.choice([b"", dice.choice(scraps), dice.randbytes(1)])
             data[at : at + dice.choice([0, 1, 2, 30])] = scrap
-        for game in games_in(bytes(data), dice.choice([200, 2**20])):
-            if not isinstance(game, Entry):
+        for game in read_all_games(bytes(data), dice.choice([200, 2**20])):
+            if not isinstance(game, ParsedGame):
                 assert re.match(r"line \d+: \S|it holds no records", str(game)), data
                 kinds["broken"] += 1
             elif isinstance(game.verdict, Legal):
-                assert judge(game.record) == game.verdict, data
+                assert verify_record(game.record) == game.verdict, data
                 kinds["legal"] += 1
     assert min(kinds["legal"], kinds["broken"]) > 20
 
@@ -234,7 +234,7 @@ def test_a_damaged_file_gives_only_verdicts_and_clear_faults(name):
 def test_real_games_from_playok():
     results = re.findall(r'\[Result "(.*)"\]', REAL_GAMES.read_text())
     counts = Counter()
-    for result, outcome in zip(results, outcomes(REAL_GAMES.read_bytes()), strict=True):
+    for result, outcome in zip(results, judge_all_games(REAL_GAMES.read_bytes()), strict=True):
         is_as_named = outcome == {"1-0": WON, "0-1": LOST}.get(result, DRAWN)
         counts["won" if is_as_named else outcome and outcome[1]] += 1
     assert counts == {"won": 244, None: 19, "this game has no passing": 3}

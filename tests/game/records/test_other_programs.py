@@ -5,10 +5,10 @@ import tracemalloc
 import pytest
 
 from game.records.gomoku import rif
-from game.records.importing import read_games
-from game.records.judging import Legal, judge
-from game.records.text import Window
-from tests.support.records import games_in, outcomes
+from game.records.parser import read_games
+from game.records.text import TextWindow
+from game.records.verifier import Legal, verify_record
+from tests.support.records import judge_all_games, read_all_games
 
 WON, LOST, DRAWN = (1, -1), (-1, 1), (0, 0)
 FIVE = ["b1", "o15", "b2", "n15", "b3", "m15", "b4", "h9", "b5"]
@@ -70,7 +70,7 @@ def rif_game(result, moves=FIVE, rule=1):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
 def test_one_game_as_each_program_writes_it(text, encoding):
-    [game] = games_in(text.encode(encoding))
+    [game] = read_all_games(text.encode(encoding))
     assert (game.record["moves"], game.verdict) == (FIVE, Legal(WON))
 
 
@@ -85,13 +85,13 @@ def test_one_game_as_each_program_writes_it(text, encoding):
     ],
 )
 def test_a_game_of_go_is_refused_by_name(text, sign):
-    [(move, reason)] = outcomes(text)
+    [(move, reason)] = judge_all_games(text)
     assert (move, f"{sign} marks a game of Go" in reason) == (None, True)
 
 
 def test_a_servers_file_has_the_rule_in_the_games_name():
     root = "\nGM[5]FF[4]\n5A[gg][jj]\nGN[Freeman-Exact(B) : RIF rule]RE[W+Resign]KM[5.5]"
-    [game] = games_in(sgf(root, FIVE[:4]).replace(")\n", "\n;)\n\n---\n"))
+    [game] = read_all_games(sgf(root, FIVE[:4]).replace(")\n", "\n;)\n\n---\n"))
     assert (game.record["options"]["rule"], game.verdict) == ("renju", Legal(LOST))
 
 
@@ -99,7 +99,7 @@ def test_a_servers_file_has_the_rule_in_the_games_name():
     "text", [sgf("RE[B+Draw]", FIVE[:4]), c5("平局", FIVE[:4]), xml(rif_game(0.5, FIVE[:4]))]
 )
 def test_a_draw(text):
-    assert outcomes(text) == [DRAWN]
+    assert judge_all_games(text) == [DRAWN]
 
 
 @pytest.mark.parametrize("moves", [DOUBLE_THREE, OVERLINE], ids=["double three", "overline"])
@@ -111,30 +111,30 @@ def test_a_forbidden_stone_is_played_and_loses(moves):
         c5("后手胜", moves),
         xml(rif_game(0, moves)),
     ):
-        [game] = games_in(text)
+        [game] = read_all_games(text)
         assert (game.record["moves"], game.verdict) == (moves, Legal(LOST)), text
-        assert judge(game.record) == Legal(LOST)
+        assert verify_record(game.record) == Legal(LOST)
 
 
 def test_a_forbidden_stone_neither_wins_nor_lets_play_go_on():
-    assert outcomes(sgf("RU[Renju]RE[B+]", OVERLINE))[0][0] is None
+    assert judge_all_games(sgf("RU[Renju]RE[B+]", OVERLINE))[0][0] is None
     reason = "Black may not make a double three"
-    assert outcomes(sgf("RU[Renju]", [*DOUBLE_THREE, "o1"])) == [(8, reason)]
+    assert judge_all_games(sgf("RU[Renju]", [*DOUBLE_THREE, "o1"])) == [(8, reason)]
 
 
 def test_our_own_record_has_a_foul_only_where_its_ending_says_so():
     record = {"game": "gomoku", "options": {"rule": "renju"}, "moves": DOUBLE_THREE}
     foul = {"kind": "foul", "seat": 0}
-    assert judge(record).move == 8
-    assert judge({**record, "ending": {**foul, "kind": "resign"}}).move == 8
-    assert judge({**record, "ending": {**foul, "seat": 1}}).cause.code == "bad_ending"
+    assert verify_record(record).move == 8
+    assert verify_record({**record, "ending": {**foul, "kind": "resign"}}).move == 8
+    assert verify_record({**record, "ending": {**foul, "seat": 1}}).cause.code == "bad_ending"
     for change in ({"moves": FIVE}, {"moves": []}, {"options": {}}, {"moves": ["h8", "a1", "h8"]}):
-        assert judge({**record, "ending": foul, **change}).cause.code == "no_foul"
+        assert verify_record({**record, "ending": foul, **change}).cause.code == "no_foul"
 
 
 @pytest.mark.parametrize("text", [psq("2,Caro"), psq("1,Caro15_2"), sgf("GM[4]RU[8]")])
 def test_caro_is_refused_by_name(text):
-    [(move, reason)] = outcomes(text)
+    [(move, reason)] = judge_all_games(text)
     assert (move, "“Caro” is not the rule" in reason) == (None, True)
 
 
@@ -149,7 +149,7 @@ def test_caro_is_refused_by_name(text):
     ids=range(4),
 )
 def test_a_format_that_is_not_read_gets_one_message(content, name):
-    [message] = outcomes(content)
+    [message] = judge_all_games(content)
     assert name in message
 
 
@@ -168,7 +168,7 @@ def test_a_format_that_is_not_read_gets_one_message(content, name):
     ids=range(8),
 )
 def test_the_players_are_named_by_seat(text, names):
-    assert [game.names for game in games_in(text)] == [names]
+    assert [game.names for game in read_all_games(text)] == [names]
 
 
 @pytest.mark.parametrize(
@@ -183,11 +183,13 @@ def test_the_players_are_named_by_seat(text, names):
     ids=range(5),
 )
 def test_a_bad_contest_game_spoils_no_other(text, outcome):
-    assert outcomes(c5("") + text + c5("")) == [WON, outcome, WON]
+    assert judge_all_games(c5("") + text + c5("")) == [WON, outcome, WON]
 
 
 def test_a_rules_category_tells_renju_from_gomoku():
-    games = games_in(xml(rif_game("", DOUBLE_THREE, rule=1), rif_game("", DOUBLE_THREE, rule=7)))
+    games = read_all_games(
+        xml(rif_game("", DOUBLE_THREE, rule=1), rif_game("", DOUBLE_THREE, rule=7))
+    )
     read = [(game.record["options"]["rule"], game.verdict.scores) for game in games]
     assert read == [("renju", LOST), ("standard", None)]
 
@@ -195,18 +197,18 @@ def test_a_rules_category_tells_renju_from_gomoku():
 def test_a_broken_or_long_game_in_xml_spoils_no_other():
     good = rif_game(1)
     text = xml(good, good.replace("</game>", ""), good.replace("a &lt; b", "x" * 900), good)
-    won, broken, long, last = outcomes(text, max_bytes=400)
+    won, broken, long, last = judge_all_games(text, max_bytes=400)
     assert (won, last, "broken XML" in broken) == (WON, WON, True)
     assert long == "line 13: a record may have at most 400 bytes"
     stray = "line 10: broken XML: a <move> is in no <game>"
-    assert outcomes(xml(good, good.replace("<game", "<gaem"), good)) == [WON, stray, WON]
+    assert judge_all_games(xml(good, good.replace("<game", "<gaem"), good)) == [WON, stray, WON]
 
 
 def test_xml_expands_no_entity_and_opens_no_file(tmp_path):
     (tmp_path / "moves").write_text("h8")
     for value in ('"h8"', f'SYSTEM "{(tmp_path / "moves").as_uri()}"'):
         text = f'<?xml version="1.0"?><!DOCTYPE d [<!ENTITY e {value}>]>{rif_game(1, ["&e;"])}'
-        assert outcomes(text) == ["line 2: broken XML: undefined entity"]
+        assert judge_all_games(text) == ["line 2: broken XML: undefined entity"]
 
 
 def test_xml_is_streamed_and_its_lists_are_bounded(monkeypatch):
@@ -216,37 +218,47 @@ def test_xml_is_streamed_and_its_lists_are_bounded(monkeypatch):
             yield "<city/>" * 15_000 + rif_game(1)
 
     tracemalloc.start()
-    games = sum(1 for _game in read_games(Window(pieces(), 1000)))
+    games = sum(1 for _game in read_games(TextWindow(pieces(), 1000)))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (games, peak < 2_000_000) == (40, True)
     monkeypatch.setattr(rif, "MAX_LISTED", 3)
-    assert "at most 3 players and rules" in outcomes(xml())[0]
+    assert "at most 3 players and rules" in judge_all_games(xml())[0]
 
 
 def test_a_label_or_a_run_starts_a_game_and_a_move_in_words_is_no_label():
-    assert outcomes("putpos a1b1\nputpos c3d4\n") == outcomes("a1b1c1\nc3d4e5") == [None, None]
-    assert outcomes("a1 b1 *\ntake black h8 i9") == [None, (0, "there is no colour to choose now")]
+    assert (
+        judge_all_games("putpos a1b1\nputpos c3d4\n")
+        == judge_all_games("a1b1c1\nc3d4e5")
+        == [None, None]
+    )
+    assert judge_all_games("a1 b1 *\ntake black h8 i9") == [
+        None,
+        (0, "there is no colour to choose now"),
+    ]
 
 
 def test_a_lists_comment_is_not_taken_for_xml():
-    assert outcomes("# <game 1>\n" + " ".join(FIVE)) == [WON]
+    assert judge_all_games("# <game 1>\n" + " ".join(FIVE)) == [WON]
 
 
 def test_a_mistyped_first_point_is_no_label():
-    assert outcomes("a1 b1 *\nhb i9 j10") == [None, (0, "“hb” is not a point from a1 to o15")]
+    assert judge_all_games("a1 b1 *\nhb i9 j10") == [
+        None,
+        (0, "“hb” is not a point from a1 to o15"),
+    ]
 
 
 def test_a_run_that_is_wrapped_over_lines_is_one_game():
-    assert outcomes("b1o15b2\nn15b3m15\nb4h9b5\nb1o15b2n15b3m15b4h9\nb5") == [WON, WON]
-    assert [game.line for game in games_in("a1b1c1\nc3d4e5\n\nf6g7h8")] == [1, 2, 4]
+    assert judge_all_games("b1o15b2\nn15b3m15\nb4h9b5\nb1o15b2n15b3m15b4h9\nb5") == [WON, WON]
+    assert [game.line for game in read_all_games("a1b1c1\nc3d4e5\n\nf6g7h8")] == [1, 2, 4]
 
 
 def test_a_score_of_endless_digits_is_read_at_once():
-    assert outcomes(sgf(f"RE[B+1.{'1' * 10**6}x]")) == [WON]
+    assert judge_all_games(sgf(f"RE[B+1.{'1' * 10**6}x]")) == [WON]
 
 
 @pytest.mark.parametrize("text", [sgf("RE[W+]", FIVE[:3]), xml(rif_game(0, FIVE[:3]))])
 def test_a_win_without_a_cause_has_a_winner_and_no_scores(text):
-    [game] = games_in(text)
+    [game] = read_all_games(text)
     assert (game.named_winner, game.verdict) == (1, Legal(None))

@@ -9,10 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from accounts.models import LedgerEntry, User
-from game import downloads, models
-from game.records.judging import Legal, judge
+from game import models
+from game.records.verifier import Legal, verify_record
+from game.web import downloads
 from tests.support.matches import random_record
-from tests.support.records import outcomes
+from tests.support.records import judge_all_games
 
 pytestmark = pytest.mark.django_db
 CARDS, _ = random_record("doudizhu", 1)
@@ -41,7 +42,7 @@ def stored(north):
 def test_anyone_with_its_id_downloads_a_finished_match(client, stored, name):
     answer = client.get(stored(GOMOKU), {"format": name})
     assert re.fullmatch(rf'attachment; filename="gomoku-.*\.{name}"', answer["Content-Disposition"])
-    assert outcomes(answer.content) == [(1, -1)]
+    assert judge_all_games(answer.content) == [(1, -1)]
 
 
 def test_a_download_is_refused_with_its_cause(client, stored):
@@ -58,7 +59,7 @@ def test_a_download_is_refused_with_its_cause(client, stored):
 
 
 def test_all_of_mine_are_only_mine_and_only_the_finished(client, north, stored, monkeypatch):
-    monkeypatch.setattr(downloads, "MATCHES_AT_ONCE", 2)
+    monkeypatch.setattr(downloads, "MATCHES_PER_QUERY", 2)
     mine = [CARDS, GOMOKU, {**GOMOKU, "moves": ["a1"]}]
     for record in mine:
         stored(record)
@@ -84,7 +85,7 @@ def test_an_upload_shows_each_verdict_and_keeps_nothing(client, north):
     for words in ("1 of 3", "White wins", "Renju", "line 2: h8 is not", "Line 3: broken"):
         assert words in page
     [record] = re.findall(r'name="record" value="(.*?)"', page)
-    assert judge(json.loads(html.unescape(record))) == Legal((-1, 1))
+    assert verify_record(json.loads(html.unescape(record))) == Legal((-1, 1))
     assert (models.Match.objects.count(), LedgerEntry.objects.count()) == (0, entries)
 
 

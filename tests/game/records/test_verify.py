@@ -6,10 +6,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from game.rules.cards import DECK
-from tests.support.doudizhu import setup
-from tests.support.forgeries import FORGERIES
+from tests.support.doudizhu import make_setup
 from tests.support.matches import random_record
-from tests.support.server import MANAGE, run
+from tests.support.records import DEAL_FORGERIES
+from tests.support.server import MANAGE, run_command
 
 RECORD, SCORES = random_record("doudizhu", 1)
 LEGAL = {"legal": True, "scores": SCORES}
@@ -66,7 +66,7 @@ def test_an_unfinished_record_has_no_scores(verify):
 
 
 def test_an_illegal_record_names_its_move_and_the_rest_are_still_judged(verify):
-    bad = {**RECORD, "setup": setup("JQKA2"), "moves": ["bid 3", "Jd Qd Kd Ad 2d"]}
+    bad = {**RECORD, "setup": make_setup("JQKA2"), "moves": ["bid 3", "Jd Qd Kd Ad 2d"]}
     verdict = {"legal": False, "move": 1, "reason": "a straight cannot contain a 2"}
     assert verify([bad, RECORD]) == (1, [verdict, LEGAL])
 
@@ -96,9 +96,9 @@ def test_a_proof_is_checked(verify):
         assert (status, verdict["move"]) == (1, None)
 
 
-@pytest.mark.parametrize("change", FORGERIES)
+@pytest.mark.parametrize("change", DEAL_FORGERIES)
 def test_a_changed_card_secret_or_nonce_fails(verify, change):
-    status, [verdict] = verify(FORGERIES[change](proven()))
+    status, [verdict] = verify(DEAL_FORGERIES[change](proven()))
     assert (status, verdict["legal"], verdict["move"]) == (1, False, None)
     assert "proof" in verdict["reason"]
 
@@ -130,9 +130,9 @@ def test_the_limit_is_for_one_record_and_not_for_the_file(verify):
 @pytest.mark.slow
 def test_the_command_prints_only_verdicts_and_needs_no_database(tmp_path):
     (tmp_path / "one.json").write_text(json.dumps(RECORD))
-    result = run([*MANAGE, "verify", tmp_path / "one.json"], tmp_path)
+    result = run_command([*MANAGE, "verify", tmp_path / "one.json"], tmp_path)
     assert (result.returncode, result.stdout) == (0, f"record 1: legal, scores {SCORES}\n")
-    absent = run([*MANAGE, "verify", tmp_path / "none.json"], tmp_path)
+    absent = run_command([*MANAGE, "verify", tmp_path / "none.json"], tmp_path)
     assert (absent.returncode, absent.stdout, absent.stderr.count("\n")) == (2, "", 1)
     assert not (tmp_path / "teahouse.sqlite3").exists()
 

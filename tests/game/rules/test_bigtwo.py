@@ -6,11 +6,11 @@ import pytest
 
 from game.rules import GAMES
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import Kind, as_play, plays, recognise
+from game.rules.bigtwo.plays import Kind, list_plays, recognise_play, require_play
 from game.rules.cards import SUITED, read_cards
-from game.rules.options import complete
+from game.rules.options import resolve_options
 from game.rules.refusal import BadSetup, IllegalMove
-from tests.support.matches import Dice, played
+from tests.support.matches import SeededRandom, play_moves
 
 RULES = GAMES["bigtwo"]
 BY_SUIT = {"hands": [" ".join(SUITED[suit::4]) for suit in range(4)]}
@@ -18,18 +18,18 @@ THREE = {"hands": [" ".join(SUITED[top : top + 17]) for top in (18, 1, 35)], "sp
 
 
 def house(**options):
-    return HouseRules.of(complete(RULES.options, options))
+    return HouseRules.of(resolve_options(RULES.options, options))
 
 
 def rises(*texts, **options):
-    made = [as_play(read_cards(text), house(**options)) for text in texts]
+    made = [require_play(read_cards(text), house(**options)) for text in texts]
     return all(high.beats(low) and not low.beats(high) for low, high in pairwise(made))
 
 
 def ending(*hands, moves="", **options):
     """Seat 0 is to lead, late in a match."""
     state = replace(
-        played("bigtwo", "", BY_SUIT, **options),
+        play_moves("bigtwo", "", BY_SUIT, **options),
         hands=tuple(map(read_cards, hands)),
         opening_card=None,
         has_played=frozenset(range(4)),
@@ -44,15 +44,17 @@ def listed(state):
 
 
 def test_the_counts_of_plays():
-    counts = Counter(play.kind for size in (1, 2, 3, 5) for play in plays(SUITED, size, house()))
+    counts = Counter(
+        play.kind for size in (1, 2, 3, 5) for play in list_plays(SUITED, size, house())
+    )
     assert [counts[kind] for kind in Kind] == [52, 78, 52, 10_200, 5_108, 3_744, 624, 40]
 
 
 def test_the_generator_finds_what_trying_every_five_finds():
-    for dice in map(Dice, range(5)):
+    for dice in map(SeededRandom, range(5)):
         hand = read_cards(" ".join(dice.sample(SUITED, 17)))
-        tried = filter(None, (recognise(five, house()) for five in combinations(hand, 5)))
-        assert plays(hand, 5, house()) == sorted(tried)
+        tried = filter(None, (recognise_play(five, house()) for five in combinations(hand, 5)))
+        assert list_plays(hand, 5, house()) == sorted(tried)
 
 
 def test_singles_and_pairs_rise_by_rank_and_then_suit():
@@ -82,7 +84,7 @@ def test_five_card_plays_rise():
 
 def test_house_rules_change_the_order():
     assert rises("9d Jd Qd Kd 2d", "3s 4s 5s 6s 8s", flush_order="suit")
-    assert as_play(read_cards("2d 3d 4d 5d 6d"), house(straights="no_twos")).kind is Kind.FLUSH
+    assert require_play(read_cards("2d 3d 4d 5d 6d"), house(straights="no_twos")).kind is Kind.FLUSH
 
 
 @pytest.mark.parametrize(
@@ -97,7 +99,7 @@ def test_house_rules_change_the_order():
 )
 def test_what_is_no_play(text, options, reason):
     with pytest.raises(IllegalMove, match=reason):
-        as_play(read_cards(text), house(**options))
+        require_play(read_cards(text), house(**options))
 
 
 @pytest.mark.parametrize(
@@ -106,12 +108,12 @@ def test_what_is_no_play(text, options, reason):
 )
 def test_illegal_moves(moves, code):
     with pytest.raises(IllegalMove) as refusal:
-        played("bigtwo", moves, BY_SUIT)
+        play_moves("bigtwo", moves, BY_SUIT)
     assert refusal.value.code == code
 
 
 def test_the_spare_card_goes_to_the_holder_of_the_lowest_card_dealt():
-    state = played("bigtwo", "", THREE, players=3)
+    state = play_moves("bigtwo", "", THREE, players=3)
     assert (state.turn, RULES.view(state, 1).counts, listed(state)[0]) == (1, (17, 18, 17), "3d")
 
 
@@ -126,14 +128,14 @@ def test_the_spare_card_goes_to_the_holder_of_the_lowest_card_dealt():
 )
 def test_an_impossible_deal_names_its_fault(start, options, reason):
     with pytest.raises(BadSetup, match=reason):
-        played("bigtwo", "", start, **options)
+        play_moves("bigtwo", "", start, **options)
 
 
 def test_a_pass_shuts_a_player_out_of_the_round_only_under_pass_locks():
     moves = "3d,pass,4h,pass,5d"
-    assert played("bigtwo", moves, BY_SUIT).turn == 1
-    assert played("bigtwo", moves, BY_SUIT, pass_locks=True).turn == 2
-    won = played("bigtwo", f"{moves},pass", BY_SUIT, pass_locks=True)
+    assert play_moves("bigtwo", moves, BY_SUIT).turn == 1
+    assert play_moves("bigtwo", moves, BY_SUIT, pass_locks=True).turn == 2
+    won = play_moves("bigtwo", f"{moves},pass", BY_SUIT, pass_locks=True)
     assert (won.turn, won.lead) == (0, None)
 
 
@@ -150,5 +152,5 @@ def test_scores():
     assert RULES.scores(ending(*hands, moves="2s")) == (55, -7, -18, -30)
     assert RULES.scores(ending(*hands, moves="2s", settlement="pairwise")) == (55, 27, -17, -65)
     rounds = ["3d 4d 5d 6d 7d", "8d 9d Td Jd Qd", "Kd", "Ad", "2d"]
-    swept = played("bigtwo", ",pass,pass,pass,".join(rounds), BY_SUIT, guard_last_card=False)
+    swept = play_moves("bigtwo", ",pass,pass,pass,".join(rounds), BY_SUIT, guard_last_card=False)
     assert RULES.scores(swept) == (156, -52, -52, -52)

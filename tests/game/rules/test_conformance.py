@@ -8,13 +8,13 @@ from itertools import islice, product
 import msgspec
 import pytest
 
-from game.records.judging import Legal, judge
+from game.records.verifier import Legal, verify_record
 from game.rules import GAMES
 from game.rules.boards import Grid
-from game.rules.cards import DECK, RANKS, in_order
-from game.rules.options import complete
+from game.rules.cards import DECK, RANKS, sort_cards
+from game.rules.options import resolve_options
 from game.rules.refusal import IllegalMove
-from tests.support.matches import MOST_MOVES_LISTED, Dice, random_match, random_options
+from tests.support.matches import MAX_MOVES_LISTED, SeededRandom, random_match, random_options
 
 SEEDS = range(40)
 WORDS = ["pass", "bid 1", "bid 2", "bid 3", "call", "rob", "double", "redouble", "show"]
@@ -32,14 +32,14 @@ pytestmark = pytest.mark.parametrize("game", GAMES)
 @cache
 def matches(game):
     found = []
-    for dice in map(Dice, SEEDS):
+    for dice in map(SeededRandom, SEEDS):
         options = random_options(game, dice)
         found.append((options, *random_match(game, dice, options)))
     return found
 
 
 def some_states(game, a_match):
-    dice = Dice(0)
+    dice = SeededRandom(0)
     for _, _, states, _ in matches(game):
         yield from (*states[:1], *dice.sample(states, min(a_match, len(states))), states[-1])
 
@@ -72,8 +72,8 @@ def test_the_seeds_cover_every_value_of_every_option(game):
 
 def test_the_first_preset_is_the_defaults_and_every_preset_is_valid(game):
     rules = GAMES[game]
-    default, *others = (complete(rules.options, preset.options) for preset in rules.presets)
-    assert default == complete(rules.options, {})
+    default, *others = (resolve_options(rules.options, preset.options) for preset in rules.presets)
+    assert default == resolve_options(rules.options, {})
     assert default not in others
 
 
@@ -86,15 +86,15 @@ def test_a_match_ends_with_scores_that_sum_to_zero(game):
 
 
 def test_a_move_is_accepted_exactly_if_it_is_listed(game):
-    rules, dice = GAMES[game], Dice(0)
+    rules, dice = GAMES[game], SeededRandom(0)
     for state in some_states(game, 2):
-        listed = list(islice(rules.legal_moves(state), MOST_MOVES_LISTED))
+        listed = list(islice(rules.legal_moves(state), MAX_MOVES_LISTED))
         for move in listed:
             assert rules.read_move(str(move)) == move
             rules.play(state, move)
         known = {essence(game, move) for move in listed}
         assert len(known) == len(listed)
-        for text in candidates(rules, state, dice) if len(listed) < MOST_MOVES_LISTED else []:
+        for text in candidates(rules, state, dice) if len(listed) < MAX_MOVES_LISTED else []:
             try:
                 rules.play(state, move := rules.read_move(text))
             except IllegalMove:
@@ -111,7 +111,7 @@ def test_the_record_replays_to_the_same_state(game):
         for text in record["moves"]:
             state = rules.play(state, rules.read_move(text))
         assert state == states[-1]
-        assert judge(record) == Legal(rules.scores(state))
+        assert verify_record(record) == Legal(rules.scores(state))
 
 
 def with_hidden_cards_shuffled(state, seat, dice):
@@ -123,7 +123,7 @@ def with_hidden_cards_shuffled(state, seat, dice):
     if is_bidding:
         piles["kitty"] = state.kitty
     cards = iter(dice.shuffled([card for pile in piles.values() for card in pile]))
-    piles = {name: in_order(islice(cards, len(pile))) for name, pile in piles.items()}
+    piles = {name: sort_cards(islice(cards, len(pile))) for name, pile in piles.items()}
     if is_bidding:
         changes = {"kitty": piles["kitty"], "wild": state.wild and dice.randrange(13)}
     if getattr(state, "opening_card", None) and seat != state.turn:
@@ -133,7 +133,7 @@ def with_hidden_cards_shuffled(state, seat, dice):
 
 
 def test_a_view_does_not_depend_on_what_is_hidden_from_it(game):
-    rules, dice = GAMES[game], Dice(0)
+    rules, dice = GAMES[game], SeededRandom(0)
     for state in some_states(game, 8):
         if rules.is_board_game:
             views = [msgspec.to_builtins(rules.view(state, seat)) for seat in (0, 1, None)]

@@ -5,9 +5,9 @@ import pytest
 from game.rules.cards import read_cards
 from game.rules.doudizhu.ranks import RANK_NAMES
 from game.rules.refusal import BadSetup, IllegalMove
-from tests.support.doudizhu import RULES, after, setup
+from tests.support.doudizhu import RULES, make_setup, state_after
 
-SWEEP = setup("3456789TJQKA 2222 B", kitty="RAA")
+SWEEP = make_setup("3456789TJQKA 2222 B", kitty="RAA")
 GOING_OUT = ["3456789TJQKA", "pass", "pass", "2222", "pass", "pass", "BR", "pass", "pass", "AA"]
 SEVEN = RANK_NAMES.index("7")
 
@@ -24,7 +24,7 @@ SEVEN = RANK_NAMES.index("7")
     ],
 )
 def test_calling_and_robbing(calls, landlord, bid):
-    state = after(setup(), *calls.split(), bidding="rob")
+    state = state_after(make_setup(), *calls.split(), bidding="rob")
     assert (state.stage, state.landlord, state.turn, state.bid) == (
         "playing",
         landlord,
@@ -36,18 +36,22 @@ def test_calling_and_robbing(calls, landlord, bid):
 @pytest.mark.parametrize("calls", [["rob"], ["call", "call"], ["bid 1"]])
 def test_a_call_out_of_place_is_refused(calls):
     with pytest.raises(IllegalMove, match="bidding is not over"):
-        after(setup(), *calls, bidding="rob")
+        state_after(make_setup(), *calls, bidding="rob")
 
 
 def test_factors_multiply_between_each_peasant_and_the_landlord():
-    state = after(SWEEP, "bid 3", "double", "redouble", "pass", *GOING_OUT, doubling=True)
+    state = state_after(SWEEP, "bid 3", "double", "redouble", "pass", *GOING_OUT, doubling=True)
     assert RULES.scores(state) == (240, -192, -48)
 
 
 def test_the_cap_holds_the_unit_and_not_the_factors():
     moves = ["bid 3", "double", "pass", "pass", "show", *GOING_OUT]
-    assert RULES.scores(after(SWEEP, *moves, doubling=True, open_hand=True)) == (192, -96, -96)
-    assert RULES.scores(after(SWEEP, *moves, doubling=True, open_hand=True, cap=10)) == (
+    assert RULES.scores(state_after(SWEEP, *moves, doubling=True, open_hand=True)) == (
+        192,
+        -96,
+        -96,
+    )
+    assert RULES.scores(state_after(SWEEP, *moves, doubling=True, open_hand=True, cap=10)) == (
         40,
         -20,
         -20,
@@ -56,20 +60,20 @@ def test_the_cap_holds_the_unit_and_not_the_factors():
 
 def test_only_a_shown_hand_is_seen():
     for word, size in (("show", 20), ("pass", 0)):
-        state = after(SWEEP, "bid 3", word, open_hand=True)
+        state = state_after(SWEEP, "bid 3", word, open_hand=True)
         assert (len(RULES.view(state, None).open_hand or ()), state.turn) == (size, 0)
 
 
 def test_the_wild_rank_is_seen_only_after_the_bidding():
-    start = {**setup(), "wild": "10"}
-    assert RULES.view(after(start, "bid 1", wild=True), 0).wild is None
-    assert RULES.view(after(start, "bid 3", wild=True), 0).wild == "T"
+    start = {**make_setup(), "wild": "10"}
+    assert RULES.view(state_after(start, "bid 1", wild=True), 0).wild is None
+    assert RULES.view(state_after(start, "bid 3", wild=True), 0).wild == "T"
 
 
 @pytest.mark.parametrize(("wild", "rank"), [(True, None), (True, "BJ"), (False, "7")])
 def test_the_option_and_the_wild_rank_go_together(wild, rank):
     with pytest.raises(BadSetup, match="wild"):
-        after({**setup(), "wild": rank}, wild=wild)
+        state_after({**make_setup(), "wild": rank}, wild=wild)
 
 
 def wild_play(text):
@@ -112,7 +116,7 @@ def test_a_reading_is_written_one_way():
 
 
 def test_the_player_is_offered_each_reading_of_a_selection():
-    state = after({**setup(), "wild": "7"}, "bid 3", wild=True)
+    state = state_after({**make_setup(), "wild": "7"}, "bid 3", wild=True)
     state = replace(state, hands=(read_cards("7s 9d 9c 9h Td Jd Qd"), *state.hands[1:]))
     ways = {
         "9d Td Jd Qd 7s": ["9d Td Jd Qd 7s=K", "7s=8 9d Td Jd Qd"],
@@ -123,4 +127,4 @@ def test_the_player_is_offered_each_reading_of_a_selection():
 
 
 def test_a_leader_who_times_out_plays_the_lowest_card_even_if_it_is_wild():
-    assert str(RULES.timeout_move(after({**SWEEP, "wild": "3"}, "bid 3", wild=True))) == "3d"
+    assert str(RULES.timeout_move(state_after({**SWEEP, "wild": "3"}, "bid 3", wild=True))) == "3d"

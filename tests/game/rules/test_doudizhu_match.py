@@ -1,24 +1,24 @@
 import pytest
 
 from game.rules.refusal import BadSetup, IllegalMove
-from tests.support.doudizhu import OPTIONS, RULES, after, setup
+from tests.support.doudizhu import OPTIONS, RULES, make_setup, state_after
 
-SWEEP = setup("3456789TJQKA 2222 B", kitty="RAA")
+SWEEP = make_setup("3456789TJQKA 2222 B", kitty="RAA")
 
 
 def test_the_highest_bidder_takes_the_kitty_and_leads():
-    state = after(setup(first=1), "bid 1", "bid 2", "pass")
+    state = state_after(make_setup(first=1), "bid 1", "bid 2", "pass")
     assert RULES.turn(state) == state.landlord == 2
     assert RULES.view(state, None).counts == (17, 17, 20)
 
 
 def test_a_bid_of_three_ends_the_bidding_at_once():
-    assert after(setup(), "bid 3").stage == "playing"
+    assert state_after(make_setup(), "bid 3").stage == "playing"
 
 
 def test_the_kitty_is_hidden_during_the_bidding_and_after_a_void_deal():
-    assert RULES.view(after(setup(), "bid 1"), 0).kitty is None
-    void = after(setup(), "pass", "pass", "pass")
+    assert RULES.view(state_after(make_setup(), "bid 1"), 0).kitty is None
+    void = state_after(make_setup(), "pass", "pass", "pass")
     assert (RULES.is_void(void), RULES.scores(void)) == (True, (0, 0, 0))
     assert RULES.view(void, 0).kitty is None
 
@@ -39,28 +39,28 @@ def test_the_kitty_is_hidden_during_the_bidding_and_after_a_void_deal():
 )
 def test_illegal_moves(moves, code):
     with pytest.raises(IllegalMove) as refusal:
-        after(SWEEP, *moves)
+        state_after(SWEEP, *moves)
     assert refusal.value.code == code
 
 
 def test_bomb_rocket_and_spring_each_double_the_bid():
     rounds = [[lead, "pass", "pass"] for lead in ("3456789TJQKA", "2222", "BR")]
-    state = after(SWEEP, "bid 2", "pass", "pass", *(m for r in rounds for m in r), "AA")
+    state = state_after(SWEEP, "bid 2", "pass", "pass", *(m for r in rounds for m in r), "AA")
     assert RULES.scores(state) == (32, -16, -16)
 
 
 def test_the_peasants_have_a_spring_when_the_landlord_played_once():
-    start = setup("3", "3456789TJQKA 222 AA", kitty="2BR")
+    start = make_setup("3", "3456789TJQKA 222 AA", kitty="2BR")
     moves = ["bid 1", "pass", "pass", "3", "2", "pass", "pass"]
     for lead in ("22", "AA"):
         moves += [lead, "pass", "pass"]
-    assert RULES.scores(after(start, *moves, "3456789TJQKA")) == (-4, 2, 2)
+    assert RULES.scores(state_after(start, *moves, "3456789TJQKA")) == (-4, 2, 2)
 
 
 def test_a_timeout_passes_or_else_leads_the_lowest_card():
-    assert str(RULES.timeout_move(after(SWEEP))) == "pass"
-    assert str(RULES.timeout_move(after(SWEEP, "bid 3"))) == "3d"
-    assert str(RULES.timeout_move(after(SWEEP, "bid 3", "3"))) == "pass"
+    assert str(RULES.timeout_move(state_after(SWEEP))) == "pass"
+    assert str(RULES.timeout_move(state_after(SWEEP, "bid 3"))) == "3d"
+    assert str(RULES.timeout_move(state_after(SWEEP, "bid 3", "3"))) == "pass"
 
 
 @pytest.mark.parametrize("typed", ["Th Ts", "10H,10S", "♠10 ♥10", "ｔｈ　ｔｓ", " 10♥️、10♠️ "])
@@ -86,4 +86,4 @@ def test_unreadable_moves(typed):
 )
 def test_an_impossible_deal_names_its_fault(change, reason):
     with pytest.raises(BadSetup, match=reason):
-        RULES.start(OPTIONS, {**setup(), **change})
+        RULES.start(OPTIONS, {**make_setup(), **change})

@@ -7,14 +7,13 @@ import pytest
 from rlcard.games.doudizhu.utils import CARD_TYPE, get_gt_cards
 
 from game.rules.cards import DECK
-from game.rules.doudizhu.generation import plays
-from game.rules.doudizhu.plays import Kind, recognise
-from game.rules.doudizhu.ranks import ranks_of
+from game.rules.doudizhu.plays import Kind, generate_plays, recognise_play
+from game.rules.doudizhu.ranks import get_ranks
 from game.rules.refusal import IllegalMove
 from tests.support.doudizhu import LETTERS, RULES, cards, play, ranks
 
 ORACLE = CARD_TYPE[0]
-FULL_DECK = ranks_of(DECK)
+FULL_DECK = get_ranks(DECK)
 
 
 def letters(some_ranks):
@@ -26,20 +25,22 @@ def is_dealable(some_ranks):
 
 
 def test_the_plays_are_exactly_rlcards():
-    ours = [letters(option.ranks) for option in plays(FULL_DECK)]
+    ours = [letters(option.ranks) for option in generate_plays(FULL_DECK)]
     assert len(ours) == 27_471
     assert set(ours) == set(ORACLE)
 
 
 def test_each_play_is_recognised_as_it_was_generated():
-    assert all(recognise(option.ranks) == option for option in plays(FULL_DECK))
+    assert all(recognise_play(option.ranks) == option for option in generate_plays(FULL_DECK))
 
 
 def test_no_other_set_of_up_to_seven_cards_is_a_play():
     for size in range(1, 8):
         for some in combinations_with_replacement(range(15), size):
             if is_dealable(some):
-                assert (recognise(some) is not None) == (letters(some) in ORACLE), letters(some)
+                assert (recognise_play(some) is not None) == (letters(some) in ORACLE), letters(
+                    some
+                )
 
 
 def test_nothing_one_card_away_from_a_play_is_wrongly_accepted():
@@ -50,7 +51,7 @@ def test_nothing_one_card_away_from_a_play_is_wrongly_accepted():
         some.pop(dice.randrange(len(some)))
         near |= {tuple(some), tuple(sorted([*some, dice.randrange(15)]))}
     for some in filter(is_dealable, near):
-        assert (recognise(some) is not None) == (letters(some) in ORACLE), letters(some)
+        assert (recognise_play(some) is not None) == (letters(some) in ORACLE), letters(some)
 
 
 def test_shapes_and_ranks_are_rlcards_types_and_weights():
@@ -73,7 +74,7 @@ def test_what_beats_what_agrees_with_rlcard():
     samples = {text: play(text) for text in classes.values()}
     for text, lead in samples.items():
         theirs = set(get_gt_cards(holder, SimpleNamespace(played_cards=text))) - {"pass"}
-        assert {letters(answer.ranks) for answer in plays(FULL_DECK, lead)} == theirs, text
+        assert {letters(answer.ranks) for answer in generate_plays(FULL_DECK, lead)} == theirs, text
         assert {t for t, other in samples.items() if other.beats(lead)} == theirs & samples.keys()
 
 

@@ -5,16 +5,16 @@ from renju.check_forbid import get_foul_type
 
 from game.rules import GAMES
 from game.rules.gomoku.lines import GRID
-from game.rules.gomoku.renju import foul
+from game.rules.gomoku.renju import find_foul
 from game.rules.refusal import IllegalMove
-from tests.support.matches import Dice, played
+from tests.support.matches import SeededRandom, play_moves
 
 RULES = GAMES["gomoku"]
 
 
 def scores_after(move, black="", white="", turn="black", **options):
     position = {"black": black, "white": white, "turn": turn}
-    return RULES.scores(played("gomoku", move, position, **options))
+    return RULES.scores(play_moves("gomoku", move, position, **options))
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,9 @@ def test_renju_refuses_a_foul_by_name(black, code):
     with pytest.raises(IllegalMove) as refusal:
         scores_after("h8", black, rule="renju")
     assert refusal.value.code == code
-    assert "h8" in RULES.view(played("gomoku", "", {"black": black}, rule="renju"), None).forbidden
+    assert (
+        "h8" in RULES.view(play_moves("gomoku", "", {"black": black}, rule="renju"), None).forbidden
+    )
 
 
 def test_exactly_five_wins_whatever_else_the_stone_makes():
@@ -91,7 +93,7 @@ def test_a_false_three_does_not_count():
 
 def test_forbidden_points_agree_with_the_renju_package_on_crowded_boards():
     kinds, seen = [None, "double_three", "double_four", "overline"], Counter()
-    for dice in map(Dice, range(1000)):
+    for dice in map(SeededRandom, range(1000)):
         side = dice.randint(7, 10)
         left, bottom = (dice.choice([0, 3, 15 - side]) for _ in range(2))
         area = [GRID.at(left + x, bottom + y) for x in range(side) for y in range(side)]
@@ -104,7 +106,7 @@ def test_forbidden_points_agree_with_the_renju_package_on_crowded_boards():
         board = [cells[top : top + 15] for top in range(0, 225, 15)]
         for point in area[blacks + whites :]:
             theirs = kinds[get_foul_type(board, *divmod(point, 15))]
-            assert foul(black, white, point) == theirs, (GRID.names(black), GRID.name(point))
+            assert find_foul(black, white, point) == theirs, (GRID.names(black), GRID.name(point))
             seen[theirs] += 1
     assert min(seen[kind] for kind in kinds) > 200
 
@@ -119,7 +121,7 @@ def test_forbidden_points_agree_with_the_renju_package_on_crowded_boards():
     ],
 )
 def test_after_swap2_white_moves_next(choice, black_seat, stones):
-    state = played("gomoku", f"h8,h9,h10,{choice}", opening="swap2")
+    state = play_moves("gomoku", f"h8,h9,h10,{choice}", opening="swap2")
     view = RULES.view(state, None)
     assert (view.black_seat, state.turn, view.colour) == (black_seat, 1 - black_seat, "white")
     assert (len(view.black), len(view.white)) == (stones // 2 + 1, stones // 2)
@@ -138,5 +140,5 @@ def test_after_swap2_white_moves_next(choice, black_seat, stones):
 )
 def test_illegal_moves(moves, code):
     with pytest.raises(IllegalMove) as refusal:
-        played("gomoku", moves, opening="swap2")
+        play_moves("gomoku", moves, opening="swap2")
     assert refusal.value.code == code

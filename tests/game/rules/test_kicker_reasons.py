@@ -1,7 +1,7 @@
 import pytest
 
-from game.rules.doudizhu.faults import no_play
-from game.rules.doudizhu.plays import recognise
+from game.rules.doudizhu.errors import no_play
+from game.rules.doudizhu.plays import recognise_play
 from game.rules.doudizhu.ranks import RANK_NAMES
 
 FOUR_KICKERS = "kickers cannot be four of a rank"
@@ -22,4 +22,4 @@ FOUR_KICKERS = "kickers cannot be four of a rank"
 )
 def test_a_four_among_the_kickers_is_named_as_the_fault(cards, reason):
     ranks = tuple(sorted(map(RANK_NAMES.index, cards)))
-    assert (recognise(ranks), str(no_play(ranks))) == (None, reason)
+    assert (recognise_play(ranks), str(no_play(ranks))) == (None, reason)

@@ -6,7 +6,7 @@ import pytest
 from game.rules import GAMES
 from game.rules.refusal import IllegalMove
 from game.rules.wuhu.patterns import GRID, PATTERNS
-from tests.support.matches import Dice, played
+from tests.support.matches import SeededRandom, play_moves
 
 RULES = GAMES["wuhu"]
 # Black's step b3-b2 makes a square.
@@ -14,13 +14,13 @@ NEAR_SQUARE = {"black": "a1 b1 a2 b3", "white": "e5 e3 d4 c5 e1", "turn": "black
 
 
 def view(moves, position=None, **options):
-    state = played("wuhu", moves, position, **options)
+    state = play_moves("wuhu", moves, position, **options)
     return RULES.view(state, RULES.turn(state))
 
 
 def refusal(moves, position=None, **options):
     with pytest.raises(IllegalMove) as caught:
-        played("wuhu", moves, position, **options)
+        play_moves("wuhu", moves, position, **options)
     return caught.value.code
 
 
@@ -49,8 +49,8 @@ def test_a_captured_stone_stays_blocks_its_point_and_belongs_to_no_pattern():
 
 def filled(wanting_captures):
     """Return the first seeded filling of the board with, or without, a capture."""
-    for dice in map(Dice, range(1000)):
-        state = played("wuhu", "")
+    for dice in map(SeededRandom, range(1000)):
+        state = play_moves("wuhu", "")
         while state.stage == "placing":
             state = RULES.play(state, dice.choice(list(RULES.legal_moves(state))))
         if (sum(map(len, state.live)) < 25) == wanting_captures:
@@ -103,25 +103,25 @@ def test_folk_captures_add_up_and_spare_stones_in_a_pattern():
 
 
 def test_fewer_than_three_stones_lose():
-    state = played("wuhu", "b3-b2,xe5", {**NEAR_SQUARE, "white": "e5 e3 e1"})
+    state = play_moves("wuhu", "b3-b2,xe5", {**NEAR_SQUARE, "white": "e5 e3 e1"})
     assert (RULES.scores(state), state.outcome) == ((1, -1), "too_few")
 
 
 def test_a_side_that_cannot_step_is_skipped_or_under_folk_loses():
     position = {"black": "a2 b2 c2 e1", "white": "a1 b1 c1", "turn": "black"}
     assert view("e1-d1", position).colour == "black"
-    assert RULES.scores(played("wuhu", "e1-d1", position, preset="folk")) == (1, -1)
+    assert RULES.scores(play_moves("wuhu", "e1-d1", position, preset="folk")) == (1, -1)
 
 
 def test_the_third_time_that_a_position_comes_up_is_a_draw_and_the_first_counts():
     shuffle = "b3-b4,e5-e4,b4-b3,e4-e5"
-    assert RULES.scores(played("wuhu", f"{shuffle},b3-b4,e5-e4,b4-b3", NEAR_SQUARE)) is None
-    assert RULES.scores(played("wuhu", f"{shuffle},{shuffle}", NEAR_SQUARE)) == (0, 0)
+    assert RULES.scores(play_moves("wuhu", f"{shuffle},b3-b4,e5-e4,b4-b3", NEAR_SQUARE)) is None
+    assert RULES.scores(play_moves("wuhu", f"{shuffle},{shuffle}", NEAR_SQUARE)) == (0, 0)
 
 
 def test_the_fiftieth_quiet_step_draws_unless_it_captures():
     def after(quiet_steps, *moves):
-        state = replace(played("wuhu", "", NEAR_SQUARE), quiet_steps=quiet_steps)
+        state = replace(play_moves("wuhu", "", NEAR_SQUARE), quiet_steps=quiet_steps)
         for move in moves:
             state = RULES.play(state, RULES.read_move(move))
         return RULES.scores(state)

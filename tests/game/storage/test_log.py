@@ -4,43 +4,50 @@ import pytest
 from django.db.models import Sum
 
 from accounts.models import LedgerEntry, User
-from game.storage import log
-from game.storage.opening import open_table, person
-from game.storage.policy import site_policy
-from game.tables import hosting, playing, seating
-from game.tables.applying import replay
-from game.tables.draft import Draft
-from game.tables.model import Visit
-from game.wishes import Wish
+from game.schemas import TableRequest
+from game.storage import event_store
+from game.storage.limits import get_default_table_limits
+from game.storage.opening import build_identity, open_table
+from game.tables import creator_actions, gameplay, seating
+from game.tables.change import PendingChange
+from game.tables.reducer import replay_events
+from game.tables.state import ConnectionInfo
 
 pytestmark = pytest.mark.django_db
 
 
 def whole_match_against_computers(user):
-    row = open_table(user, Wish("doudizhu"), partial(hosting.seat_with_bots, person=person(user)))
-    before = replay(log.read(row.pk))
-    draft, visit = Draft(before, 0, site_policy()), Visit(row.code, person(user), "worker", False)
-    seating.connect(draft, visit)
-    playing.ready(draft, visit, True, "")
-    playing.set_auto(draft, visit, True)
-    while match := draft.table.running:
+    row = open_table(
+        user,
+        TableRequest("doudizhu"),
+        partial(creator_actions.seat_with_computers, identity=build_identity(user)),
+    )
+    before = replay_events(event_store.read_events(row.pk))
+    pending, connection = (
+        PendingChange(before, 0, get_default_table_limits()),
+        ConnectionInfo(row.code, build_identity(user), "worker", False),
+    )
+    seating.connect(pending, connection)
+    gameplay.set_ready(pending, connection, True, "")
+    gameplay.set_auto_play(pending, connection, True)
+    while match := pending.table.running_match:
         move = list(before.rules.legal_moves(match.state))[-1]
-        playing.computer_move(draft, match.moment, str(move))
-    return log.Change(row.pk, before, draft)
+        gameplay.play_computer_move(pending, match.position_key, str(move))
+    return event_store.TableChange(row.pk, before, pending)
 
 
 def test_a_change_that_lost_its_table_stores_nothing_and_the_rest_of_the_batch_commits():
     user = User.objects.create_user("north")
     first, second = (whole_match_against_computers(user) for _ in range(2))
-    assert log.commit([first]) == [True]
-    assert log.commit([second, first]) == [True, False]
+    assert event_store.commit_changes([first]) == [True]
+    assert event_store.commit_changes([second, first]) == [True, False]
     assert user.ledger.filter(reason="match").count() == 2
-    assert replay(log.read(first.table_id)) == first.draft.table
+    assert replay_events(event_store.read_events(first.table_id)) == first.pending.table
 
 
 def test_computers_are_booked_to_the_house_so_that_a_match_sums_to_zero():
     user = User.objects.create_user("north")
-    log.commit([whole_match_against_computers(user)])
+    event_store.commit_changes([whole_match_against_computers(user)])
     entries = LedgerEntry.objects.filter(reason="match")
     assert [entry.user for entry in entries.order_by("pk")] == [user, None, None]
     assert entries.aggregate(total=Sum("amount")) == {"total": 0}

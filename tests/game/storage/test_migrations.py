@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.server import MANAGE, run
+from tests.support.server import MANAGE, run_command
 
 FILL_IT = """
 from django.db import connection
@@ -32,6 +32,6 @@ print(Client().get("/players/1/").text)
 @pytest.mark.slow
 def test_earlier_results_show_on_the_profile_and_pass_the_audit(tmp_path):
     bare = [MANAGE[0], "-m", "django", "shell", "--settings=config.settings", "--no-imports"]
-    assert run([*bare, "-c", FILL_IT], tmp_path).stderr == ""
-    page = run([*MANAGE, "shell", "--no-imports", "-c", READ_IT], tmp_path)
+    assert run_command([*bare, "-c", FILL_IT], tmp_path).stderr == ""
+    page = run_command([*MANAGE, "shell", "--no-imports", "-c", READ_IT], tmp_path)
     assert all(part in page.stdout for part in ("Wuhu Qi", "Won 1, lost 0", "+25")), page.stderr

@@ -6,20 +6,20 @@ from typing import get_args
 
 import msgspec
 
-from game.tables.applying import replay
-from game.tables.events import Entry, Event
+from game.tables.events import Event, LoggedEvent
+from game.tables.reducer import replay_events
 
 LINES = Path(__file__).with_name("logs_format_1.jsonl").read_bytes()
-ENTRIES = msgspec.json.Decoder(Entry).decode_lines(LINES)
+ENTRIES = msgspec.json.Decoder(LoggedEvent).decode_lines(LINES)
 
 
 def test_every_kind_of_event_has_a_stored_example():
-    assert {type(entry.event) for entry in ENTRIES} == set(get_args(Event))
+    assert {type(logged.event) for logged in ENTRIES} == set(get_args(Event))
 
 
 def test_stored_logs_still_replay():
-    starts = [index for index, entry in enumerate(ENTRIES) if entry.seq == 1]
-    cards, stones = (replay(ENTRIES[start:end]) for start, end in pairwise([*starts, None]))
+    starts = [index for index, logged in enumerate(ENTRIES) if logged.seq == 1]
+    cards, stones = (replay_events(ENTRIES[start:end]) for start, end in pairwise([*starts, None]))
     assert (cards.phase, cards.match.ply) == ("closed", 61)
     assert cards.totals == {1: 12, 2: 12, "Longjing": -24}
     assert (stones.phase, stones.match.moves, stones.totals) == ("playing", ("a1",), {1: 1, 2: -1})

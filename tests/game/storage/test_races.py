@@ -3,9 +3,9 @@ import subprocess
 import psycopg
 import pytest
 
-from game.storage.auditing import CHECKS
+from game.storage.audit import CHECKS
 from tests.game.storage.racers import PLAYERS, TABLES, VOIDED
-from tests.support.server import MANAGE, environment, run
+from tests.support.server import MANAGE, build_environment, run_command
 
 
 def shell(code):
@@ -20,11 +20,13 @@ def shell(code):
 
 @pytest.mark.slow
 def test_racing_settlements_claims_and_voidings_pay_exactly_once(postgres, tmp_path):
-    variables = {"DATABASE_URL": postgres.new_database(), "TEAHOUSE_RATE_LIMITS": "off"}
-    assert run(shell("prepare()"), tmp_path, **variables).stderr == ""
+    variables = {"DATABASE_URL": postgres.create_database(), "TEAHOUSE_RATE_LIMITS": "off"}
+    assert run_command(shell("prepare()"), tmp_path, **variables).stderr == ""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     racers = [
-        subprocess.Popen(shell(f"race({seed})"), env=environment(tmp_path, **variables), **pipes)
+        subprocess.Popen(
+            shell(f"race({seed})"), env=build_environment(tmp_path, **variables), **pipes
+        )
         for seed in range(4)
     ]
     assert [racer.stdout.readline() for racer in racers] == ["ready\n"] * 4
@@ -45,7 +47,7 @@ def test_racing_settlements_claims_and_voidings_pay_exactly_once(postgres, tmp_p
         ).fetchone()
     assert (counts["match"], counts["daily"]) == (2 * TABLES, PLAYERS)
     assert (first_wins, voided) == (winners, VOIDED)
-    audit = run([*MANAGE, "audit"], tmp_path, **variables)
+    audit = run_command([*MANAGE, "audit"], tmp_path, **variables)
     assert (audit.returncode, audit.stdout.count("ok: ")) == (0, len(CHECKS)), (
         audit.stdout + audit.stderr
     )

@@ -13,14 +13,20 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from accounts import rewards
 from accounts.models import Balance, LedgerEntry, Season, SiteRules, Skill, Standing, Tally, Victory
-from accounts.penalties import seconds_to_wait
+from accounts.points import rewards
+from accounts.points.penalties import get_quick_match_wait
 from game.models import Match, Result
-from game.storage import recounting, rerating, results, reward_recount
+from game.storage.voiding import rating_recount, recounts, reward_recount
+from game.storage.voiding.services import void_matches
 from game.tables import seating
-from lobby.profiles.career import careers
-from tests.support.stored import StoredRoom, beat, entries, members
+from lobby.profiles.stats import get_game_stats
+from tests.support.stored_table import (
+    StoredTableDriver,
+    create_members,
+    get_ledger_entries,
+    record_win,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -61,18 +67,18 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(rerating, "BATCH_RESULTS", 9)
-    monkeypatch.setattr(rerating, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(rating_recount, "BATCH_RESULTS", 9)
+    monkeypatch.setattr(rating_recount, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(reward_recount, "BATCH_RESULTS", 4)
 
 
 def void(*matches):
-    (admin,) = members(1)
-    return results.void(matches, "agreed beforehand", admin)
+    (admin,) = create_members(1)
+    return void_matches(matches, "agreed beforehand", admin)
 
 
 def finish_recounts():
-    while recounting.advance():
+    while recounts.run_recount_batches():
         pass
 
 
@@ -99,14 +105,14 @@ def play(plan, users, clock):
     clock.go_to(plan.hours)
     SiteRules.objects.update(first_win_reward=plan.reward, streak_length=2 + plan.reward % 2)
     seated = [users[player] for player in plan.players]
-    room = StoredRoom(seated, plan.game, stake=plan.stake, rated=plan.rated)
-    if plan.misbehaves and room.table.rules.is_board_game:
-        room.wait(30)
-        room.do(seating.close)
-        return room.match
+    driver = StoredTableDriver(seated, plan.game, stake=plan.stake, rated=plan.rated)
+    if plan.misbehaves and driver.table.rules.is_board_game:
+        driver.advance_clock(30)
+        driver.apply(seating.close_table)
+        return driver.match
     if plan.misbehaves:
-        room.send(seated[0].pk, "leave")
-    return room.end(plan.scores)
+        driver.send(seated[0].pk, "leave")
+    return driver.end(plan.scores)
 
 
 def everything(users, matches):
@@ -119,7 +125,7 @@ def everything(users, matches):
     return {
         "balances": list(Balance.objects.filter(user__in=users).order_by("pk").values()),
         "paid": {key: amount for key, amount in paid.items() if amount},
-        "waits": [seconds_to_wait(user) for user in users],
+        "waits": [get_quick_match_wait(user) for user in users],
         "skills": set(Skill.objects.values_list("user", "game", "mu", "sigma", "matches")),
         "results": list(rated.values_list("user", "score", *Result.RATING_FIELDS)),
         "boards": set(
@@ -129,7 +135,7 @@ def everything(users, matches):
         ),
         "places": set(Tally.objects.exclude(board="").values_list("board", "value", "players")),
         "victories": sorted(Victory.objects.values_list("at", "winner", "loser")),
-        "profiles": [careers(user) for user in users],
+        "profiles": [get_game_stats(user) for user in users],
     }
 
 
@@ -140,7 +146,7 @@ def everything(users, matches):
 def test_a_history_with_voids_equals_the_same_history_without_those_matches(
     seed, clock, small_batches
 ):
-    dice, users = random.Random(seed), members(4)
+    dice, users = random.Random(seed), create_members(4)
     SiteRules.objects.create(first_wait_seconds=3000)
     for name, hours in [("Spring", 60), ("Summer", 250)]:
         Season.objects.create(name=name, starts_at=clock.start + timedelta(hours=hours))
@@ -163,7 +169,7 @@ def test_a_history_with_voids_equals_the_same_history_without_those_matches(
             void(*(matches.pop(number) for number in due))
         # Matches end, and more are voided, while a recount is under way.
         if dice.random() < 0.3:
-            recounting.advance()
+            recounts.run_recount_batches()
     call_command("audit")
     finish_recounts()
     assert everything(users, matches) == expected
@@ -172,20 +178,20 @@ def test_a_history_with_voids_equals_the_same_history_without_those_matches(
 
 
 def test_the_next_win_becomes_the_first_of_the_day_and_the_streak_starts_later(client):
-    north, south = members(2)
-    first, second, _ = (beat(north, south) for _ in range(3))
+    north, south = create_members(2)
+    first, second, _ = (record_win(north, south) for _ in range(3))
     void(first)
     assert north.ledger.filter(match=second.pk, reason="first_win").get().amount == 30
-    assert entries(north, "streak") == [("streak", 30), ("streak", -30)]
-    beat(north, south)
-    assert entries(north, "streak")[2:] == [("streak", 30)]
+    assert get_ledger_entries(north, "streak") == [("streak", 30), ("streak", -30)]
+    record_win(north, south)
+    assert get_ledger_entries(north, "streak")[2:] == [("streak", 30)]
     assert Balance.objects.get(user=north).points == 1000 + 3 * 10 + 30 + 30
 
 
 def test_after_a_void_of_the_days_only_win_the_next_earns_the_reward():
-    north, south = members(2)
-    void(beat(north, south))
-    assert beat(north, south).pk in north.ledger.filter(reason="first_win").values_list(
+    north, south = create_members(2)
+    void(record_win(north, south))
+    assert record_win(north, south).pk in north.ledger.filter(reason="first_win").values_list(
         "match", flat=True
     )
 
@@ -194,25 +200,25 @@ def test_after_a_void_of_the_days_only_win_the_next_earns_the_reward():
     "changed", [{"first_win_reward": 0, "streak_reward": 0}, {"streak_length": 2}]
 )
 def test_a_void_leaves_the_first_releases_rewards_that_it_has_no_bearing_on(clock, changed):
-    north, south = members(2)
-    voided = beat(north, south)
-    beat(south, north)
+    north, south = create_members(2)
+    voided = record_win(north, south)
+    record_win(south, north)
     clock.go_to(48)
     for _ in range(3):
-        beat(north, south)
+        record_win(north, south)
     Match.objects.update(rewards=None)
     SiteRules.objects.create(**changed)
-    before = entries(north, "first_win", "streak")
+    before = get_ledger_entries(north, "first_win", "streak")
     void(voided)
-    assert entries(north, "first_win", "streak") == before
+    assert get_ledger_entries(north, "first_win", "streak") == before
 
 
 def test_a_void_moves_the_first_releases_rewards_that_followed_from_it():
-    north, south = members(2)
-    first, *_ = [beat(north, south) for _ in range(4)]
+    north, south = create_members(2)
+    first, *_ = [record_win(north, south) for _ in range(4)]
     Match.objects.update(rewards=None)
     void(first)
-    assert entries(north, "first_win", "streak")[2:] == [
+    assert get_ledger_entries(north, "first_win", "streak")[2:] == [
         ("first_win", 30),
         ("streak", -30),
         ("streak", 30),
@@ -221,60 +227,60 @@ def test_a_void_moves_the_first_releases_rewards_that_followed_from_it():
 
 def test_a_top_up_is_kept_only_if_the_purse_was_empty_without_the_voided_matches(clock):
     SiteRules.objects.create(signup_reward=100, daily_reward=0, first_win_reward=0)
-    north, south = members(2)
-    beat(south, north, stake=100)
-    rewards.claim(north)
+    north, south = create_members(2)
+    record_win(south, north, stake=100)
+    rewards.claim_rewards(north)
     clock.go_to(24)
-    win = beat(north, south, stake=100)
-    loss, *_ = [beat(south, north, stake=100) for _ in range(4)]
-    rewards.claim(north)
+    win = record_win(north, south, stake=100)
+    loss, *_ = [record_win(south, north, stake=100) for _ in range(4)]
+    rewards.claim_rewards(north)
     for match, top_ups, points in [
         (loss, [300, 300, -300], 100),
         (win, [300, 300, -300, 300], 300),
     ]:
         void(match)
-        assert [amount for _, amount in entries(north, "top_up")] == top_ups
+        assert [amount for _, amount in get_ledger_entries(north, "top_up")] == top_ups
         assert Balance.objects.get(user=north).points == points
     call_command("audit")
 
 
 def test_a_loss_on_time_is_no_repeat_once_the_first_is_voided():
-    slow, other = members(2)
-    rooms = [StoredRoom([slow, other]) for _ in range(2)]
-    for room in rooms:
-        room.wait(30)
-    assert seconds_to_wait(slow) > 0
-    void(rooms[0].match)
-    assert entries(slow, "timeouts") == [("timeouts", -10), ("timeouts", 10)]
-    assert seconds_to_wait(slow) == 0
+    slow, other = create_members(2)
+    drivers = [StoredTableDriver([slow, other]) for _ in range(2)]
+    for driver in drivers:
+        driver.advance_clock(30)
+    assert get_quick_match_wait(slow) > 0
+    void(drivers[0].match)
+    assert get_ledger_entries(slow, "timeouts") == [("timeouts", -10), ("timeouts", 10)]
+    assert get_quick_match_wait(slow) == 0
 
 
 def test_a_void_lifts_the_wait_of_a_match_that_had_no_result_and_cost_no_points():
     SiteRules.objects.create(leaving_penalty=0)
-    room = StoredRoom(users := members(3), "doudizhu")
-    room.send(users[0].pk, "leave")
-    room.do(seating.close)
-    assert seconds_to_wait(users[0]) > 0
-    void(room.match)
-    assert seconds_to_wait(users[0]) == 0
+    driver = StoredTableDriver(users := create_members(3), "doudizhu")
+    driver.send(users[0].pk, "leave")
+    driver.apply(seating.close_table)
+    assert get_quick_match_wait(users[0]) > 0
+    void(driver.match)
+    assert get_quick_match_wait(users[0]) == 0
 
 
 def test_a_voids_transaction_does_no_more_for_a_longer_history(
     small_batches, django_capture_on_commit_callbacks, monkeypatch
 ):
-    monkeypatch.setattr(recounting, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(recounts, "_PAUSE_SECONDS", 0)
     statements = []
     for length in (6, 18):
-        pair = members(2)
-        first, *_ = [beat(*pair) for _ in range(length)]
+        pair = create_members(2)
+        first, *_ = [record_win(*pair) for _ in range(length)]
         with (
             django_capture_on_commit_callbacks(execute=True),
             CaptureQueriesContext(connection) as queries,
         ):
             void(first)
-            assert recounting.pending() == 3
+            assert recounts.count_pending_recounts() == 3
         statements.append(len(queries))
-        assert recounting.pending() == 0
+        assert recounts.count_pending_recounts() == 0
         assert Skill.objects.get(user=pair[0]).matches == length - 1
     assert statements[0] == statements[1]
 
@@ -291,7 +297,7 @@ def test_a_voids_transaction_does_no_more_for_a_longer_history(
     ],
 )
 def test_the_audit_finds_what_a_void_could_leave_wrong(model, damage, complaint, capsys):
-    win = partial(beat, *members(2))
+    win = partial(record_win, *create_members(2))
     void([win(), win()][0])
     call_command("audit")
     model.objects.update(**damage)

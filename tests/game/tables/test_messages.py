@@ -7,21 +7,21 @@ from hypothesis import strategies as st
 
 from game.rules.refusal import Refusal
 from game.tables import commands
-from game.tables.applying import replay
-from tests.support.room import Room
+from game.tables.reducer import replay_events
+from tests.support.table_driver import TableDriver
 
 
 def test_chat_has_a_length_and_a_rate_for_each_person():
-    room = Room().connect(1, 2)
-    assert room.refusal(1, "chat", text="茶" * 201) == "chat_too_long"
-    assert room.refusal(1, "chat", text=" \n") == "chat_empty"
+    driver = TableDriver().connect(1, 2)
+    assert driver.send_expecting_error(1, "chat", text="茶" * 201) == "chat_too_long"
+    assert driver.send_expecting_error(1, "chat", text=" \n") == "chat_empty"
     for _ in range(5):
-        room.send(1, "chat", text="茶" * 200)
-    assert room.refusal(1, "chat", text="more") == "chat_too_fast"
-    room.send(2, "chat", text="a\x00b\u202ec")
-    room.wait(10)
-    room.send(1, "chat", text="<b>more</b>")
-    assert [line.text for line in room.table.chat[-2:]] == ["a b c", "<b>more</b>"]
+        driver.send(1, "chat", text="茶" * 200)
+    assert driver.send_expecting_error(1, "chat", text="more") == "chat_too_fast"
+    driver.send(2, "chat", text="a\x00b\u202ec")
+    driver.advance_clock(10)
+    driver.send(1, "chat", text="<b>more</b>")
+    assert [line.text for line in driver.table.chat[-2:]] == ["a b c", "<b>more</b>"]
 
 
 @pytest.mark.parametrize(
@@ -45,14 +45,15 @@ def test_chat_has_a_length_and_a_rate_for_each_person():
 )
 def test_a_malformed_message_is_refused(frame):
     with pytest.raises(Refusal) as refusal:
-        commands.decode(frame)
+        commands.decode_command(frame)
     assert refusal.value.code == "bad_message"
 
 
 KINDS = ["ready", "ready", "add_bot", "remove", "sit", "stand", "leave", "auto", "resign", "chat"]
 KINDS += ["offer", "answer", "configure", "play", "play"]
 FIELDS = {
-    kind.__struct_config__.tag: {*kind.__struct_fields__} for kind in get_args(commands.Change)
+    kind.__struct_config__.tag: {*kind.__struct_fields__}
+    for kind in get_args(commands.ChangeCommand)
 }
 TABLES = [
     {},
@@ -70,18 +71,18 @@ STEPS = st.tuples(
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.sampled_from(TABLES), st.booleans(), st.lists(STEPS, max_size=40))
 def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(terms, started, steps):
-    room = Room(**terms).start() if started else Room(**terms).connect(1, 2)
+    driver = TableDriver(**terms).start() if started else TableDriver(**terms).connect(1, 2)
     for kind, user, number in steps:
         try:
             if kind in ("connect", "watch"):
-                room.connect(user, watching=kind == "watch")
+                driver.connect(user, watching=kind == "watch")
             elif kind == "disconnect":
-                room.disconnect(user)
+                driver.disconnect(user)
             elif kind == "wait":
-                room.wait(8**number)
+                driver.advance_clock(8**number)
             elif kind == "play":
-                if match := room.table.running:
-                    room.move(str(room.table.rules.timeout_move(match.state)))
+                if match := driver.table.running_match:
+                    driver.move(str(driver.table.rules.timeout_move(match.state)))
             else:
                 flags = dict.fromkeys(("ready", "on", "accept", "locked"), number > 0)
                 what = ("draw", "takeback")[number % 2]
@@ -91,14 +92,14 @@ def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(terms, s
                     "text": "hi",
                     "what": what,
                 }
-                room.send(user, kind, **{name: values[name] for name in FIELDS[kind] & {*values}})
+                driver.send(user, kind, **{name: values[name] for name in FIELDS[kind] & {*values}})
         except Refusal as refusal:
             assert refusal.code != "bad_message"  # noqa: PT017
-        people = [sitter.user for sitter in room.table.sitters.values() if sitter.user]
+        people = [player.user for player in driver.table.seated_players.values() if player.user]
         assert len(people) == len(set(people))
-        assert not room.table.running or None not in room.table.seats
-        assert json.dumps(room.state())
-    room.disconnect(1, 2, 3, 4)
-    room.wait(2000)
-    assert room.table.closed
-    assert replay(room.log) == room.table
+        assert not driver.table.running_match or None not in driver.table.seats
+        assert json.dumps(driver.state_frame())
+    driver.disconnect(1, 2, 3, 4)
+    driver.advance_clock(2000)
+    assert driver.table.closed
+    assert replay_events(driver.log) == driver.table

@@ -2,56 +2,56 @@ from functools import partial
 
 from game.records.format import Ending
 from game.tables import outages
-from tests.support.room import Room
+from tests.support.table_driver import TableDriver
 
 
 def test_a_fault_gives_its_time_back_once():
-    room = Room("gomoku", turn_seconds=0, total_seconds=100).start()
-    room.wait(50)
+    driver = TableDriver("gomoku", turn_seconds=0, total_seconds=100).start()
+    driver.advance_clock(50)
     for _ in range(2):
-        room.do(partial(outages.make_good, since=20))
-    assert room.state()["match"]["clocks"] == [80, 100]
+        driver.apply(partial(outages.refund_time, since=20))
+    assert driver.state_frame()["match"]["clocks"] == [80, 100]
 
 
 def test_a_fault_gives_back_no_more_than_the_turn_has_lasted():
-    room = Room("gomoku").start()
-    room.wait(20)
-    room.move("h8")
-    room.wait(5)
-    room.do(partial(outages.make_good, since=0))
-    assert room.state()["match"]["time_left"] == 30
+    driver = TableDriver("gomoku").start()
+    driver.advance_clock(20)
+    driver.move("h8")
+    driver.advance_clock(5)
+    driver.apply(partial(outages.refund_time, since=0))
+    assert driver.state_frame()["match"]["time_left"] == 30
 
 
 def test_whoever_went_with_their_worker_and_stayed_away_does_not_lose():
-    room = Room("gomoku").start()
-    room.wait(10)
-    room.do(partial(outages.drop_dead_socket, visit_id="1", dead_seconds=6))
-    room.wait(25)
-    assert room.table.running
-    room.wait(2)
-    assert room.table.match.ending == Ending("abandoned")
+    driver = TableDriver("gomoku").start()
+    driver.advance_clock(10)
+    driver.apply(partial(outages.drop_dead_connection, connection_id="1", dead_seconds=6))
+    driver.advance_clock(25)
+    assert driver.table.running_match
+    driver.advance_clock(2)
+    assert driver.table.match.ending == Ending("abandoned")
 
 
 def test_a_watchers_dead_socket_interrupts_nothing():
-    room = Room("gomoku").start().connect(3)
-    room.wait(10)
-    room.do(partial(outages.drop_dead_socket, visit_id="3", dead_seconds=6))
-    room.wait(20)
-    assert room.table.match.ending == Ending("timeout", 0)
+    driver = TableDriver("gomoku").start().connect(3)
+    driver.advance_clock(10)
+    driver.apply(partial(outages.drop_dead_connection, connection_id="3", dead_seconds=6))
+    driver.advance_clock(20)
+    assert driver.table.match.ending == Ending("timeout", 0)
 
 
 def test_a_move_after_its_deadline_is_refused_though_no_alarm_has_rung():
-    room = Room("gomoku").start()
-    room.now = 30
-    room.move("h8")
-    room.now = 60.1
-    assert room.refusal(2, "move", **room.position, move="a1") == "out_of_time"
+    driver = TableDriver("gomoku").start()
+    driver.now = 30
+    driver.move("h8")
+    driver.now = 60.1
+    assert driver.send_expecting_error(2, "move", **driver.position, move="a1") == "out_of_time"
 
 
 def test_a_late_move_counts_while_the_table_recovers():
-    room = Room("gomoku").start()
-    room.now = 29
-    room.do(partial(outages.make_good, since=28))
-    room.now = 38
-    room.move("h8")
-    assert room.table.match.ply == 1
+    driver = TableDriver("gomoku").start()
+    driver.now = 29
+    driver.apply(partial(outages.refund_time, since=28))
+    driver.now = 38
+    driver.move("h8")
+    assert driver.table.match.ply == 1

@@ -9,23 +9,23 @@ from game.bots.engines.bigtwo.fives import as_five
 from game.bots.engines.cards.racing import Move
 from game.bots.engines.cards.sheet import PASS
 from game.bots.engines.compiling import count_bits, entry
-from game.bots.question import Question
+from game.bots.request import MoveRequest
 from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.view import View
 from game.rules.cards import SUITED, Card, Pass
 
 
-def rank_moves(question: Question) -> list[str]:
+def rank_moves(question: MoveRequest) -> list[str]:
     """The normal level leads by the network alone, and answers by rules of thumb."""
     view: View = question.view
     if question.level == "normal" and view.lead:
         return quick.rank_moves(view, question.dice())
     _set_up(question)
-    scores = ENGINE.scores(question.effort)
+    scores = ENGINE.scores(question.budget)
     if last := [move for move in scores if move[0] == _pack(view.hand)]:
         return [_decode(move) for move in last]
     if question.level == "hard":
-        return [_decode(move) for move in ENGINE.race(scores, question.effort)]
+        return [_decode(move) for move in ENGINE.race(scores, question.budget)]
     return [_decode(move) for move in sorted(scores, key=scores.__getitem__, reverse=True)]
 
 
@@ -60,7 +60,7 @@ def _house_bits(house: HouseRules) -> int:
     )
 
 
-def _set_up(question: Question) -> None:
+def _set_up(question: MoveRequest) -> None:
     view: View = question.view
     start, house = ENGINE.search.start, _house_bits(view.house)
     history = [_encode(text, house) for _, text in question.history]

@@ -10,7 +10,7 @@ import numpy as np
 
 from game.bots.engines.cards.playouts import MOST_CANDIDATES, NO_MOVE
 from game.bots.engines.compiling import Struct
-from game.bots.question import Effort
+from game.bots.request import SearchBudget
 
 NODES_A_SECOND = 1_000_000
 Move: TypeAlias = tuple[int, int]
@@ -45,19 +45,19 @@ class Engine:
         search.hidden[: len(hidden)], search.hidden_count = hidden, len(hidden)
         search.seat = search.now.turn
 
-    def scores(self, effort: Effort) -> dict[Move, float]:
-        self.survey(self.search, Random(effort.seed).getrandbits(31))
+    def scores(self, budget: SearchBudget) -> dict[Move, float]:
+        self.survey(self.search, Random(budget.seed).getrandbits(31))
         sheet = self.search.sheet
         columns = (sheet[name][: sheet.count].tolist() for name in ("cards", "plays", "scores"))
         return {(cards, play): score for cards, play, score in zip(*columns, strict=True)}
 
-    def race(self, scores: dict[Move, float], effort: Effort) -> list[Move]:
+    def race(self, scores: dict[Move, float], budget: SearchBudget) -> list[Move]:
         """Return the moves, with the winner first."""
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         field = [m for m in ranked[:MOST_CANDIDATES] if scores[m] > scores[ranked[0]] - _OUTSIDER]
         totals = np.array([scores[move] * _SCORE_WORTH * _TRUST for move in field])
         rewards = np.empty((0, len(field)))
-        for _ in self._rounds(effort):
+        for _ in self._rounds(budget):
             if len(field) == 1:
                 break
             rewards = np.vstack([rewards, self._play_out(field)])
@@ -74,15 +74,15 @@ class Engine:
             )
         return list(dict.fromkeys([field[0], *ranked]))
 
-    def prospects(self, effort: Effort, most: int) -> float:
+    def prospects(self, budget: SearchBudget, most: int) -> float:
         """Return the share of up to `most` play-outs that `seat` wins from here."""
-        rounds = zip(self._rounds(effort), range(most // _BATCH), strict=False)
+        rounds = zip(self._rounds(budget), range(most // _BATCH), strict=False)
         return float(np.mean([self._play_out([(NO_MOVE, 0)]) > 0 for _ in rounds]))
 
-    def _rounds(self, effort: Effort) -> Iterator[None]:
-        deadline, nodes = time.monotonic() + effort.seconds, effort.seconds * NODES_A_SECOND
+    def _rounds(self, budget: SearchBudget) -> Iterator[None]:
+        deadline, nodes = time.monotonic() + budget.seconds, budget.seconds * NODES_A_SECOND
         yield
-        while time.monotonic() < deadline if effort.seed is None else self.search.nodes < nodes:
+        while time.monotonic() < deadline if budget.seed is None else self.search.nodes < nodes:
             yield
 
     def _play_out(self, moves: Sequence[Move]) -> Struct:

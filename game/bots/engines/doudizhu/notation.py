@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from game.bots.engines.cards.racing import Move
 from game.bots.engines.cards.sheet import PASS
 from game.bots.engines.doudizhu.deal import as_play, parts_of
-from game.rules.cards import Card, Pass, in_order
+from game.rules.cards import Card, Pass, sort_cards
 from game.rules.doudizhu.moves import Cards, read_move
-from game.rules.doudizhu.ranks import RANK_NAMES, RANK_OF, Rank, pick
+from game.rules.doudizhu.ranks import RANK_NAMES, RANK_OF, Rank, pick_cards
 
 # As plain Python, which needs no compiling.
 _as_play, _parts_of = as_play.py_func, parts_of.py_func  # type: ignore[attr-defined]
@@ -34,7 +34,7 @@ def decode(move: Move, hand: Sequence[Card], wild: Rank | None) -> Cards | Pass:
     if play == PASS:
         return Pass()
     ranks = Counter({rank: packed >> 4 * rank & 15 for rank in range(len(RANK_NAMES))})
-    cards = in_order(pick(hand, ranks.elements()))
+    cards = sort_cards(pick_cards(hand, ranks.elements()))
     width, length, _, _, low = _parts_of(play)
     lacking = Counter(dict.fromkeys(range(low, low + length), width)) - ranks
     wilds = [card for card in cards if RANK_OF[card] == wild]

@@ -9,10 +9,10 @@ from game.bots.engines.cards.sheet import PASS
 from game.bots.engines.doudizhu.deal import LANDLORD, NO_WILD, SEATS
 from game.bots.engines.doudizhu.engine import ENGINE
 from game.bots.engines.doudizhu.notation import decode, encode, pack
-from game.bots.question import Question
+from game.bots.request import MoveRequest
 from game.rules.cards import DECK, Card
-from game.rules.doudizhu.dealing import KITTY_SIZE
 from game.rules.doudizhu.moves import read_rank
+from game.rules.doudizhu.state import KITTY_SIZE
 from game.rules.doudizhu.view import View
 from game.rules.interface import Seat
 
@@ -32,7 +32,7 @@ _CHOSE_TO_BID = 0.15
 """A landlord's hand is better than a random one, by about this much of a peasant's chances."""
 
 
-def rank_moves(question: Question) -> list[str]:
+def rank_moves(question: MoveRequest) -> list[str]:
     view: View = question.view
     if view.stage != "playing":
         return _rank_calls(question)
@@ -40,20 +40,20 @@ def rank_moves(question: Question) -> list[str]:
         return [str(last)]
     wild = read_rank(view.wild or "")
     _set_up(question)
-    scores = ENGINE.scores(question.effort)
+    scores = ENGINE.scores(question.budget)
     moves = {decode(move, view.hand, wild): move for move in scores}
     polite = {moves[move] for move in manners.polite(view, list(moves))}
-    ranked = ENGINE.race({move: scores[move] for move in scores if move in polite}, question.effort)
+    ranked = ENGINE.race({move: scores[move] for move in scores if move in polite}, question.budget)
     return [str(decode(move, view.hand, wild)) for move in dict.fromkeys([*ranked, *scores])]
 
 
-def _rank_calls(question: Question) -> list[str]:
+def _rank_calls(question: MoveRequest) -> list[str]:
     view: View = question.view
     _set_up(question)
     search = ENGINE.search
-    ENGINE.scores(question.effort)
+    ENGINE.scores(question.budget)
     search.seat = _place(view, view.seat)
-    chance = ENGINE.prospects(question.effort, _CALL_PLAY_OUTS)
+    chance = ENGINE.prospects(question.budget, _CALL_PLAY_OUTS)
     if search.seat != LANDLORD:
         chance -= _CHOSE_TO_BID
     return quick.calls_in_order(view, [call for call, least in _CHANCES.items() if chance >= least])
@@ -67,7 +67,7 @@ def _place(view: View, seat: Seat | None) -> int:
     return (seat - landlord) % SEATS
 
 
-def _set_up(question: Question) -> None:
+def _set_up(question: MoveRequest) -> None:
     view: View = question.view
     wild, start = read_rank(view.wild or ""), ENGINE.search.start
     moves = [(seat, encode(text, wild)) for seat, text in question.history]

@@ -6,10 +6,10 @@ from game.bots.doudizhu.splitting import SET_BURDEN
 from game.bots.engines.cards.sheet import MEMO, MEMO_BITS
 from game.bots.engines.compiling import Struct, compiled, count_bits, entry, lowest_bit, scramble
 from game.bots.engines.doudizhu.deal import ONES, held, one, ranks_with, runs
-from game.rules.doudizhu.plays import SHORTEST_CHAIN
+from game.rules.doudizhu.plays import MIN_CHAIN_LENGTH
 from game.rules.doudizhu.ranks import ACE
 
-SHORTEST = (0, SHORTEST_CHAIN[1], SHORTEST_CHAIN[2], SHORTEST_CHAIN[3], 99)
+SHORTEST = (0, MIN_CHAIN_LENGTH[1], MIN_CHAIN_LENGTH[2], MIN_CHAIN_LENGTH[3], 99)
 _BURDENS = np.array(
     [[round(100 * burden) for burden in (*SET_BURDEN.get(n, ()), *[0] * 15)[:15]] for n in range(5)]
 )

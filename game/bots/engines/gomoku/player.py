@@ -5,7 +5,7 @@ from random import Random
 
 from game.bots.engines.budget import limited
 from game.bots.engines.gomoku import root
-from game.bots.question import Effort, Question
+from game.bots.request import MoveRequest, SearchBudget
 from game.rules.boards import BLACK, COLOURS, Colour, Point
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
@@ -17,7 +17,7 @@ _CENTRE = GRID.points[len(GRID.points) // 2]
 _OPENINGS_TRIED = 12
 
 
-def rank_moves(question: Question) -> list[str]:
+def rank_moves(question: MoveRequest) -> list[str]:
     view: View = question.view
     stones = [[GRID.read(name) for name in names] for names in (view.black, view.white)]
     colour, dice = COLOURS.index(view.colour), question.dice()
@@ -29,7 +29,7 @@ def rank_moves(question: Question) -> list[str]:
         return list(GRID.names(_open(question, stones, colour, points, dice)))
     if not taken:
         return list(GRID.names(points))
-    value = _search(question, question.effort, stones, colour, points)
+    value = _search(question, question.budget, stones, colour, points)
     if view.stage == "choosing":
         colours = [str(Choice.TAKE_WHITE), str(Choice.TAKE_BLACK)]
         return colours if value >= 0 else colours[::-1]
@@ -37,21 +37,25 @@ def rank_moves(question: Question) -> list[str]:
 
 
 def _search(
-    question: Question,
-    effort: Effort,
+    question: MoveRequest,
+    budget: SearchBudget,
     stones: list[list[Point]],
     colour: Colour,
     points: list[Point],
 ) -> int:
     search = root.searcher(question.view.rule)
-    with limited(search, effort, NODES_A_SECOND):
+    with limited(search, budget, NODES_A_SECOND):
         root.set_up(search, stones, colour)
         points[:] = root.by_promise(search, points)
         return root.deepen(search, points, _PLIES[question.level])
 
 
 def _open(
-    question: Question, stones: list[list[Point]], colour: Colour, points: list[Point], dice: Random
+    question: MoveRequest,
+    stones: list[list[Point]],
+    colour: Colour,
+    points: list[Point],
+    dice: Random,
 ) -> list[Point]:
     """The opponent picks a colour next, so the last stone is the one that evens the game."""
     placed = [*stones[0], *stones[1]]
@@ -61,11 +65,11 @@ def _open(
     nearby = sorted(points, key=lambda point: _distance(point, placed[0]) + 3 * dice.random())
     if colour != BLACK:
         return nearby
-    effort = replace(question.effort, seconds=question.effort.seconds / _OPENINGS_TRIED)
+    budget = replace(question.budget, seconds=question.budget.seconds / _OPENINGS_TRIED)
 
     def imbalance(point: Point) -> int:
         replies = [other for other in points if other != point]
-        return abs(_search(question, effort, [[*stones[0], point], stones[1]], 1 - BLACK, replies))
+        return abs(_search(question, budget, [[*stones[0], point], stones[1]], 1 - BLACK, replies))
 
     return sorted(nearby[: 6 * _OPENINGS_TRIED : 6], key=imbalance)
 

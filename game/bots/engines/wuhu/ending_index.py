@@ -7,10 +7,10 @@ import numpy as np
 
 from game.bots.engines.compiling import Struct, compiled, count_bits, layout, lowest_bit, new
 from game.bots.engines.wuhu.stones import POINTS
-from game.rules.wuhu.turns import FEWEST_STONES
+from game.rules.wuhu.turns import MIN_STONES
 
 MOST_STONES = 8
-_SIDE = range(FEWEST_STONES, MOST_STONES - FEWEST_STONES + 1)
+_SIDE = range(MIN_STONES, MOST_STONES - MIN_STONES + 1)
 _CHOOSE = np.array([[comb(n, k) for k in range(_SIDE.stop + 1)] for n in range(POINTS + 1)])
 _GRID = np.arange(POINTS).reshape(5, 5)
 _TURNS = np.array([np.rot90(grid, n).ravel() for grid in (_GRID, _GRID.T) for n in range(4)])

@@ -24,7 +24,7 @@ from game.bots.engines.wuhu.ending_index import (
     waiting_set,
 )
 from game.bots.engines.wuhu.stones import ALL, around, can_step, captures
-from game.rules.wuhu.turns import FEWEST_STONES, MOST_QUIET_STEPS
+from game.rules.wuhu.turns import MAX_QUIET_STEPS, MIN_STONES
 
 _LOST, _DRAWN, _WON, _NO_CAPTURE = -1, 0, 1, -2
 
@@ -36,7 +36,7 @@ def solved() -> Struct:
     with suppress(OSError, ValueError, zlib.error):
         endings.results[:] = np.frombuffer(zlib.decompress(path.read_bytes()), np.int8)
         return endings
-    for stones in range(2 * FEWEST_STONES, MOST_STONES + 1):
+    for stones in range(2 * MIN_STONES, MOST_STONES + 1):
         _solve(endings, stones)
     with suppress(OSError):
         draft = path.with_suffix(f".{os.getpid()}")
@@ -50,7 +50,7 @@ def _capturing(endings: Struct, own: int, other: int, point: int) -> int:
     """Return the result of the best capture, for a side that has just stepped to `point`."""
     if not captures(own, point):
         return _NO_CAPTURE
-    if count_bits(other) == FEWEST_STONES:
+    if count_bits(other) == MIN_STONES:
         return _WON
     best, victims = _LOST, other
     while victims:
@@ -118,13 +118,13 @@ def _settle_captures(endings: Struct, size: int, other_size: int, queue: Struct,
 def _solve(endings: Struct, total: int) -> int:
     """Endings with fewer stones must be solved already."""
     queue, start, end = np.empty(len(endings.results), np.int64), 0, 0
-    for size in range(FEWEST_STONES, total - FEWEST_STONES + 1):
+    for size in range(MIN_STONES, total - MIN_STONES + 1):
         end = _settle_captures(endings, size, total - size, queue, end)
     while start < end:
         waiting, moved = queue[start] >> 32, queue[start] & ALL
         result, stones = int(endings.results[index_of(endings, waiting, moved)]), moved
         start, steps = start + 1, abs(result) + 1
-        while stones and steps <= MOST_QUIET_STEPS:
+        while stones and steps <= MAX_QUIET_STEPS:
             point = stones & -stones
             stones -= point
             sources = (

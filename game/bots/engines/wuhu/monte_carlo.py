@@ -16,7 +16,7 @@ from game.bots.engines.wuhu.position import (
     make_move,
 )
 from game.bots.wuhu import state_of
-from game.rules.wuhu.playing import legal_moves
+from game.rules.wuhu.gameplay import legal_moves
 from game.rules.wuhu.view import View
 
 _MOST_NODES = 2_000_000

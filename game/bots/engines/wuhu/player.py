@@ -9,11 +9,11 @@ from game.bots.engines.wuhu.endings import solved
 from game.bots.engines.wuhu.judging import stored_weights
 from game.bots.engines.wuhu.notation import encode, write_position
 from game.bots.engines.wuhu.search import PROVEN, ROOT, SEARCH, WON, value_of_move
-from game.bots.question import History, Question
+from game.bots.request import History, MoveRequest
 from game.bots.wuhu import state_of
-from game.rules.seats import with_seat
+from game.rules.interface import replace_at
+from game.rules.wuhu.gameplay import legal_moves
 from game.rules.wuhu.moves import Move, Step, read_move
-from game.rules.wuhu.playing import legal_moves
 from game.rules.wuhu.state import State
 
 NODES_A_SECOND = 1_600_000
@@ -22,7 +22,7 @@ _ENDINGS, _SEARCH = solved(), new(SEARCH)
 _SEARCH.weights[:] = stored_weights()
 
 
-def rank_moves(question: Question) -> list[str]:
+def rank_moves(question: MoveRequest) -> list[str]:
     state = state_of(question.view)
     moves = list(legal_moves(state))
     # Chance picks among equals, so that one winning line does not win for ever.
@@ -35,7 +35,7 @@ def rank_moves(question: Question) -> list[str]:
         _deepen(moves, range(1, 2))
         is_small = state.stage == "moving" and sum(map(len, state.live)) <= MOST_STONES
         if not (is_small and _SEARCH.knows_endings):
-            with limited(_SEARCH, question.effort, NODES_A_SECOND):
+            with limited(_SEARCH, question.budget, NODES_A_SECOND):
                 _deepen(moves, range(2, _DEPTHS[question.level]))
     return [str(move) for move in moves]
 
@@ -48,7 +48,7 @@ def _set_up(state: State, history: History) -> None:
     write_position(_SEARCH.line[ROOT], state)
     for back, (seat, text) in enumerate(history[::-1][: state.quiet_steps], start=1):
         if isinstance(step := read_move(text), Step):
-            live = with_seat(state.live, seat, state.live[seat] - {step.point} | {step.source})
+            live = replace_at(state.live, seat, state.live[seat] - {step.point} | {step.source})
             state = replace(state, live=live, turn=seat)
             write_position(_SEARCH.line[ROOT - back], state)
 

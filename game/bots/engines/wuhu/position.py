@@ -5,7 +5,7 @@ import numpy as np
 from game.bots.engines.compiling import Struct, compiled, count_bits, layout, lowest_bit
 from game.bots.engines.wuhu.stones import ALL, POINTS, around, can_step, captures, in_patterns
 from game.rules.boards import BLACK, WHITE
-from game.rules.wuhu.turns import FEWEST_STONES, MOST_QUIET_STEPS
+from game.rules.wuhu.turns import MAX_QUIET_STEPS, MIN_STONES
 
 STAGES = ("placing", "removing", "moving", "over")
 PLACING, REMOVING, MOVING, OVER = range(len(STAGES))
@@ -77,7 +77,7 @@ def make_move(position: Struct, move: int) -> None:
         position.stones[other] -= 1 << point
         position.marked |= (position.stage == PLACING) << point
         position.owed, position.quiet_steps = position.owed - 1, 0
-        if strength(position, other) < FEWEST_STONES:
+        if strength(position, other) < MIN_STONES:
             position.stage, position.loser = OVER, other
             return
         position.owed = min(position.owed, count_bits(position.stones[other]))
@@ -117,5 +117,5 @@ def _begin_step(position: Struct, colour: int) -> None:
             position.stage, position.loser = OVER, colour
             return
         position.turn = 1 - colour
-    if position.quiet_steps >= MOST_QUIET_STEPS:
+    if position.quiet_steps >= MAX_QUIET_STEPS:
         position.stage, position.loser = OVER, NOBODY

@@ -14,11 +14,11 @@ from game.bots.engines.wuhu.position import (
     list_moves,
     make_move,
 )
-from game.rules.wuhu.turns import MOST_QUIET_STEPS
+from game.rules.wuhu.turns import MAX_QUIET_STEPS
 
 WON = 30_000
 PROVEN = 20_000
-ROOT = MOST_QUIET_STEPS + 1
+ROOT = MAX_QUIET_STEPS + 1
 """The position's place in `line`. Those since the last capture stand before it."""
 _END = ROOT + 90
 _TABLE_BITS = 19
@@ -62,7 +62,7 @@ def _solved_value(endings: Struct, position: Struct) -> int:
     """The winner takes the shortest way to the next capture, and the loser the longest."""
     own, other = position.stones[position.turn], position.stones[1 - position.turn]
     steps = int(endings.results[index_of(endings, own, other)])
-    if steps == 0 or abs(steps) > MOST_QUIET_STEPS - position.quiet_steps:
+    if steps == 0 or abs(steps) > MAX_QUIET_STEPS - position.quiet_steps:
         return 0
     return int(np.sign(steps)) * (WON - 1000 - 100 * count_bits(own | other) - abs(steps))
 

@@ -5,26 +5,26 @@ from itertools import islice
 import pytest
 
 from game import bots
-from game.bots.question import Effort, Question
+from game.bots.request import MoveRequest, SearchBudget
 from game.rules import GAMES
-from game.rules.options import complete
-from tests.support.computer import moments
+from game.rules.options import resolve_options
+from tests.support.matches import random_positions
 
 pytestmark = pytest.mark.usefixtures("engines")
 
 
 def listed(game, state, history):
-    player = bots.engine(game)
+    player = bots.import_engine(game)
     view = GAMES[game].view(state, state.turn)
-    player._set_up(Question(game, view, tuple(history), "hard", Effort(1, 0)))
-    return player, player.ENGINE.scores(Effort(1, 0))
+    player._set_up(MoveRequest(game, view, tuple(history), "hard", SearchBudget(1, 0)))
+    return player, player.ENGINE.scores(SearchBudget(1, 0))
 
 
 def test_dou_dizhu_lists_every_kind_and_rank_that_the_rules_allow():
     rules = GAMES["doudizhu"]
-    options = complete(rules.options, {})
+    options = resolve_options(rules.options, {})
     for seed in range(25):
-        for state, history in moments("doudizhu", seed, options):
+        for state, history in random_positions("doudizhu", seed, options):
             if state.stage == "playing":
                 player, moves = listed("doudizhu", state, history)
                 ours = [player.decode(move, state.hands[state.turn], None) for move in moves]
@@ -38,7 +38,9 @@ def test_dou_dizhu_lists_every_kind_and_rank_that_the_rules_allow():
 def test_dou_dizhu_uses_wild_cards_only_legally():
     rules, stand_ins = GAMES["doudizhu"], 0
     for seed in range(15):
-        for state, history in moments("doudizhu", seed, complete(rules.options, {"wild": True})):
+        for state, history in random_positions(
+            "doudizhu", seed, resolve_options(rules.options, {"wild": True})
+        ):
             if state.stage == "playing":
                 player, moves = listed("doudizhu", state, history)
                 for move in islice(moves, 150):
@@ -52,7 +54,7 @@ def test_dou_dizhu_uses_wild_cards_only_legally():
 def test_big_two_follows_the_turn_and_lists_every_set_under_any_options():
     rules = GAMES["bigtwo"]
     for seed in range(30):
-        for state, history in moments("bigtwo", seed):
+        for state, history in random_positions("bigtwo", seed):
             player, moves = listed("bigtwo", state, history)
             ours, theirs = set(map(player._decode, moves)), set(map(str, rules.legal_moves(state)))
             assert player.ENGINE.search.now.turn == state.turn

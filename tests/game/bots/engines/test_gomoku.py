@@ -1,12 +1,11 @@
 import pytest
 
-from game.bots.question import LEVELS
+from game.bots.request import LEVELS
 from game.rules import GAMES
 from game.rules.gomoku import renju
-from game.rules.gomoku.lines import GRID, winning_row
+from game.rules.gomoku.lines import GRID, find_winning_row
 from game.rules.gomoku.state import overlines_win
-from tests.support.computer import ask
-from tests.support.matches import Dice, played
+from tests.support.matches import SeededRandom, ask_computer, play_moves
 
 pytestmark = pytest.mark.usefixtures("engines")
 RULES = GAMES["gomoku"]
@@ -17,7 +16,7 @@ def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
     from game.bots.engines.gomoku import board, patterns, root
 
     search, fives, fouls = root.searcher(rule), 0, 0
-    for dice in map(Dice, range(20)):
+    for dice in map(SeededRandom, range(20)):
         points = dice.sample(GRID.points, 130)
         stones = [frozenset(points[:70]), frozenset(points[70:])]
         root.set_up(search, stones, 0)
@@ -25,10 +24,10 @@ def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
         for point in set(GRID.points) - set(points):
             threat = threats[board.cell_of(point)]
             for colour in (0, 1):
-                wins = bool(winning_row(stones[colour], point, overlines_win(rule, colour)))
+                wins = bool(find_winning_row(stones[colour], point, overlines_win(rule, colour)))
                 assert (threat[colour] == patterns.WINNING) == wins
                 fives += wins
-            if rule == "renju" and renju.foul(*stones, point):
+            if rule == "renju" and renju.find_foul(*stones, point):
                 assert threat[0] == patterns.FORBIDDEN
                 fouls += 1
     assert fives > 50
@@ -47,22 +46,25 @@ def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
     ids=["wins", "blocks a four", "blocks one of two", "blocks an open three"],
 )
 def test_no_level_misses_what_is_urgent(level, black, white, best):
-    state = played("gomoku", "", {"black": black, "white": white, "turn": "white"})
-    assert {ask("gomoku", state, level=level, seed=seed)[0] for seed in range(4)} <= best
+    state = play_moves("gomoku", "", {"black": black, "white": white, "turn": "white"})
+    assert {ask_computer("gomoku", state, level=level, seed=seed)[0] for seed in range(4)} <= best
 
 
 def test_white_wins_at_renju_by_a_four_that_black_may_not_block():
     setup = {"black": "g8 i8 h7 h9 c3", "white": "d4 e5 f6 o1", "turn": "white"}
-    assert ask("gomoku", played("gomoku", "", setup, rule="renju"))[0] == "g7"
+    assert ask_computer("gomoku", play_moves("gomoku", "", setup, rule="renju"))[0] == "g7"
 
 
 def test_an_overline_is_not_taken_for_a_win_under_the_standard_rule():
     setup = {"black": "a1 b1 c1 d1", "white": "e8 f8 g8 i8 j8", "turn": "white"}
-    assert ask("gomoku", played("gomoku", "", setup, rule="standard"))[0] == "e1"
+    assert ask_computer("gomoku", play_moves("gomoku", "", setup, rule="standard"))[0] == "e1"
 
 
 @pytest.mark.parametrize(
     ("stones", "choice"), [("h8,a1,i8", "take black"), ("a1,h8,o15", "take white")]
 )
 def test_swap2_takes_the_better_side(stones, choice):
-    assert ask("gomoku", played("gomoku", stones, opening="swap2"), seconds=0.05)[0] == choice
+    assert (
+        ask_computer("gomoku", play_moves("gomoku", stones, opening="swap2"), seconds=0.05)[0]
+        == choice
+    )

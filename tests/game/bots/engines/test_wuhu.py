@@ -2,8 +2,7 @@ import pytest
 
 from game.rules import GAMES
 from game.rules.wuhu.patterns import GRID
-from tests.support.computer import ask, moments
-from tests.support.matches import Dice, played
+from tests.support.matches import SeededRandom, ask_computer, play_moves, random_positions
 
 pytestmark = pytest.mark.usefixtures("engines")
 RULES = GAMES["wuhu"]
@@ -19,7 +18,7 @@ def test_the_engine_moves_as_the_rules_do(preset):
 
     ours, theirs, moves = new(position.POSITION), new(position.POSITION), np.zeros(48, int)
     for seed in range(25):
-        found = moments("wuhu", seed, {"preset": preset})
+        found = random_positions("wuhu", seed, {"preset": preset})
         notation.write_position(ours, found[0][0])
         for state, history in found[1:]:
             position.make_move(ours, notation.encode(RULES.read_move(history[-1][1])))
@@ -35,7 +34,7 @@ def ending(dice):
     area = dice.choice([GRID.points, [0, 1, 2, 5, 6, 7, 10, 11, 15]])
     names = GRID.names(dice.sample(area, sum(sizes)))
     setup = {"black": " ".join(names[: sizes[0]]), "white": " ".join(names[sizes[0] :])}
-    return played("wuhu", "", setup)
+    return play_moves("wuhu", "", setup)
 
 
 def stored(state):
@@ -58,7 +57,7 @@ def outcome(state, side):
 @pytest.mark.slow
 def test_each_solved_ending_follows_by_the_rules_from_those_after_it():
     results = set()
-    for state in map(ending, map(Dice, range(1500))):
+    for state in map(ending, map(SeededRandom, range(1500))):
         after = [outcome(RULES.play(state, move), state.turn) for move in RULES.legal_moves(state)]
         best, steps = max(after, key=lambda found: (found[0], -found[0] * found[1]))
         assert stored(state) == best * (steps + 1)
@@ -67,11 +66,11 @@ def test_each_solved_ending_follows_by_the_rules_from_those_after_it():
 
 
 def test_hard_never_lets_a_solved_result_slip():
-    for dice in map(Dice, range(40)):
+    for dice in map(SeededRandom, range(40)):
         state, history = ending(dice), []
         side = state.turn
         promised, _ = outcome(state, side)
         while (turn := RULES.turn(state)) is not None:
-            history.append((turn, ask("wuhu", state, history, seconds=1e-6)[0]))
+            history.append((turn, ask_computer("wuhu", state, history, seconds=1e-6)[0]))
             state = RULES.play(state, RULES.read_move(history[-1][1]))
         assert RULES.scores(state)[side] == promised

@@ -1,0 +1,107 @@
+from datetime import datetime
+from typing import TypedDict
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from accounts import authentication
+from accounts.api.endpoints import RequestBody, get_api_user, json_response, paginate, parse_body
+from accounts.exceptions import Denied
+from accounts.guests import create_guest
+from accounts.models import LedgerEntry, User
+from accounts.moderation.blocking import set_blocked
+from accounts.points import rewards
+
+
+class BlockWish(RequestBody):
+    name: str
+    blocked: bool = True
+
+
+class GuestWish(RequestBody):
+    name: str | None = None
+
+
+class NewGuest(TypedDict):
+    token: str
+    name: str
+
+
+class Me(TypedDict):
+    name: str
+    points: int
+    guest: bool
+    program: bool
+
+
+class Entry(TypedDict):
+    amount: int
+    reason: str
+    message: str
+    match: UUID | None
+    note: str
+    time: datetime
+
+
+class Entries(TypedDict):
+    entries: list[Entry]
+
+
+class LedgerPage(Entries):
+    next: str | None
+
+
+def new_guest(request: HttpRequest) -> HttpResponse:
+    guest = create_guest(request, parse_body(request, GuestWish).name or "")
+    return json_response(
+        NewGuest(token=authentication.issue_token(guest), name=guest.username), 201
+    )
+
+
+def me(request: HttpRequest) -> HttpResponse:
+    user = get_api_user(request)
+    return json_response(
+        Me(name=user.username, points=user.points, guest=user.is_guest, program=user.is_program)
+    )
+
+
+def my_ledger(request: HttpRequest) -> HttpResponse:
+    rows, following = paginate(request, get_api_user(request).ledger.all())
+    return json_response(LedgerPage(entries=[serialize_entry(row) for row in rows], next=following))
+
+
+def claim_daily(request: HttpRequest) -> HttpResponse:
+    return json_response(
+        Entries(
+            entries=[serialize_entry(row) for row in rewards.claim_rewards(get_api_user(request))]
+        )
+    )
+
+
+def revoke_own_token(request: HttpRequest) -> HttpResponse:
+    get_api_user(request)
+    if (token := authentication.get_bearer_token(request)) is None:
+        raise Denied("bad_token", _("That token is not valid."))
+    authentication.revoke(authentication.tokens_like(token))
+    return json_response({})
+
+
+def set_block(request: HttpRequest) -> HttpResponse:
+    user, wish = get_api_user(request), parse_body(request, BlockWish)
+    other = User.objects.named(wish.name.replace("\0", "")).first()
+    if other is None:
+        raise Denied("no_such_player", _("No player has that name."), 404)
+    set_blocked(user, other, wish.blocked)
+    return json_response({})
+
+
+def serialize_entry(entry: LedgerEntry) -> Entry:
+    return {
+        "amount": entry.amount,
+        "reason": entry.reason,
+        "message": entry.get_reason_display(),
+        "match": entry.match,
+        "note": entry.note,
+        "time": entry.created_at,
+    }

@@ -1,0 +1,39 @@
+from typing import Any
+
+from allauth.account import views as allauth_views
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from accounts.authentication import get_user_or_none
+from accounts.exceptions import Denied
+from accounts.login.email_confirmation import ask_to_confirm
+from accounts.throttle import count_new_account
+
+
+class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    def form_valid(self, form: Any) -> Any:
+        try:
+            count_new_account(self.request)
+            response = super().form_valid(form)
+        except Denied as denial:
+            form.add_error(None, denial.message)
+            return self.render_to_response(self.get_context_data(form=form), status=denial.status)
+        except IntegrityError:
+            # Someone took the name between its check and now: often a double click.
+            form.add_error("username", _("That name is taken."))
+            return self.form_invalid(form)
+        ask_to_confirm(self.request, self.user)
+        return response
+
+
+def admin_login(request: HttpRequest) -> HttpResponse:
+    """Send the visitor to our own login. The admin's would bypass the limit on wrong passwords."""
+    user = get_user_or_none(request)
+    if user and not (user.is_guest or user.is_staff):
+        message = _("You are logged in as %(name)s, who is not an admin. Log in as an admin.")
+        messages.error(request, message % {"name": user.username})
+    return redirect_to_login(request.GET.get("next") or reverse("admin:index"))

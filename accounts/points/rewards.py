@@ -1,0 +1,108 @@
+"""Points that are given, not won from someone."""
+
+from collections import Counter
+from datetime import date
+from uuid import UUID
+
+from django.db import transaction
+from msgspec import Struct
+
+from accounts.models import Balance, LedgerEntry, SiteRules, User
+from accounts.models.points import CORRECTION
+from accounts.points import ledger
+from accounts.points.ledger import Reason
+from accounts.site_time import site_date
+
+WIN_REASONS = (Reason.FIRST_WIN, Reason.STREAK)
+
+
+class WinRewards(Struct, frozen=True, array_like=True):
+    """What a win could earn as a match ended. It is stored, for working it out again."""
+
+    day: date
+    first_win: int
+    streak: int
+    streak_length: int
+
+
+def get_win_rewards(rules: SiteRules, day: date) -> WinRewards:
+    return WinRewards(day, rules.first_win_reward, rules.streak_reward, rules.streak_length)
+
+
+def get_unclaimed_rewards(user: User, points: int) -> list[LedgerEntry]:
+    """Return the entries that the user could still have today."""
+    rules, today = SiteRules.current(), site_date()
+    amounts = {Reason.DAILY: rules.daily_reward, Reason.TOP_UP: rules.top_up_reward * (points <= 0)}
+    entries = {
+        (cause := f"{reason}:{user.pk}:{today}"): LedgerEntry(
+            user=user, amount=amount, reason=reason, cause=cause
+        )
+        for reason, amount in amounts.items()
+        if amount
+    }
+    paid = set(LedgerEntry.objects.filter(cause__in=entries).values_list("cause", flat=True))
+    return [entry for cause, entry in entries.items() if cause not in paid]
+
+
+@transaction.atomic
+def claim_rewards(user: User) -> list[LedgerEntry]:
+    locked = ledger.lock_balances([user.pk])
+    entries = get_unclaimed_rewards(user, locked[user.pk].points)
+    ledger.post_entries(entries, locked)
+    return entries
+
+
+def recount_top_ups(user: int) -> list[LedgerEntry]:
+    """Return the entry, if any, that leaves only the top-ups that were due without voided matches.
+
+    The caller holds the balance, and posts it.
+    """
+    own = LedgerEntry.objects.filter(user=user).order_by("pk")
+    paid = list(own.filter(reason=Reason.TOP_UP).values_list("amount", flat=True))
+    if not paid:
+        return []
+    rows = list(own.values_list("reason", "match", "amount", "cause"))
+    voided = {match for reason, match, *_ in rows if reason == Reason.REVERSAL}
+    corrected: Counter[UUID | None] = Counter()
+    for _reason, match, amount, cause in rows:
+        if cause.startswith(CORRECTION):
+            corrected[match] += amount
+    points = due = 0
+    for reason, match, amount, cause in rows:
+        if match in voided or cause.startswith(CORRECTION):
+            continue
+        if reason == Reason.TOP_UP:
+            amount *= points <= 0
+            due += amount
+        # A correction counts from when its match was paid.
+        points += amount + (corrected[match] if reason == Reason.MATCH else 0)
+    cause = f"{CORRECTION}{Reason.TOP_UP}:{user}:{len(paid)}"
+    entry = LedgerEntry(user_id=user, amount=due - sum(paid), reason=Reason.TOP_UP, cause=cause)
+    return [entry] if entry.amount else []
+
+
+def apply_result(balance: Balance, match: UUID, won: bool, offer: WinRewards) -> list[LedgerEntry]:
+    """Mark a locked balance, and return what it has earned. The caller stores both."""
+    balance.streak = balance.streak + 1 if won else 0
+    if not won:
+        return []
+    # The date steps back if the site's time zone changes, and that is no new day.
+    is_first = balance.won_on is None or balance.won_on < offer.day
+    amounts = {
+        Reason.FIRST_WIN: offer.first_win * is_first,
+        Reason.STREAK: offer.streak * (balance.streak % offer.streak_length == 0),
+    }
+    if is_first:
+        balance.won_on = offer.day
+    return [
+        LedgerEntry(
+            user_id=balance.pk,
+            amount=amount,
+            reason=reason,
+            match=match,
+            note=f"×{balance.streak}" if reason == Reason.STREAK else "",
+            cause=f"{reason}:{match}:{balance.pk}",
+        )
+        for reason, amount in amounts.items()
+        if amount
+    ]

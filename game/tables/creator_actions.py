@@ -1,0 +1,72 @@
+"""What only the table's creator may do."""
+
+from msgspec import UNSET
+
+from game.rules.interface import Seat
+from game.rules.refusal import Refusal, gettext_noop
+from game.tables import events, gameplay, guards, seating
+from game.tables.change import PendingChange
+from game.tables.commands import Configure
+from game.tables.state import ConnectionInfo, Identity, Level
+
+COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
+
+
+def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level) -> None:
+    if not (change.table.is_gathering and change.table.get_connection_seat(connection) is not None):
+        guards.require_creator(change.table, connection)
+    guards.require_between_matches(change.table)
+    if change.table.terms.one_screen:
+        raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
+    _seat_computer(change, level)
+    gameplay.start_if_ready(change)
+
+
+def seat_with_computers(change: PendingChange, identity: Identity, level: Level = "normal") -> None:
+    seating.reserve_seat(change, identity)
+    fill_with_computers(change, level)
+
+
+def fill_with_computers(change: PendingChange, level: Level) -> None:
+    while change.table.free_seat is not None:
+        _seat_computer(change, level)
+    gameplay.start_if_ready(change)
+
+
+def remove_player(change: PendingChange, connection: ConnectionInfo, seat: Seat) -> None:
+    """A person who is removed may watch, if there is room, and sit again after a while."""
+    guards.require_creator(change.table, connection)
+    guards.require_between_matches(change.table)
+    if seat not in change.table.seated_players:
+        raise Refusal("empty_seat", gettext_noop("nobody is in that seat"))
+    user = change.table.seated_players[seat].user
+    if user is None:
+        change.add(events.SeatFreed(seat))
+    elif user == connection.identity.user:
+        seating.stand_up(change, connection)
+    else:
+        seating.free_user_seats(change, user)
+        change.add(events.Removed(user))
+        if not seating.has_room_to_watch(change, user):
+            for theirs in change.table.connections.values():
+                if theirs.identity.user == user:
+                    seating.disconnect(change, theirs.id)
+
+
+def configure_table(change: PendingChange, connection: ConnectionInfo, wish: Configure) -> None:
+    guards.require_creator(change.table, connection)
+    terms = change.table.terms
+    max_watchers = terms.max_watchers if wish.max_watchers is UNSET else wish.max_watchers
+    locked = terms.locked if wish.locked is UNSET else wish.locked
+    if (max_watchers, locked) != (terms.max_watchers, terms.locked):
+        change.add(events.Configured(max_watchers, locked))
+
+
+def _seat_computer(change: PendingChange, level: Level) -> None:
+    seat = guards.require_free_seat(change.table)
+    taken = {player.name for player in change.table.seated_players.values() if player.is_computer}
+    change.add(
+        events.ComputerSeated(
+            seat, next(name for name in COMPUTER_NAMES if name not in taken), level
+        )
+    )

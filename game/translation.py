@@ -1,0 +1,29 @@
+"""Turning the pure layers' words into the reader's language."""
+
+from django.utils.translation import gettext
+
+from game.rules.interface import AnyRules
+from game.rules.options import Options
+from game.rules.refusal import Refusal
+
+
+def translate_refusal(refusal: Refusal) -> str:
+    return gettext(refusal.template) % refusal.values
+
+
+def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int) -> str:
+    if total_seconds:
+        values = {"minutes": f"{total_seconds / 60:.3g}", "seconds": increment_seconds}
+        return gettext("%(minutes)s min + %(seconds)d s") % values
+    if turn_seconds:
+        return gettext("%(seconds)d s a move") % {"seconds": turn_seconds}
+    return gettext("No clock")
+
+
+def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:
+    """Return each option's label, with that of its value."""
+    described = []
+    for option in rules.options:
+        value = options[option.name]
+        described.append((gettext(option.label), gettext(option.choices.get(value, str(value)))))
+    return described

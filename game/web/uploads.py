@@ -1,0 +1,96 @@
+"""The page that judges a file of records. It stores none of them."""
+
+import io
+import time
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.translation import gettext, gettext_lazy
+from django.views.decorators.cache import never_cache
+
+from accounts.throttle import Throttle, get_client_address
+from game.records.parsed import UnreadableFile
+from game.records.parser import decode_file, read_games
+from game.records.text import TextWindow, open_bytes, read_chunks
+from game.rules.refusal import gettext_noop
+from game.web.upload_results import UploadResult, describe_file_error, describe_game
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(label=gettext_lazy("A file"), required=False)
+    text = forms.CharField(
+        label=gettext_lazy("Or paste it here"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 4, "placeholder": "h8 i9 j10", "spellcheck": "false"}),
+    )
+
+    def pieces(self) -> Iterator[str]:
+        """Return the text to read. A file wins, as pasted text may be left from the last time."""
+        if file := self.cleaned_data["file"]:
+            return decode_file(open_bytes(file.read()))
+        return read_chunks(io.StringIO(self.cleaned_data["text"], newline=None))
+
+
+class _TimedWindow(TextWindow):
+    """Every reader moves the window as it goes, even through text that holds no game."""
+
+    def __init__(self, pieces: Iterator[str]) -> None:
+        self._deadline = time.thread_time() + settings.TEAHOUSE_UPLOAD_SECONDS
+        super().__init__(pieces, settings.TEAHOUSE_RECORD_BYTES)
+
+    def move_to(self, at: int) -> None:
+        if time.thread_time() >= self._deadline:
+            raise TimeoutError
+        super().move_to(at)
+
+
+@never_cache
+def upload_page(request: HttpRequest) -> HttpResponse:
+    context: dict[str, Any] = {
+        "form": UploadForm(),
+        "most_games": settings.TEAHOUSE_UPLOAD_GAMES,
+        "most_bytes": settings.TEAHOUSE_BODY_BYTES,
+    }
+    status = 200
+    if request.method == "POST":
+        form = context["form"] = UploadForm(request.POST, request.FILES)
+        status, outcome = _outcome(request, form) if form.is_valid() else (400, {})
+        context |= outcome
+    return render(request, "game/upload.html", context, status=status)
+
+
+def _outcome(request: HttpRequest, form: UploadForm) -> tuple[int, dict[str, Any]]:
+    if not (form.cleaned_data["file"] or form.cleaned_data["text"].strip()):
+        return 400, {"problem": gettext("Choose a file, or paste a record.")}
+    most = settings.TEAHOUSE_UPLOADS_PER_MINUTE
+    throttle = Throttle(f"uploads:{get_client_address(request)}", most, timedelta(minutes=1))
+    if not throttle.try_consume():
+        message = gettext("At most %(limit)d uploads a minute are allowed. Wait a minute.")
+        return 429, {"problem": message % {"limit": most}}
+    try:
+        verdicts, is_cut = _judge(form.pieces())
+    except UnreadableFile as fault:
+        return 400, {"problem": describe_file_error(fault)}
+    legal = sum(bool(verdict.record) for verdict in verdicts)
+    return 200, {"verdicts": verdicts, "legal": legal, "is_cut": is_cut}
+
+
+def _judge(pieces: Iterator[str]) -> tuple[list[UploadResult], bool]:
+    """Also tell whether games were left unjudged."""
+    verdicts: list[UploadResult] = []
+    try:
+        for game in read_games(_TimedWindow(pieces)):
+            if len(verdicts) >= settings.TEAHOUSE_UPLOAD_GAMES:
+                return verdicts, True
+            verdicts.append(describe_game(game))
+    except TimeoutError:
+        if not verdicts:
+            raise UnreadableFile(None, gettext_noop("it takes too long to read here")) from None
+        return verdicts, True
+    return verdicts, False

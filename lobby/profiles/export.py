@@ -1,0 +1,44 @@
+"""All that is kept about one player, as they may download it."""
+
+import base64
+from typing import Any
+
+from allauth.socialaccount.models import SocialAccount
+
+from accounts.api.views import serialize_entry
+from accounts.bots.services import get_bots
+from accounts.models import Photo, User
+from game.models import ChatReport
+
+
+def export_user_data(user: User) -> dict[str, Any]:
+    photo = Photo.objects.filter(user=user).first()
+    results = user.results.order_by("pk").values_list(
+        "match", "game", "match__ended_at", "seat", "score", "rating", "voided"
+    )
+    columns = ("match", "game", "time", "seat", "score", "rating", "voided")
+    reports = ChatReport.objects.filter(reporter=user).order_by("pk")
+    return {
+        "name": user.username,
+        "email": user.email,
+        "motto": user.motto,
+        "language": user.language,
+        "avatar": user.avatar,
+        "photo": photo and f"data:image/webp;base64,{base64.b64encode(photo.picture).decode()}",
+        "guest": user.is_guest,
+        "joined": user.date_joined,
+        "last_seen": user.last_seen_on,
+        "muted_until": user.muted_until,
+        "logins": list(
+            SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")
+        ),
+        "points": user.points,
+        "ratings": {skill.game: skill.rating for skill in user.skills.all()},
+        "provisional": [skill.game for skill in user.skills.all() if skill.estimate.is_provisional],
+        "ledger": [serialize_entry(entry) for entry in user.ledger.order_by("pk")],
+        "results": [dict(zip(columns, row, strict=True)) for row in results],
+        "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
+        "reports": list(reports.values("created_at", "text")),
+        "tokens": list(user.tokens.order_by("created_at").values("name", "created_at")),
+        "bots": [export_user_data(bot) for bot in get_bots(user)],
+    }

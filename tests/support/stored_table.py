@@ -1,0 +1,81 @@
+"""A table in the database, played with no server around it."""
+
+from functools import partial
+
+from accounts.models import User
+from game import models
+from game.schemas import TableRequest
+from game.storage import event_store
+from game.storage.limits import load_table_limits
+from game.storage.opening import build_identity, open_table
+from game.tables import events, seating
+from game.tables.change import PendingChange
+from game.tables.state import ConnectionInfo
+from tests.support.table_driver import TableDriver
+
+
+def create_members(count, **fields):
+    first = User.objects.count()
+    return [User.objects.create_user(f"p{first + n}", **fields) for n in range(count)]
+
+
+def get_ledger_entries(user, *reasons):
+    rows = user.ledger.filter(reason__in=reasons).order_by("pk")
+    return list(rows.values_list("reason", "amount"))
+
+
+class StoredTableDriver(TableDriver):
+    """Users take the seats in order, computers fill the rest, and a match starts."""
+
+    def __init__(self, users, game="gomoku", **terms):
+        self.row = open_table(users[0], TableRequest(game, **terms))
+        self.log = event_store.read_events(self.row.pk)
+        self.table, self.now = event_store.load_table(self.row.pk), self.log[0].at
+        for user in users:
+            connection = ConnectionInfo(
+                self.connection(user.pk), build_identity(user), "worker", False
+            )
+            self.apply(partial(seating.connect, connection=connection))
+        while None in self.table.seats:
+            self.send(users[0].pk, "add_bot")
+        for user in users:
+            self.send(user.pk, "ready")
+        self.id = self.table.match.id
+
+    def connection(self, user):
+        return f"{self.row.pk}:{user}"
+
+    def send(self, user, kind, **fields):
+        return super().send(self.connection(user), kind, **fields)
+
+    def change(self, action):
+        pending = PendingChange(self.table, self.now, load_table_limits())
+        action(pending)
+        return event_store.TableChange(self.row.pk, self.table, pending)
+
+    def apply(self, action):
+        change = self.change(action)
+        assert event_store.commit_changes([change]) == [True]
+        self.table = change.pending.table
+        self.log += change.pending.logged_events
+
+    def end(self, scores):
+        """End the match with these scores, in order of seat, and close the table."""
+        self.apply(lambda pending: pending.add(events.MatchEnded(tuple(scores), "next", None)))
+        self.apply(seating.close_table)
+        return self.match
+
+    @property
+    def limits(self):
+        return load_table_limits()
+
+    @property
+    def match(self):
+        return models.Match.objects.get(pk=self.id)
+
+
+def record_win(winner, loser, game="gomoku", **terms):
+    driver = StoredTableDriver([winner, loser], game, **terms)
+    driver.send(loser.pk, "resign")
+    driver.apply(seating.close_table)
+    return driver.match

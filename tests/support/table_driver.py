@@ -1,0 +1,110 @@
+"""A table's state machine with no server around it, on a clock that the test moves."""
+
+import itertools
+import json
+from functools import partial
+
+import msgspec
+import pytest
+
+from game.rules import GAMES
+from game.rules.options import resolve_options
+from game.rules.refusal import Refusal
+from game.storage.limits import get_default_table_limits
+from game.tables import commands, deadlines, events, frames, gameplay, seating
+from game.tables.change import PendingChange
+from game.tables.dispatch import handle_command
+from game.tables.reducer import replay_events
+from game.tables.state import ConnectionInfo, Identity, Terms
+
+
+class TableDriver:
+    """People are numbered from 1, and person 1 opened the table."""
+
+    limits = get_default_table_limits()
+
+    def __init__(self, game="doudizhu", options=None, turn_seconds=30, **terms):
+        options = resolve_options(GAMES[game].options, options or {})
+        opened = events.Opened(Terms(game, options, turn_seconds, 10, True, **terms), 1, "first")
+        self.now = 0
+        self.log = [events.LoggedEvent(1, 0, opened)]
+        self.table = replay_events(self.log)
+        self._secrets = map(str, itertools.count())
+
+    def apply(self, action):
+        change = PendingChange(self.table, self.now, self.limits, partial(next, self._secrets))
+        action(change)
+        self.table = change.table
+        self.log += change.logged_events
+        return [logged.event for logged in change.logged_events]
+
+    def connect(self, *users, watching=False, tab=""):
+        for user in users:
+            connection = ConnectionInfo(
+                f"{user}{tab}", Identity(user, f"p{user}", "fox"), "worker", watching
+            )
+            self.apply(partial(seating.connect, connection=connection))
+        return self
+
+    def disconnect(self, *connections):
+        for connection in connections:
+            self.apply(partial(seating.disconnect, connection_id=str(connection)))
+
+    def send(self, connection, kind, **fields):
+        command = commands.decode_command(json.dumps({"type": kind, **fields}))
+        return self.apply(partial(handle_command, connection_id=str(connection), command=command))
+
+    def send_expecting_error(self, connection, kind, **fields):
+        with pytest.raises(Refusal) as refusal:
+            self.send(connection, kind, **fields)
+        return refusal.value.code
+
+    def start(self):
+        users = range(1, len(self.table.seats) + 1)
+        self.connect(*users)
+        for user in users:
+            self.send(user, "ready", ready=True)
+        return self
+
+    @property
+    def mover(self):
+        return self.table.seated_players[self.table.turn].user
+
+    @property
+    def position(self):
+        return dict(zip(("match", "epoch", "ply"), self.table.match.position_key, strict=True))
+
+    def move(self, *moves):
+        for move in moves:
+            self.send(self.mover, "move", **self.position, move=move)
+
+    def play_to_end(self):
+        while match := self.table.running_match:
+            self.move(str(list(self.table.rules.legal_moves(match.state))[-1]))
+
+    def advance_clock(self, seconds):
+        """Let time pass. The computer plays its last legal move."""
+        end = self.now + seconds
+        while (due := deadlines.get_next_deadline(self.table, self.limits)) and due.at <= end:
+            self.now = max(self.now, due.at)
+            if due.action:
+                self.apply(deadlines.run_due_deadlines)
+            else:
+                match = self.table.match
+                text = str(list(self.table.rules.legal_moves(match.state))[-1])
+                self.apply(
+                    partial(gameplay.play_computer_move, position_key=match.position_key, text=text)
+                )
+        self.now = end
+
+    def state_frame(self, seat=None):
+        return json.loads(
+            msgspec.json.encode(frames.build_state_frame(self.table, seat, False, self.now))
+        )
+
+    @property
+    def seat_names(self):
+        return [player and player.name for player in self.table.seats]
+
+    def get_events(self, kind):
+        return [logged.event for logged in self.log if isinstance(logged.event, kind)]
