@@ -1,8 +1,8 @@
 /**
- * Fails if a style sheet or script uses what the oldest supported browsers lack, by MDN's data.
+ * Fails if a style sheet or script uses a feature that the oldest supported browsers lack.
  *
- * It goes by names, so it knows a property, selector, function, unit or method, and not how it is
- * used. Arguments are files to check in place of those in `static/`.
+ * It looks up names (of properties, selectors, functions, units and methods) in MDN's data, so it
+ * cannot tell how a feature is used. Pass file paths to check those instead of `static/`.
  */
 
 import { readdirSync, readFileSync } from "node:fs";
@@ -10,8 +10,8 @@ import { createRequire } from "node:module";
 
 const { api, css, javascript } = createRequire(import.meta.url)("@mdn/browser-compat-data");
 
-/** `static/js/old_browser.js` and its message in `templates/shell.html` turn away older ones. */
-const OLDEST = {
+/** Keep in step with `static/js/old_browser.js` and its message in `templates/shell.html`. */
+const MIN_VERSIONS = {
   chrome: "88",
   chrome_android: "88",
   webview_android: "88",
@@ -20,7 +20,7 @@ const OLDEST = {
   safari_ios: "15.4",
 };
 
-/** Nothing is lost without these, or the code asks whether they are there. */
+/** Features that the site works without, or tests for before use. */
 const OPTIONAL = new Set([
   "accent-color",
   "-webkit-tap-highlight-color",
@@ -29,10 +29,10 @@ const OPTIONAL = new Set([
   "vibrate",
 ]);
 
-/** Names of our own that a newer browser also has. */
-const OURS = new Set(["reason", "restore"]);
+/** Our own names that happen to match a newer browser feature. */
+const OWN_NAMES = new Set(["reason"]);
 
-/** Whose members to look for. Taking every interface would mistake our own names for theirs. */
+/** The interfaces whose members are checked. With all of them, many of our own names would match. */
 const INTERFACES =
   /^(Array|String|Object|Map|Set|Promise|Number|RegExp|Math|JSON|Node|Element|HTML(Dialog|Form|Input)?Element|Document|Window|Navigator|(Mouse|Pointer|Keyboard|Submit)?Event|Crypto|Abort\w+|URL\w*|Response|History|Storage|WebSocket|Performance)$/;
 
@@ -45,8 +45,8 @@ const SYNTAX = {
   ],
 };
 
-/** Returns a map from each name to the features of that name, at any depth. */
-function byName(...trees) {
+/** Return a map from each name to the features of that name, at any depth. */
+function indexDeep(...trees) {
   const found = new Map();
   const walk = (tree) => {
     for (const [key, feature] of Object.entries(tree)) {
@@ -60,7 +60,7 @@ function byName(...trees) {
   return found;
 }
 
-function only(features) {
+function indexTopLevel(features) {
   return new Map(Object.entries(features).map(([name, feature]) => [name, [feature]]));
 }
 
@@ -71,13 +71,13 @@ const interfaces = Object.keys(globals)
   .map((name) => globals[name]);
 const NAMES = {
   css: [
-    [/^\s*([a-z-]+): /gm, only(css.properties)],
-    [/:([a-z-]+)/g, only(css.selectors)],
-    [/@([a-z-]+)/g, only(css["at-rules"])],
-    [/[\s(]([a-z-]+)\(/g, byName(css.types)],
+    [/^\s*([a-z-]+): /gm, indexTopLevel(css.properties)],
+    [/:([a-z-]+)/g, indexTopLevel(css.selectors)],
+    [/@([a-z-]+)/g, indexTopLevel(css["at-rules"])],
+    [/[\s(]([a-z-]+)\(/g, indexDeep(css.types)],
     [
       /\d([dsl]v|cq)[a-z]+\b/g,
-      only({
+      indexTopLevel({
         dv: length.viewport_percentage_units_dynamic,
         sv: length.viewport_percentage_units_small,
         lv: length.viewport_percentage_units_large,
@@ -86,22 +86,24 @@ const NAMES = {
     ],
   ],
   js: [
-    [/(?<!\.)\.(\w+)/g, byName(...interfaces)],
-    [/\bnew (\w+)/g, only(globals)],
-    [/(?<![\w.#])(\w+)\(/g, only({ ...globals, ...api.Window })],
+    [/(?<!\.)\.(\w+)/g, indexDeep(...interfaces)],
+    [/\bnew (\w+)/g, indexTopLevel(globals)],
+    [/(?<![\w.#])(\w+)\(/g, indexTopLevel({ ...globals, ...api.Window })],
   ],
 };
 
-function isIn(browser, feature, prefix) {
+function isSupported(browser, feature, prefix) {
   return [feature.__compat.support[browser]].flat().some((support) => {
     const since = (support.version_added || "").replace("≤", "");
     const isPlain = !support.flags && !support.alternative_name;
     const isUsable = isPlain && (!support.prefix || support.prefix === prefix);
-    return since && isUsable && since.localeCompare(OLDEST[browser], "en", { numeric: true }) <= 0;
+    return (
+      since && isUsable && since.localeCompare(MIN_VERSIONS[browser], "en", { numeric: true }) <= 0
+    );
   });
 }
 
-function* faultsIn(path) {
+function* findUnsupported(path) {
   const kind = path.split(".").pop();
   const blank = (text) => text.replace(/[^\n]/g, " ");
   const text = readFileSync(path, "utf8").replace(
@@ -118,22 +120,22 @@ function* faultsIn(path) {
   ];
   for (const [use, features] of uses) {
     const name = use[1] ?? use[0];
-    if (!features || OPTIONAL.has(name) || OURS.has(name)) continue;
+    if (!features || OPTIONAL.has(name) || OWN_NAMES.has(name)) continue;
     const before = text.slice(0, use.index + use[0].length).split("\n");
     const prefix = before.at(-2)?.includes(`-webkit-${name}:`) ? "-webkit-" : undefined;
-    const lacking = Object.keys(OLDEST).filter(
-      (browser) => !features.some((feature) => isIn(browser, feature, prefix)),
+    const lacking = Object.keys(MIN_VERSIONS).filter(
+      (browser) => !features.some((feature) => isSupported(browser, feature, prefix)),
     );
-    const browsers = lacking.map((browser) => `${browser} ${OLDEST[browser]}`).join(", ");
+    const browsers = lacking.map((browser) => `${browser} ${MIN_VERSIONS[browser]}`).join(", ");
     if (lacking.length) yield `${path}:${before.length}: "${name}" is not in ${browsers}`;
   }
 }
 
-// The admin is for the browsers that Django supports.
-const ours = readdirSync("static", { recursive: true })
+// The admin only has to work in the browsers that Django supports.
+const staticFiles = readdirSync("static", { recursive: true })
   .filter((path) => /\.(css|js)$/.test(path) && !path.includes("admin"))
   .map((path) => `static/${path}`);
 const given = process.argv.slice(2);
-const faults = (given.length ? given : ours).flatMap((path) => [...faultsIn(path)]);
-for (const fault of faults) console.error(fault);
-process.exitCode = faults.length ? 1 : 0;
+const errors = (given.length ? given : staticFiles).flatMap((path) => [...findUnsupported(path)]);
+for (const error of errors) console.error(error);
+process.exitCode = errors.length ? 1 : 0;

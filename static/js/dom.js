@@ -1,17 +1,17 @@
-/** Building pages from nodes, never from markup, so that users' text stays text. */
+/** DOM helpers. They build nodes and never parse markup, so users' text cannot become HTML. */
 
 /** @typedef {Node | string | number | false | null | undefined} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | (() => void)>} Attributes */
 
 /**
- * A function is a listener for the event that its key names. False and null leave a key out.
+ * Set attributes and children. A function becomes an event listener; false and null are skipped.
  * @template {Element} E
  * @param {E} node
  * @param {Attributes} attributes
  * @param {Child[]} children
  * @returns {E}
  */
-function build(node, attributes, children) {
+function initElement(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name, value);
     else if (value === true) node.setAttribute(name, "");
@@ -36,48 +36,76 @@ export function setChildren(node, children) {
 }
 
 /**
- * @param {string} tag
+ * @param {string} name
  * @param {Attributes} [attributes]
  * @param {Child[]} children
  */
-export function html(tag, attributes = {}, ...children) {
-  return build(document.createElement(tag), attributes, children);
+export function html(name, attributes = {}, ...children) {
+  return initElement(document.createElement(name), attributes, children);
 }
 
 /**
- * @param {string} tag
+ * @param {string} name
  * @param {Attributes} [attributes]
  * @param {Child[]} children
  */
-export function svg(tag, attributes = {}, ...children) {
-  return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+export function svg(name, attributes = {}, ...children) {
+  return initElement(
+    document.createElementNS("http://www.w3.org/2000/svg", name),
+    attributes,
+    children,
+  );
 }
 
 /**
+ * @param {Child} label
+ * @param {() => void} click
+ * @param {Attributes} [attributes]
+ */
+export function button(label, click, attributes = {}) {
+  return html("button", { ...attributes, click }, label);
+}
+
+/**
+ * Return a small label, such as "Landlord" beside a player's name.
+ * @param {string} text
+ * @param {string} [className]
+ */
+export function tag(text, className = "") {
+  return html("span", { class: `tag ${className}` }, text);
+}
+
+/**
+ * Return the element that matches, or throw if it is missing or of another type.
  * @template {Element} E
  * @param {ParentNode} root
  * @param {string} selector
- * @param {new () => E} kind
+ * @param {new () => E} type
  * @returns {E}
  */
-export function find(root, selector, kind) {
+export function find(root, selector, type) {
   const found = root.querySelector(selector);
-  if (!(found instanceof kind)) throw new Error(`The page lacks ${selector}`);
+  if (!(found instanceof type)) throw new Error(`The page lacks ${selector}`);
   return found;
 }
 
+export function csrfHeaders() {
+  return { "X-CSRFToken": find(document, "[name=csrfmiddlewaretoken]", HTMLInputElement).value };
+}
+
 /** @type {WeakMap<Element, string>} */
-const drawnFrom = new WeakMap();
+const lastInputs = new WeakMap();
 
 /**
- * Draw only if `facts` changed: redrawing would swallow a tap, drop focus and replay animations.
+ * Replace the node's children, but only if `inputs` differ from the last call's.
+ * A needless render would swallow a tap, drop the focus and restart animations.
  * @param {Element} node
- * @param {unknown} facts
- * @param {() => Child[]} draw
+ * @param {unknown} inputs
+ * @param {() => Child[]} render
  */
-export function redraw(node, facts, draw) {
-  const key = JSON.stringify([facts]);
-  if (drawnFrom.get(node) === key) return;
-  drawnFrom.set(node, key);
-  setChildren(node, draw());
+export function renderIfChanged(node, inputs, render) {
+  const key = JSON.stringify([inputs]);
+  if (lastInputs.get(node) === key) return;
+  lastInputs.set(node, key);
+  setChildren(node, render());
 }

@@ -1,17 +1,17 @@
 /**
  * Makes every page ignore the second half of a double tap, double click or repeated Enter.
  *
- * A press soon after another and close to it reaches only a control that was already beside the
- * first, such as the next card, or the same control if that is meant for repeating. Give such a
- * control the attribute `data-repeatable`.
+ * A press that follows another closely in time and place is cancelled, unless it hits a different
+ * control that has not moved since the first (such as the next card), or the same control and that
+ * has the attribute `data-repeatable`.
  *
- * This is no module, as it must listen before the page is first drawn.
+ * This is a classic script, not a module, because it must listen before the page is first drawn.
  */
 
 {
-  const SOON_MS = 400;
-  const CLOSE_PX = 32;
-  const SUBMITTING_MS = 8000;
+  const REPEAT_WINDOW_MS = 400;
+  const REPEAT_RADIUS_PX = 32;
+  const SUBMIT_LOCK_MS = 8000;
   const STORAGE_KEY = "teahouse-tap";
   const CONTROLS = "a, button, input, select, textarea, summary, dialog, [tabindex]";
   const REPEATABLE = `[data-repeatable], [role=log], dialog, textarea, select,
@@ -24,18 +24,18 @@
    * @property {number} y
    * @property {string} [key] if it was made with the keyboard
    * @property {Element | null} [control]
-   * @property {Map<Element, DOMRect>} [boxes] where each control within reach was
+   * @property {Map<Element, DOMRect>} [boxes] where each control was at the time
    */
 
   /** @type {Press | null} */
-  let latest = null;
+  let lastPress = null;
   /**
-   * The press that the one under way repeats, if any.
+   * The earlier press that the current one repeats, if any.
    * @type {Press | null}
    */
-  let first = null;
-  /** @type {{ by: EventTarget | null, time: number } | null} */
-  let submitted = null;
+  let repeatedPress = null;
+  /** @type {{ source: EventTarget | null, time: number } | null} */
+  let lastSubmit = null;
 
   /** @param {Event} event */
   const timeOf = (event) => performance.timeOrigin + event.timeStamp;
@@ -44,14 +44,14 @@
    * @param {Press} press
    * @param {Event} event
    */
-  const isSoonAfter = (press, event) => Math.abs(timeOf(event) - press.time) < SOON_MS;
+  const isSoonAfter = (press, event) => Math.abs(timeOf(event) - press.time) < REPEAT_WINDOW_MS;
 
   /**
    * @param {Press} press
    * @param {MouseEvent} event
    */
   const isCloseTo = (press, event) =>
-    Math.hypot(event.clientX - press.x, event.clientY - press.y) < CLOSE_PX;
+    Math.hypot(event.clientX - press.x, event.clientY - press.y) < REPEAT_RADIUS_PX;
 
   /** @param {Event} event */
   const controlOf = ({ target }) => {
@@ -60,7 +60,7 @@
   };
 
   /** @param {Element | null} control */
-  const boxesAround = (control) => {
+  const measureControls = (control) => {
     const all = (control?.closest("dialog") ?? document).querySelectorAll(CONTROLS);
     return new Map(Array.from(all, (each) => [each, each.getBoundingClientRect()]));
   };
@@ -84,7 +84,7 @@
    */
   const stopIfRepeated = (event) => {
     const control = controlOf(event);
-    if (!first || !control || isDeliberateAfter(first, control)) return false;
+    if (!repeatedPress || !control || isDeliberateAfter(repeatedPress, control)) return false;
     event.preventDefault();
     event.stopImmediatePropagation();
     return true;
@@ -93,24 +93,25 @@
   /** @param {PointerEvent} event */
   const onPointerDown = (event) => {
     const isRepeat =
-      latest && !latest.key && isSoonAfter(latest, event) && isCloseTo(latest, event);
-    first = isRepeat ? latest : null;
+      lastPress && !lastPress.key && isSoonAfter(lastPress, event) && isCloseTo(lastPress, event);
+    repeatedPress = isRepeat ? lastPress : null;
     const [control, place] = [controlOf(event), { x: event.clientX, y: event.clientY }];
-    latest = { ...place, time: timeOf(event) };
-    if (!stopIfRepeated(event)) Object.assign(latest, { control, boxes: boxesAround(control) });
+    lastPress = { ...place, time: timeOf(event) };
+    if (!stopIfRepeated(event))
+      Object.assign(lastPress, { control, boxes: measureControls(control) });
   };
 
   /** @param {PointerEvent} event */
   const onPointerUp = (event) => {
-    const wasTap = event.type === "pointerup" && latest && isCloseTo(latest, event);
-    if (!latest || !wasTap) latest = first = null;
+    const wasTap = event.type === "pointerup" && lastPress && isCloseTo(lastPress, event);
+    if (!lastPress || !wasTap) lastPress = repeatedPress = null;
     else {
-      const { x, y } = latest;
-      latest.time = timeOf(event);
+      const { x, y } = lastPress;
+      lastPress.time = timeOf(event);
       try {
-        sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ x, y, time: latest.time }));
+        sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ x, y, time: lastPress.time }));
       } catch {
-        // Without storage, only the next page goes unguarded.
+        // Without storage, a double tap that spans two pages is not caught.
       }
     }
   };
@@ -118,29 +119,29 @@
   /** @param {MouseEvent} event */
   const onClick = (event) => {
     // A screen reader's click comes with no press before it.
-    if (!latest || !isSoonAfter(latest, event)) return;
+    if (!lastPress || !isSoonAfter(lastPress, event)) return;
     const control = controlOf(event);
     // A finger's click may go to a control beside the point that it touched.
-    if (!stopIfRepeated(event)) latest.control = control ?? latest.control;
+    if (!stopIfRepeated(event)) lastPress.control = control ?? lastPress.control;
     // Whoever keeps tapping one button, such as Hint, still gets through.
-    else if (control === first?.control) latest = first;
-    first = null;
+    else if (control === repeatedPress?.control) lastPress = repeatedPress;
+    repeatedPress = null;
   };
 
   /** @param {KeyboardEvent} event */
   const onKeyDown = (event) => {
     const { key } = event;
-    const isRepeat = latest?.key === key && (event.repeat || isSoonAfter(latest, event));
-    first = isRepeat && (key === "Enter" || key === " ") ? latest : null;
-    latest = { key, x: 0, y: 0, time: timeOf(event) };
+    const isRepeat = lastPress?.key === key && (event.repeat || isSoonAfter(lastPress, event));
+    repeatedPress = isRepeat && (key === "Enter" || key === " ") ? lastPress : null;
+    lastPress = { key, x: 0, y: 0, time: timeOf(event) };
     if (stopIfRepeated(event)) return;
-    latest.control = controlOf(event);
-    first = null;
+    lastPress.control = controlOf(event);
+    repeatedPress = null;
   };
 
   /**
-   * A slow answer leaves the button in place for longer than any double tap. A form that answers
-   * with a download never leaves the page, so the wait has an end.
+   * Ignore a second POST from the same button while the first is pending. The lock expires, because
+   * a form that returns a download never leaves the page.
    * @param {SubmitEvent} event
    */
   const onSubmit = (event) => {
@@ -148,17 +149,18 @@
     if (event.defaultPrevented || !(form instanceof Element)) return;
     const method = submitter?.getAttribute("formmethod") ?? form.getAttribute("method");
     if (method?.toLowerCase() !== "post") return;
-    const [by, time] = [submitter ?? form, Date.now()];
-    if (submitted?.by === by && time - submitted.time < SUBMITTING_MS) event.preventDefault();
-    else submitted = { by, time };
+    const [source, time] = [submitter ?? form, Date.now()];
+    if (lastSubmit?.source === source && time - lastSubmit.time < SUBMIT_LOCK_MS)
+      event.preventDefault();
+    else lastSubmit = { source, time };
   };
 
-  const recallLastPage = () => {
-    submitted = null;
+  const restoreLastPress = () => {
+    lastSubmit = null;
     try {
-      latest = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
+      lastPress = JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? "null");
     } catch {
-      latest = null;
+      lastPress = null;
     }
   };
 
@@ -169,6 +171,6 @@
   addEventListener("click", onClick, true);
   addEventListener("keydown", onKeyDown, true);
   addEventListener("submit", onSubmit);
-  addEventListener("pageshow", (event) => event.persisted && recallLastPage());
-  recallLastPage();
+  addEventListener("pageshow", (event) => event.persisted && restoreLastPress());
+  restoreLastPress();
 }

@@ -1,20 +1,20 @@
-/** What every form shares: its outcome is brought into view, and a large file is refused unsent. */
+/** For every form: shows its error or success message, and rejects a file that is too large. */
 
-/** Focus the page's first error, or else its message of success. Screen readers then say it. */
-function showOutcome() {
-  const outcome =
+/** Focus the page's first error, or else its success message, so that screen readers read it. */
+function focusResultMessage() {
+  const message =
     document.querySelector("main .notice[role=alert], main .errorlist") ??
     document.querySelector("main .notice[role=status]");
-  if (!(outcome instanceof HTMLElement)) return;
-  outcome.closest("details")?.setAttribute("open", "");
-  const control = outcome.closest(".field")?.querySelector("[aria-invalid=true]");
-  outcome.tabIndex = -1;
-  (control instanceof HTMLElement ? control : outcome).focus({ preventScroll: true });
-  outcome.scrollIntoView({ block: "center" });
+  if (!(message instanceof HTMLElement)) return;
+  message.closest("details")?.setAttribute("open", "");
+  const control = message.closest(".field")?.querySelector("[aria-invalid=true]");
+  message.tabIndex = -1;
+  (control instanceof HTMLElement ? control : message).focus({ preventScroll: true });
+  message.scrollIntoView({ block: "center" });
 }
 
 /**
- * The server cannot read a request that is too large, so all that was typed would be lost.
+ * Reject an oversized file before it is sent. The server would drop the whole form with it.
  * @param {Event} event
  */
 function checkFileSize({ target: input }) {
@@ -23,7 +23,7 @@ function checkFileSize({ target: input }) {
   input.parentElement?.querySelector(".errorlist")?.remove();
   input.setAttribute("aria-invalid", String(isTooLarge));
   if (!isTooLarge) return;
-  // Dropped, so that the rest of the form can still be sent.
+  // Cleared, so that the rest of the form can still be sent.
   input.value = "";
   const error = document.createElement("p");
   error.className = "errorlist";
@@ -33,5 +33,5 @@ function checkFileSize({ target: input }) {
   error.scrollIntoView({ block: "nearest" });
 }
 
-showOutcome();
+focusResultMessage();
 document.addEventListener("change", checkFileSize);

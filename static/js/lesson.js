@@ -1,38 +1,38 @@
-/** A lesson: positions from the server, each waiting for the one move that it teaches. */
+/** The lesson page: a series of positions, each of which accepts the one move that it teaches. */
 
-import { StoneBoard } from "./boards/pointing.js";
+import { StoneBoard } from "./boards/stone_board.js";
 import { find } from "./dom.js";
 import { GAMES } from "./games/index.js";
-import { playEffect } from "./sound/effects.js";
-import { gettext } from "./words.js";
+import { playEffect } from "./sound.js";
+import { gettext } from "./text.js";
 
 /** @typedef {{ words: string, move: string, view: any }} Step */
 
 const root = find(document, ".lesson", HTMLElement);
-const words = find(root, "[role=status]", HTMLElement);
-const next = find(root, "[data-next]", HTMLButtonElement);
-const finish = find(root, "form", HTMLFormElement);
+const instruction = find(root, "[role=status]", HTMLElement);
+const nextButton = find(root, "[data-next]", HTMLButtonElement);
+const finishForm = find(root, "form", HTMLFormElement);
 /** @type {Step[]} */
 const steps = JSON.parse(find(root, "#steps", HTMLElement).textContent);
 
-/** @param {import("./boards/board.js").Style} style */
-function teach(style) {
-  // Kept with the page's place in the history, so that Back and a reload find it.
+/** @param {import("./boards/board.js").StoneTableOptions} boardOptions */
+function startLesson(boardOptions) {
+  // The step is kept in the history entry, so that it survives Back and a reload.
   let index = steps[history.state?.step] ? Number(history.state.step) : 0;
   /** @type {string | null} */
-  let chosen = null;
+  let selected = null;
 
-  const board = new StoneBoard(style.grid, (point) => {
+  const board = new StoneBoard(boardOptions.grid, (point) => {
     const step = steps[index];
     if (!step?.move) return;
-    const move = style.move(step.view, point, chosen);
-    chosen = move ? null : point;
+    const move = boardOptions.move(step.view, point, selected);
+    selected = move ? null : point;
     if (move === step.move) {
       playEffect(move.startsWith("x") ? "capture" : "stone");
       advance();
     }
-    draw();
-    if (move && move !== step.move) words.append(` ${gettext("Follow the green ring.")}`);
+    render();
+    if (move && move !== step.move) instruction.append(` ${gettext("Follow the green ring.")}`);
   });
 
   function advance() {
@@ -40,28 +40,30 @@ function teach(style) {
     history.replaceState({ step: index }, "");
   }
 
-  function draw() {
+  function render() {
     const step = steps[index];
     if (!step) return;
     const rings = (step.move.match(/[a-o]\d+/g) ?? []).map((point) =>
-      style.grid.disc(point, "hint"),
+      boardOptions.grid.disc(point, "hint"),
     );
-    board.show([...style.marks(step.view, chosen), ...rings], (point) =>
+    board.show([...boardOptions.marks(step.view, selected), ...rings], (point) =>
       point === step.move ? step.view.colour : null,
     );
-    words.textContent = step.words;
-    finish.hidden = index < steps.length - 1;
-    next.hidden = Boolean(step.move) || !finish.hidden;
+    instruction.textContent = step.words;
+    finishForm.hidden = index < steps.length - 1;
+    nextButton.hidden = Boolean(step.move) || !finishForm.hidden;
     find(root, "progress", HTMLProgressElement).value = index + 1;
   }
 
-  next.addEventListener("click", () => {
+  nextButton.addEventListener("click", () => {
     advance();
-    draw();
+    render();
     board.focus({ preventScroll: true });
   });
-  words.after(board);
-  draw();
+  instruction.after(board);
+  render();
 }
 
-GAMES[root.dataset.game ?? ""]?.load().then(({ style }) => style && teach(style));
+GAMES[root.dataset.game ?? ""]
+  ?.load()
+  .then(({ boardOptions }) => boardOptions && startLesson(boardOptions));

@@ -1,29 +1,29 @@
 /** The home page's live list of tables. */
 
-import { html, redraw } from "./dom.js";
+import { html, renderIfChanged } from "./dom.js";
 import { GAMES } from "./games/index.js";
-import { avatarOf, marked, nameOf } from "./people.js";
-import { LastingSocket } from "./socket.js";
-import { gettext } from "./words.js";
+import { createAvatar, displayName, withBotLabel } from "./players.js";
+import { ReconnectingSocket } from "./socket.js";
+import { gettext } from "./text.js";
 
 /**
- * @typedef {object} Listing
+ * @typedef {object} ListedTable
  * @property {string} code
  * @property {string} game
  * @property {string} phase
  * @property {boolean} closed_to_newcomers
  * @property {{ stake: number, title: string }} table
- * @property {(import("./people.js").Player | null)[]} seats
+ * @property {(import("./players.js").Player | null)[]} seats
  */
 
 class TableList extends HTMLElement {
   connectedCallback() {
-    new LastingSocket({
+    new ReconnectingSocket({
       path: () => "/ws/lobby",
       onFrame: (frame) => {
         if (frame.type === "tables") this.#show(frame.tables, gettext("No table is open yet."));
       },
-      onDrop: () => {
+      onDisconnect: () => {
         this.#show([], gettext("Reconnecting…"));
         return true;
       },
@@ -31,20 +31,20 @@ class TableList extends HTMLElement {
   }
 
   /**
-   * @param {Listing[]} tables
-   * @param {string} ifNone
+   * @param {ListedTable[]} tables
+   * @param {string} emptyText
    */
-  #show(tables, ifNone) {
-    redraw(this, [tables, ifNone], () =>
-      tables.length ? tables.map(row) : [html("p", {}, ifNone)],
+  #show(tables, emptyText) {
+    renderIfChanged(this, [tables, emptyText], () =>
+      tables.length ? tables.map(createRow) : [html("p", {}, emptyText)],
     );
   }
 }
 
-/** @param {Listing} table */
-function row(table) {
+/** @param {ListedTable} table */
+function createRow(table) {
   const names = table.seats.flatMap((player) =>
-    player ? [marked(nameOf(player), player.program)] : [],
+    player ? [withBotLabel(displayName(player), player.program)] : [],
   );
   const details = [gettext("Stake %(stake)s", { stake: table.table.stake }), ...names];
   return html(
@@ -52,18 +52,18 @@ function row(table) {
     { href: `/t/${table.code}` },
     html(
       "span",
-      { class: "about" },
+      { class: "table-summary" },
       `${GAMES[table.game]?.title} ${table.code} `,
       html("bdi", {}, table.table.title),
       html("small", {}, details.join(" · ")),
     ),
-    html("span", { class: "chairs" }, ...table.seats.map(avatarOf)),
-    action(table),
+    html("span", { class: "seat-avatars" }, ...table.seats.map(createAvatar)),
+    createAction(table),
   );
 }
 
-/** @param {Listing} table */
-function action(table) {
+/** @param {ListedTable} table */
+function createAction(table) {
   if (table.closed_to_newcomers) return html("span", { class: "locked" }, gettext("Locked"));
   if (!table.seats.includes(null)) return html("span", { class: "button" }, gettext("Watch"));
   return html("span", { class: "button primary" }, gettext("Join"));

@@ -1,11 +1,11 @@
-/** Keeps the way back to one's match in sight on a page that Back leads to. */
+/** Scrolls to the link to the user's running match, such as after they press Back at the table. */
 
-const wayBack = document.querySelector(".resume[data-phase=playing]");
+const matchLink = document.querySelector(".notice[data-phase=playing]");
 // The browser would otherwise scroll back down to the button that started the match.
-if (wayBack) history.scrollRestoration = "manual";
+if (matchLink) history.scrollRestoration = "manual";
 
 addEventListener("pageshow", (event) => {
   // The back-forward cache keeps the page as it was before the match began.
   if (event.persisted) location.reload();
-  else wayBack?.scrollIntoView({ block: "center" });
+  else matchLink?.scrollIntoView({ block: "center" });
 });

@@ -1,12 +1,12 @@
-/** Choices that this browser remembers. */
+/** The user's preferences, kept in localStorage. */
 
-const KEY = "teahouse";
+const STORAGE_KEY = "teahouse";
 const DEFAULTS = {
   effects: true,
   music: false,
   counter: false,
   numbers: false,
-  /** The order of the hand, as a place in the game's list of orders. */
+  /** How the hand is sorted: an index into the game's `orders`. */
   order: 0,
   /** @type {string[]} */
   muted: [],
@@ -15,23 +15,23 @@ const DEFAULTS = {
 /** @typedef {typeof DEFAULTS} Preferences */
 
 /** @type {Preferences} */
-export const preferences = { ...DEFAULTS, ...stored() };
+export const preferences = { ...DEFAULTS, ...loadPreferences() };
 /** @type {(() => void)[]} */
 const listeners = [];
 
-function stored() {
+function loadPreferences() {
   try {
-    return JSON.parse(localStorage.getItem(KEY) ?? "{}");
+    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "{}");
   } catch {
     return {};
   }
 }
 
 /** @param {Partial<Preferences>} changes */
-export function prefer(changes) {
+export function setPreferences(changes) {
   Object.assign(preferences, changes);
   try {
-    localStorage.setItem(KEY, JSON.stringify(preferences));
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(preferences));
   } catch {
     // Storage is blocked or full, so the choice lasts only as long as the page.
   }
@@ -39,15 +39,15 @@ export function prefer(changes) {
 }
 
 /** @param {() => void} listener */
-export function onPreference(listener) {
+export function onPreferenceChange(listener) {
   listeners.push(listener);
 }
 
-/** @param {Element} root holds a checkbox for each switch that it offers */
-export function bindSwitches(root) {
+/** @param {Element} root contains checkboxes that are named after preferences */
+export function bindPreferenceInputs(root) {
   for (const box of root.querySelectorAll("input")) {
     if (box.type !== "checkbox") continue;
     box.checked = Boolean(Reflect.get(preferences, box.name));
-    box.addEventListener("change", () => prefer({ [box.name]: box.checked }));
+    box.addEventListener("change", () => setPreferences({ [box.name]: box.checked }));
   }
 }

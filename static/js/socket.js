@@ -1,42 +1,42 @@
-/** A WebSocket that notices when it is dead, and comes back by itself. */
+/** A WebSocket that detects a dead connection and reconnects. */
 
 const PING_AFTER_MS = 4000;
-const GIVE_UP_AFTER_MS = 5000;
+const PONG_TIMEOUT_MS = 5000;
 const FIRST_RETRY_MS = 400;
-const LONGEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 
 /**
  * @typedef {object} Handlers
- * @property {() => string} path asked again for each attempt
+ * @property {() => string} path called for each connection attempt
  * @property {(frame: any) => void} onFrame
- * @property {(code: number) => boolean} onDrop returns whether to try again
+ * @property {(code: number) => boolean} onDisconnect returns whether to reconnect
  */
 
-export class LastingSocket {
+export class ReconnectingSocket {
   #handlers;
   /** @type {WebSocket | null} */
   #socket = null;
   #retryMs = FIRST_RETRY_MS;
   #timer = 0;
-  #ended = false;
+  #isStopped = false;
 
   /** @param {Handlers} handlers */
   constructor(handlers) {
     this.#handlers = handlers;
-    const wake = () => {
-      if (document.hidden || this.#ended) return;
-      if (this.#socket) this.#probe();
-      else this.#open();
+    const checkConnection = () => {
+      if (document.hidden || this.#isStopped) return;
+      if (this.#socket) this.#ping();
+      else this.#connect();
     };
-    document.addEventListener("visibilitychange", wake);
-    addEventListener("online", wake);
-    addEventListener("pageshow", wake);
-    this.#open();
+    document.addEventListener("visibilitychange", checkConnection);
+    addEventListener("online", checkConnection);
+    addEventListener("pageshow", checkConnection);
+    this.#connect();
   }
 
   /**
    * @param {object} message
-   * @returns {boolean} whether it went out
+   * @returns {boolean} whether it was sent
    */
   send(message) {
     if (this.#socket?.readyState !== WebSocket.OPEN) return false;
@@ -44,26 +44,26 @@ export class LastingSocket {
     return true;
   }
 
-  #open() {
+  #connect() {
     const socket = new WebSocket(location.origin.replace("http", "ws") + this.#handlers.path());
     socket.onmessage = (event) => {
       const frame = JSON.parse(event.data);
       if (frame.type !== "error") this.#retryMs = FIRST_RETRY_MS;
-      this.#later(() => this.#probe(), PING_AFTER_MS);
+      this.#schedule(() => this.#ping(), PING_AFTER_MS);
       this.#handlers.onFrame(frame);
     };
-    socket.onclose = (event) => this.#drop(event.code);
+    socket.onclose = (event) => this.#handleClose(event.code);
     this.#socket = socket;
-    this.#later(() => this.#drop(0), 2 * GIVE_UP_AFTER_MS);
+    this.#schedule(() => this.#handleClose(0), 2 * PONG_TIMEOUT_MS);
   }
 
-  /** A page cannot see WebSocket's own pings, so it tests the line itself. */
-  #probe() {
-    if (this.send({ type: "ping" })) this.#later(() => this.#drop(0), GIVE_UP_AFTER_MS);
+  /** Test the connection with a message, because scripts cannot see WebSocket's own pings. */
+  #ping() {
+    if (this.send({ type: "ping" })) this.#schedule(() => this.#handleClose(0), PONG_TIMEOUT_MS);
   }
 
   /** @param {number} code */
-  #drop(code) {
+  #handleClose(code) {
     clearTimeout(this.#timer);
     if (this.#socket) {
       this.#socket.onmessage = null;
@@ -71,19 +71,20 @@ export class LastingSocket {
       this.#socket.close();
       this.#socket = null;
     }
-    this.#ended = !this.#handlers.onDrop(code);
-    if (this.#ended) return;
-    // The jitter keeps a whole hall from knocking at a restarted server at once.
-    this.#later(() => this.#open(), this.#retryMs * (0.5 + Math.random() / 2));
-    this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    this.#isStopped = !this.#handlers.onDisconnect(code);
+    if (this.#isStopped) return;
+    // The jitter keeps all clients from reconnecting to a restarted server at once.
+    this.#schedule(() => this.#connect(), this.#retryMs * (0.5 + Math.random() / 2));
+    this.#retryMs = Math.min(2 * this.#retryMs, MAX_RETRY_MS);
   }
 
   /**
-   * @param {() => void} next
+   * Set the one timer, replacing whatever it was waiting for.
+   * @param {() => void} callback
    * @param {number} ms
    */
-  #later(next, ms) {
+  #schedule(callback, ms) {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(next, ms);
+    this.#timer = setTimeout(callback, ms);
   }
 }

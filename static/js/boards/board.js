@@ -1,49 +1,49 @@
-/** A board game at the table: the board, a line of status, and the offers and buttons. */
+/** The play area of a board game: the board, a status line and the buttons. */
 
-import { html, redraw } from "../dom.js";
-import { nameOf } from "../people.js";
-import { confirmFirst } from "../table/dialogs.js";
-import { gettext } from "../words.js";
-import { StoneBoard } from "./pointing.js";
+import { button, html, renderIfChanged, tag } from "../dom.js";
+import { displayName } from "../players.js";
+import { confirmAction } from "../table/dialogs.js";
+import { gettext } from "../text.js";
+import { StoneBoard } from "./stone_board.js";
 
 /** @typedef {import("../table/types.js").State} State */
 /** @typedef {import("../table/types.js").Match} Match */
 /** @typedef {import("../table/types.js").Offer} Offer */
 
 /**
- * What differs from one board game to another. `chosen` is a stone picked up for a step.
- * @typedef {object} Style
+ * What differs between board games. `selected` is the point of a stone picked up to be moved.
+ * @typedef {object} StoneTableOptions
  * @property {import("./drawing.js").Grid} grid
- * @property {(view: any, chosen: string | null) => Element[]} marks
- * @property {(view: any) => string} status
- * @property {(view: any, point: string) => boolean} places whether a pick there adds a stone
- * @property {(view: any, point: string, chosen: string | null) => string | null} move null picks the stone up
- * @property {Record<string, string>} calls the names of moves that are made by button
+ * @property {(view: any, selected: string | null) => Element[]} marks the stones, and all else that is drawn on the grid
+ * @property {(view: any) => string} status the text of the status line
+ * @property {(view: any, point: string) => boolean} places whether picking the point places a stone
+ * @property {(view: any, point: string, selected: string | null) => string | null} move the move made by picking the point, or null to select it
+ * @property {Record<string, string>} calls the label of each move that is made with a button
  */
 
 export class StoneTable {
   element = html("stone-table");
-  #line;
-  #style;
+  #connection;
+  #options;
   #board;
   #status = html("p", { class: "status", role: "status" });
   #controls = html("div", { class: "controls" });
   /** @type {{ state: State, match: Match } | null} */
-  #shown = null;
-  #moment = "";
+  #current = null;
+  #positionKey = "";
   /** @type {string | null} */
-  #chosen = null;
+  #selected = null;
   /** @type {string[]} */
   #hints = [];
 
   /**
-   * @param {import("../table/types.js").Sender} line
-   * @param {Style} style
+   * @param {import("../table/types.js").MoveSender} connection
+   * @param {StoneTableOptions} options
    */
-  constructor(line, style) {
-    this.#line = line;
-    this.#style = style;
-    this.#board = new StoneBoard(style.grid, (point) => this.#pick(point));
+  constructor(connection, options) {
+    this.#connection = connection;
+    this.#options = options;
+    this.#board = new StoneBoard(options.grid, (point) => this.#pick(point));
     this.element.append(this.#board, this.#status, this.#controls);
   }
 
@@ -52,126 +52,115 @@ export class StoneTable {
    * @param {Match} match
    */
   show(state, match) {
-    this.#shown = { state, match };
-    if (this.#moment !== momentOf(match.id, match)) {
-      this.#moment = momentOf(match.id, match);
-      this.#chosen = null;
+    this.#current = { state, match };
+    if (this.#positionKey !== positionKey(match.id, match)) {
+      this.#positionKey = positionKey(match.id, match);
+      this.#selected = null;
       this.#hints = [];
     }
-    this.#draw();
+    this.#render();
   }
 
-  /** @type {import("../table/types.js").Board["hear"]} */
-  hear(frame) {
-    if (frame.type === "hint" && momentOf(frame.match, frame) === this.#moment) {
+  /** @type {import("../table/types.js").Board["receive"]} */
+  receive(frame) {
+    if (frame.type === "hint" && positionKey(frame.match, frame) === this.#positionKey) {
       this.#hints = frame.moves.slice(0, 3);
     }
-    this.#draw();
+    this.#render();
   }
 
   /** @param {string} move */
   describe(move) {
-    return this.#style.calls[move] ?? move;
+    return this.#options.calls[move] ?? move;
   }
 
   #isMyTurn() {
-    const turn = this.#shown?.match.turn ?? null;
-    return turn !== null && turn === this.#shown?.state.seat && !this.#line.moving;
+    const turn = this.#current?.match.turn ?? null;
+    return turn !== null && turn === this.#current?.state.seat && !this.#connection.pendingMove;
   }
 
   /** @param {string} point */
   #pick(point) {
     if (!this.#isMyTurn()) return;
-    const move = this.#style.move(this.#shown?.match.view, point, this.#chosen);
-    this.#chosen = move || point === this.#chosen ? null : point;
-    if (move) this.#line.move(move);
-    this.#draw();
+    const move = this.#options.move(this.#current?.match.view, point, this.#selected);
+    this.#selected = move || point === this.#selected ? null : point;
+    if (move) this.#connection.move(move);
+    this.#render();
   }
 
   #nextHint() {
-    const shown = this.#hints.shift();
-    if (shown) this.#hints.push(shown);
-    else this.#line.send({ type: "hint" });
-    this.#draw();
+    const currentHint = this.#hints.shift();
+    if (currentHint) this.#hints.push(currentHint);
+    else this.#connection.send({ type: "hint" });
+    this.#render();
   }
 
-  #draw() {
-    if (!this.#shown) return;
-    const { state, match } = this.#shown;
-    const { grid, marks, places, status } = this.#style;
-    const [hint, moving] = [this.#hints[0], this.#line.moving ?? ""];
+  #render() {
+    if (!this.#current) return;
+    const { state, match } = this.#current;
+    const { grid, marks, places, status } = this.#options;
+    const [hint, move] = [this.#hints[0], this.#connection.pendingMove ?? ""];
     const hinted = hint?.match(/[a-o]\d+/g) ?? [];
-    const sent = /^[a-o]\d+$/.test(moving) && places(match.view, moving) ? [moving] : [];
+    const sent = /^[a-o]\d+$/.test(move) && places(match.view, move) ? [move] : [];
     this.#board.show(
       [
-        ...marks(match.view, this.#chosen),
+        ...marks(match.view, this.#selected),
         ...hinted.map((point) => grid.disc(point, "hint")),
         ...sent.map((point) => grid.disc(point, `stone ghost ${match.view.colour}`)),
       ],
       (point) => (this.#isMyTurn() && places(match.view, point) ? match.view.colour : null),
     );
     this.#status.hidden = this.#controls.hidden = match.turn === null;
-    const advice = hint && gettext("Hint: %(move)s", { move: this.describe(hint) });
-    // Whoever must answer is asked one thing at a time.
-    const asked = offerTo(state.seat, match);
-    const offers = (asked ? [asked] : (match.offers ?? [])).map((offer) => offerText(offer, match));
-    redraw(this.#status, [offers, advice, match.view], () => [
-      offers.join(" ") || advice || status(match.view),
+    const hintText = hint && gettext("Hint: %(move)s", { move: this.describe(hint) });
+    // A player who has offers to answer sees one at a time.
+    const incoming = findOfferFor(state.seat, match);
+    const offers = incoming ? [incoming] : (match.offers ?? []);
+    renderIfChanged(this.#status, [offers, hintText, match.view], () => [
+      offers.map((offer) => offerText(offer, match)).join(" ") || hintText || status(match.view),
     ]);
-    const facts = [state.seat, match.turn === state.seat, asked, match.view.calls, match.rated];
-    redraw(this.#controls, facts, () => this.#buttons(state, match));
+    const inputs = [state.seat, match.turn === state.seat, incoming, match.view.calls, match.rated];
+    renderIfChanged(this.#controls, inputs, () => this.#createButtons(state, match));
   }
 
   /**
    * @param {State} state
    * @param {Match} match
    */
-  #buttons(state, match) {
-    const line = this.#line;
-    /**
-     * @param {string} label
-     * @param {{ type: string } & Record<string, unknown>} message
-     */
-    const sender = (label, message) => html("button", { click: () => line.send(message) }, label);
+  #createButtons(state, match) {
+    const connection = this.#connection;
     if (state.seat === null) return [gettext("You are watching.")];
-    const asked = offerTo(state.seat, match);
-    if (asked) {
-      const answer = { type: "answer", what: asked.what };
-      return [
-        sender(gettext("Decline"), { ...answer, accept: false }),
-        sender(gettext("Accept"), { ...answer, accept: true }),
-      ];
+    const offer = findOfferFor(state.seat, match);
+    if (offer) {
+      /** @param {boolean} accept */
+      const answer = (accept) => () =>
+        connection.send({ type: "answer", what: offer.what, accept });
+      return [button(gettext("Decline"), answer(false)), button(gettext("Accept"), answer(true))];
     }
     /** @type {string[]} */
     const calls = match.view.calls ?? [];
-    const resign = () => confirmFirst("resigning", () => line.send({ type: "resign" }));
+    const resign = () => confirmAction("confirm-resign", () => connection.send({ type: "resign" }));
     // On one screen nobody is asked to agree, so the offer itself ends the match.
-    const draw = () =>
+    const offerDraw = () =>
       state.table.one_screen
-        ? confirmFirst("drawing", () => this.#offer("draw"))
-        : this.#offer("draw");
+        ? confirmAction("confirm-draw", () => this.#sendOffer("draw"))
+        : this.#sendOffer("draw");
     const disabled = match.turn !== state.seat;
     return [
       ...calls.map((move) =>
-        html("button", { class: "primary", click: () => line.move(move) }, this.#style.calls[move]),
+        button(this.describe(move), () => connection.move(move), { class: "primary" }),
       ),
       !match.rated &&
-        html(
-          "button",
-          { disabled, "data-hint": true, click: () => this.#nextHint() },
-          gettext("Hint"),
-        ),
-      !match.rated &&
-        html("button", { click: () => this.#offer("takeback") }, gettext("Take back")),
-      html("button", { click: draw }, gettext("Draw")),
-      html("button", { click: resign }, gettext("Resign")),
+        button(gettext("Hint"), () => this.#nextHint(), { disabled, "data-hint": true }),
+      !match.rated && button(gettext("Take back"), () => this.#sendOffer("takeback")),
+      button(gettext("Draw"), offerDraw),
+      button(gettext("Resign"), resign),
     ];
   }
 
   /** @param {Offer["what"]} what */
-  #offer(what) {
-    const match = this.#shown?.match;
-    if (match) this.#line.send({ type: "offer", what, match: match.id, epoch: match.epoch });
+  #sendOffer(what) {
+    const match = this.#current?.match;
+    if (match) this.#connection.send({ type: "offer", what, match: match.id, epoch: match.epoch });
   }
 }
 
@@ -179,16 +168,16 @@ export class StoneTable {
  * @param {string} id
  * @param {{ epoch: number, ply: number }} at
  */
-function momentOf(id, at) {
+function positionKey(id, at) {
   return `${id} ${at.epoch} ${at.ply}`;
 }
 
 /**
- * The oldest offer that this seat has to answer.
+ * Return the oldest offer that this seat has to answer.
  * @param {number | null} seat
  * @param {Match} match
  */
-function offerTo(seat, { offers = [] }) {
+function findOfferFor(seat, { offers = [] }) {
   return seat === null ? undefined : offers.find((offer) => offer.seat !== seat);
 }
 
@@ -199,7 +188,7 @@ function offerTo(seat, { offers = [] }) {
 function offerText(offer, { players }) {
   const player = players[offer.seat];
   if (!player) return "";
-  const name = nameOf(player);
+  const name = displayName(player);
   return offer.what === "draw"
     ? gettext("%(name)s offers a draw.", { name })
     : gettext("%(name)s asks to take back a move.", { name });
@@ -212,17 +201,17 @@ export function colourName(colour) {
 
 /** @param {string} colour */
 export function colourTag(colour) {
-  return html("span", { class: `tag ${colour}` }, colourName(colour));
+  return tag(colourName(colour), colour);
 }
 
 /**
- * How the match ended, if it was not on the board.
+ * Say how the match ended, or return null if it was decided on the board.
  * @param {Match} match
  */
 export function endingText({ ending }) {
   const reasons = {
     resign: gettext("By resignation"),
-    timeout: gettext("On time"),
+    timeout: gettext("By timeout"),
     agreement: gettext("By agreement"),
     foul: gettext("By a forbidden stone"),
     abandoned: gettext("Nobody came back to finish it"),

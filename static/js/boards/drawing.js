@@ -1,6 +1,6 @@
-/** Drawing a board of lines, and what lies on its points. One cell is 10 units wide. */
+/** Draws a board's grid, stones and marks as SVG. One cell is 10 units wide. */
 
-import { setChildren, svg } from "../dom.js";
+import { svg } from "../dom.js";
 
 const CELL = 10;
 
@@ -22,7 +22,7 @@ export class Grid {
    * @param {number} x
    * @param {number} y
    */
-  nearest(x, y) {
+  nearestPoint(x, y) {
     const [column = 0, fromTop = 0] = [x, y].map((at) =>
       Math.max(0, Math.min(this.size - 1, Math.round((at - this.margin) / CELL))),
     );
@@ -34,9 +34,9 @@ export class Grid {
    * @param {number} right
    * @param {number} down
    */
-  beside(point, right, down) {
+  neighbour(point, right, down) {
     const { x, y } = this.centre(point);
-    return this.nearest(x + CELL * right, y + CELL * down);
+    return this.nearestPoint(x + CELL * right, y + CELL * down);
   }
 
   /** @param {boolean} labelled */
@@ -56,7 +56,7 @@ export class Grid {
       "svg",
       { class: "board", viewBox: `0 0 ${width} ${width}` },
       svg("rect", { class: "wood", width, height: width, rx: width / 50 }),
-      svg("path", { class: "lines", d: lines }),
+      svg("path", { class: "grid-lines", d: lines }),
       ...stars.map((point) => this.disc(point, "star", 0.9)),
       ...(labelled ? labels : []),
     );
@@ -64,12 +64,12 @@ export class Grid {
 
   /**
    * @param {string} point
-   * @param {string} kind its classes
-   * @param {number} [radius] a stone's, if not given
+   * @param {string} className
+   * @param {number} [radius] defaults to a stone's
    */
-  disc(point, kind, radius = this.size > 9 ? 4.6 : 3.9) {
+  disc(point, className, radius = this.size > 9 ? 4.6 : 3.9) {
     const { x, y } = this.centre(point);
-    return svg("circle", { class: kind, "data-point": point, cx: x, cy: y, r: radius });
+    return svg("circle", { class: className, "data-point": point, cx: x, cy: y, r: radius });
   }
 
   /** @param {{ black: string[], white: string[] }} view */
@@ -83,9 +83,9 @@ export class Grid {
   /** @param {{ placed: string[], black: string[] }} view */
   numbers({ placed, black }) {
     return placed.map((point, index) => {
-      const kind = black.includes(point) ? "number on-black" : "number";
+      const className = black.includes(point) ? "number on-black" : "number";
       const size = this.size > 9 && index < 99 ? 4.8 : 3.6;
-      return svg("text", { class: kind, ...this.centre(point), "font-size": size }, index + 1);
+      return svg("text", { class: className, ...this.centre(point), "font-size": size }, index + 1);
     });
   }
 
@@ -101,15 +101,15 @@ export class Grid {
 
   /**
    * @param {string[]} points
-   * @param {string} kind
+   * @param {string} className
    */
-  stroke(points, kind) {
+  stroke(points, className) {
     const corners = points.map((point) => Object.values(this.centre(point)).join());
-    return svg("polyline", { class: kind, points: corners.join(" ") });
+    return svg("polyline", { class: className, points: corners.join(" ") });
   }
 }
 
-/** `<board-diagram size="5" black="a1 b2" white="c1" crosses="c3">`, for the rules. */
+/** `<board-diagram size="5" black="a1 b2" white="c1" crosses="c3">`: an example on a rules page. */
 class BoardDiagram extends HTMLElement {
   connectedCallback() {
     /** @param {string} name */
@@ -118,7 +118,7 @@ class BoardDiagram extends HTMLElement {
     const board = grid.draw(false);
     board.append(...grid.stones({ black: points("black"), white: points("white") }));
     board.append(...points("crosses").map((point) => grid.cross(point)));
-    setChildren(this, [board]);
+    this.replaceChildren(board);
   }
 }
 

@@ -1,14 +1,13 @@
-/** The cloth of a card game: each seat's last move, the reader's hand and their buttons. */
+/** The play area of a card game: each seat's last move, the user's hand and the buttons. */
 
-import { html, redraw } from "../dom.js";
-import { prefer, preferences } from "../preferences.js";
-import { placeOf } from "../table/places.js";
-import { gettext } from "../words.js";
-import { cardName, cardsOf } from "./card.js";
-import { Choices } from "./choices.js";
-import { drawCounter } from "./counter.js";
+import { button, html, renderIfChanged } from "../dom.js";
+import { preferences, setPreferences } from "../preferences.js";
+import { seatPosition } from "../table/seats.js";
+import { gettext } from "../text.js";
+import { cardName, cardsOf, createCardRow, rankName, rankOf } from "./card.js";
+import { CardControls } from "./controls.js";
 import { CardHand } from "./hand.js";
-import { BY_GROUP, BY_RANK } from "./ordering.js";
+import { BY_GROUP, BY_RANK } from "./sorting.js";
 
 /** @typedef {import("../table/types.js").State} State */
 /** @typedef {import("../table/types.js").Match<View>} Match */
@@ -28,47 +27,53 @@ import { BY_GROUP, BY_RANK } from "./ordering.js";
  */
 
 /**
- * What differs from one card game to another.
- * @typedef {object} Style
+ * What differs between card games.
+ * @typedef {object} CardBoardOptions
  * @property {boolean} hasJokers
- * @property {import("./ordering.js").Order[]} orders
- * @property {(move: string, view: any) => string | null} callName null if the move is cards
- * @property {(play: import("../table/types.js").Named, withRank: boolean) => string} playName
- * @property {(state: State, match: import("../table/types.js").Match) => Child[]} [info]
- * @property {(view: any) => string} [advice] for the seat on turn, before it lifts a card
- * @property {(swept: string[]) => string[]} [refine]
+ * @property {import("./sorting.js").Order[]} orders the ways to sort the hand
+ * @property {(move: string, view: any) => string | null} callName names a bid or pass; null for a play of cards
+ * @property {(play: import("../table/types.js").NamedPlay, withRank: boolean) => string} playName names a play of cards
+ * @property {(state: State, match: import("../table/types.js").Match) => Child[]} [info] shown at the top, such as the kitty
+ * @property {(view: any) => string} [advice] shown to the player on turn
+ * @property {(cards: string[]) => string[]} [refine] which of the cards under a drag to select
  */
 
 export class CardBoard {
   element = html("card-table");
-  #line;
-  #style;
-  #choices;
-  #info = html("div", { class: "info" });
+  #connection;
+  #options;
+  #controls;
+  #info = html("div", { class: "match-info" });
   #counter = html("div", {
-    class: "counter",
+    class: "card-counter",
     role: "group",
-    "aria-label": gettext("Cards still out"),
+    "aria-label": gettext("Cards that you have not seen"),
   });
-  #extras = html("div", { class: "extras" });
-  #sort = html("button", { class: "link", "data-sort": true, click: () => this.#nextOrder() });
-  #auto = html("span");
+  #handOptions = html("div", { class: "hand-options" });
+  #sortButton = button("", () => this.#nextOrder(), { class: "link", "data-sort": true });
+  #autoPlay = html("span");
   #hand = new CardHand();
   /** @type {HTMLElement[]} */
-  #spots = [];
+  #lastMoves = [];
   #matchId = "";
 
   /**
-   * @param {import("../table/types.js").Sender} line
-   * @param {Style} style
+   * @param {import("../table/types.js").MoveSender} connection
+   * @param {CardBoardOptions} options
    */
-  constructor(line, style) {
-    this.#line = line;
-    this.#style = style;
-    this.#choices = new Choices(line, this.#hand, style);
-    if (style.refine) this.#hand.refine = style.refine;
-    this.#extras.append(this.#sort, this.#auto);
-    this.element.append(this.#info, this.#counter, this.#choices.element, this.#hand, this.#extras);
+  constructor(connection, options) {
+    this.#connection = connection;
+    this.#options = options;
+    this.#controls = new CardControls(connection, this.#hand, options);
+    if (options.refine) this.#hand.refine = options.refine;
+    this.#handOptions.append(this.#sortButton, this.#autoPlay);
+    this.element.append(
+      this.#info,
+      this.#counter,
+      this.#controls.element,
+      this.#hand,
+      this.#handOptions,
+    );
   }
 
   /**
@@ -76,34 +81,34 @@ export class CardBoard {
    * @param {Match} match
    */
   show(state, match) {
-    const [{ view }, style, moment] = [match, this.#style, [match.id, match.ply]];
-    const order = style.orders[preferences.order % style.orders.length] ?? BY_RANK;
+    const [{ view }, options, position] = [match, this.#options, [match.id, match.ply]];
+    const order = options.orders[preferences.order % options.orders.length] ?? BY_RANK;
     const isAuto = Boolean(state.seats[state.seat ?? -1]?.auto);
-    if (this.#matchId !== match.id) this.#hand.deal();
+    if (this.#matchId !== match.id) this.#hand.animateDeal();
     this.#matchId = match.id;
-    this.#hand.hold(order.sort([...view.hand].reverse()), view.wild ?? null);
+    this.#hand.setCards(order.sort([...view.hand].reverse()), view.wild ?? null);
     this.#hand.hidden = state.seat === null;
     this.#counter.hidden = !preferences.counter;
-    redraw(this.#counter, moment, () => drawCounter(view, style.hasJokers));
-    redraw(this.#info, moment, () => style.info?.(state, match) ?? []);
-    redraw(this.#sort, order.name, () => [`⇅ ${order.name}`]);
-    for (const seat of state.seats.keys()) this.#drawSpot(state, match, seat);
-    this.#drawAuto(state, match, isAuto);
-    this.#choices.show(state.seat !== null && match.turn === state.seat && !isAuto ? match : null);
+    renderIfChanged(this.#counter, position, () => createCounter(view, options.hasJokers));
+    renderIfChanged(this.#info, position, () => options.info?.(state, match) ?? []);
+    renderIfChanged(this.#sortButton, order.name, () => [`⇅ ${order.name}`]);
+    for (const seat of state.seats.keys()) this.#renderLastMove(state, match, seat);
+    this.#renderAutoPlay(state, match, isAuto);
+    this.#controls.show(state.seat !== null && match.turn === state.seat && !isAuto ? match : null);
   }
 
-  /** @type {import("../table/types.js").Board["hear"]} */
-  hear(frame) {
-    this.#choices.hear(frame);
+  /** @type {import("../table/types.js").Board["receive"]} */
+  receive(frame) {
+    this.#controls.receive(frame);
   }
 
   /** @type {import("../table/types.js").Board["describe"]} */
   describe(move, view) {
-    return this.#style.callName(move, view) ?? laidOut(move, view);
+    return this.#options.callName(move, view) ?? createPlayedCards(move, view);
   }
 
   #nextOrder() {
-    prefer({ order: (preferences.order + 1) % this.#style.orders.length });
+    setPreferences({ order: (preferences.order + 1) % this.#options.orders.length });
   }
 
   /**
@@ -111,16 +116,16 @@ export class CardBoard {
    * @param {Match} match
    * @param {number} seat
    */
-  #drawSpot(state, match, seat) {
-    this.#spots[seat] ??= this.element.appendChild(html("div", { class: "spot" }));
-    const spot = this.#spots[seat];
+  #renderLastMove(state, match, seat) {
+    this.#lastMoves[seat] ??= this.element.appendChild(html("div", { class: "last-move" }));
+    const lastMove = this.#lastMoves[seat];
     const move = match.turn === seat ? undefined : match.view.latest[seat]?.move;
-    spot.dataset.place = placeOf(state, seat);
-    spot.toggleAttribute("data-beaten", match.view.lead?.seat !== seat);
-    redraw(spot, [match.id, move], () => {
+    lastMove.dataset.position = seatPosition(state, seat);
+    lastMove.toggleAttribute("data-beaten", match.view.lead?.seat !== seat);
+    renderIfChanged(lastMove, [match.id, move], () => {
       if (!move) return [];
-      const call = this.#style.callName(move, match.view);
-      return [call ? html("span", { class: "call" }, call) : laidOut(move, match.view)];
+      const call = this.#options.callName(move, match.view);
+      return [call ? html("span", { class: "call" }, call) : createPlayedCards(move, match.view)];
     });
   }
 
@@ -129,40 +134,56 @@ export class CardBoard {
    * @param {Match} match
    * @param {boolean} isAuto
    */
-  #drawAuto(state, match, isAuto) {
+  #renderAutoPlay(state, match, isAuto) {
     const playing = state.seat !== null && match.turn !== null;
-    const click = () => this.#line.send({ type: "auto", on: !isAuto });
-    const [kind, label] = isAuto
+    const toggle = () => this.#connection.send({ type: "auto", on: !isAuto });
+    const [className, label] = isAuto
       ? ["primary", gettext("I am back")]
       : ["link", gettext("Auto-play")];
-    this.#sort.hidden = !playing || isAuto;
-    redraw(this.#auto, [playing, isAuto, state.seat], () => [
-      playing && html("button", { class: kind, click }, label),
+    this.#sortButton.hidden = !playing || isAuto;
+    renderIfChanged(this.#autoPlay, [playing, isAuto, state.seat], () => [
+      playing && button(label, toggle, { class: className }),
       state.seat === null && gettext("You are watching."),
     ]);
   }
 }
 
 /**
- * @param {string} move
+ * Show how many cards of each rank are neither in the user's hand nor played.
  * @param {View} view
+ * @param {boolean} hasJokers
  */
-function laidOut(move, { wild }) {
-  const cards = BY_GROUP.sort(move.split(" "));
-  return html("card-row", { cards: cards.join(" "), wild, "data-long": cards.length >= 8 });
+function createCounter({ hand, played }, hasJokers) {
+  const seen = [...hand, ...played].map(rankOf);
+  /** @type {Record<string, string>} */
+  const short = { RJ: gettext("RJ"), BJ: gettext("BJ") };
+  return [...(hasJokers ? ["RJ", "BJ"] : []), ..."2AKQJT9876543"].map((rank) => {
+    const left = (rank in short ? 1 : 4) - seen.filter((other) => other === rank).length;
+    const label = { role: "img", "aria-label": `${rankName(rank)}: ${left}`, "data-left": left };
+    return html("span", label, short[rank] ?? rankName(rank), html("b", {}, left || "·"));
+  });
 }
 
 /**
- * @param {Style} style
+ * @param {string} move
+ * @param {View} view
+ */
+function createPlayedCards(move, { wild }) {
+  const cards = BY_GROUP.sort(move.split(" "));
+  return createCardRow(cards, wild, { "data-long": cards.length >= 8 });
+}
+
+/**
+ * @param {CardBoardOptions} options
  * @param {Match} earlier
  * @param {Match} match
- * @returns {import("../table/types.js").News & { kind?: string }}
+ * @returns {import("../table/types.js").MoveSummary & { kind?: string }}
  */
-export function recountCards(style, earlier, match) {
+export function summarizeMove(options, earlier, match) {
   const seat = earlier.turn ?? 0;
   const { move = "", kind } = match.view.latest[seat] ?? {};
-  const call = style.callName(move, earlier.view);
-  // The last call of a stage is swept off the table with the others.
+  const call = options.callName(move, earlier.view);
+  // The last call of a stage has no `move`: the view clears it together with the others.
   if (call || !move) return { words: call ?? gettext("Done"), effect: "call" };
   const left = gettext("Cards left: %(count)s", { count: match.view.counts[seat] ?? 0 });
   return { words: [...cardsOf(move).map(cardName), left].join(", "), effect: "card", kind };
@@ -172,18 +193,18 @@ export function recountCards(style, earlier, match) {
  * @param {Match} match
  * @param {number} seat
  */
-export function cardCount({ view }, seat) {
+export function drawCardCount({ view }, seat) {
   const count = view.counts[seat] ?? 0;
   const label = gettext("Cards left: %(count)s", { count });
-  const attributes = { class: "count", role: "img", "aria-label": label, "data-few": count <= 2 };
-  return html("span", attributes, count > 0 && count <= 2 ? `${count}!` : count);
+  const image = { class: "card-count", role: "img", "aria-label": label, "data-low": count <= 2 };
+  return html("span", image, count > 0 && count <= 2 ? `${count}!` : count);
 }
 
 /**
  * @param {Match} match
  * @param {number} seat
  */
-export function cardsLeft({ view }, seat) {
+export function drawCardsLeft({ view }, seat) {
   const hand = [...(view.hands?.[seat] ?? [])].reverse();
-  return hand.length > 0 && html("card-row", { cards: hand.join(" "), wild: view.wild });
+  return hand.length > 0 && createCardRow(hand, view.wild);
 }

@@ -1,7 +1,7 @@
-/** Drawing and naming a card. The suits and pictures are in `templates/game/sprites.svg`. */
+/** Draws and names cards. The suits and pictures are in `templates/game/sprites.svg`. */
 
-import { setChildren, svg } from "../dom.js";
-import { gettext } from "../words.js";
+import { html, svg } from "../dom.js";
+import { gettext } from "../text.js";
 
 export const FACE_DOWN = "back";
 
@@ -37,18 +37,18 @@ export function cardsOf(move) {
 }
 
 /**
- * A wild card is tinted, and shows the rank that it stands for.
- * @param {string} written such as `7s`, or `7s=9`
+ * Draw a card as SVG. A wild card is tinted, and shows the rank that it stands for.
+ * @param {string} notation such as `7s`, or `7s=9`
  * @param {string | null} [wildRank]
  */
-export function drawCard(written, wildRank) {
-  const [held = "", standsFor] = written.split("=");
+export function drawCard(notation, wildRank) {
+  const [held = "", standsFor] = notation.split("=");
   const card = standsFor ? standsFor + held.charAt(1) : held;
   const isWild = standsFor || rankOf(held) === wildRank;
   const frame = { class: /^RJ|[dh]$/.test(card) ? "card red" : "card", viewBox: "0 0 100 140" };
-  if (card === FACE_DOWN) return svg("svg", frame, picture("card-back", 0, 0, 100, 140));
+  if (card === FACE_DOWN) return svg("svg", frame, useSprite("card-back", 0, 0, 100, 140));
   const face = svg("rect", { class: "face", x: 0.5, y: 0.5, width: 99, height: 139, rx: 10 });
-  const marks = card.endsWith("J") ? jokerMarks(card) : suitedMarks(card);
+  const marks = card.endsWith("J") ? drawJokerFace(card) : drawSuitedFace(card);
   const label = isWild ? gettext("wild %(card)s", { card: cardName(card) }) : cardName(card);
   const star = isWild && svg("text", { class: "star", x: 23, y: 122, "font-size": 38 }, "★");
   return svg(
@@ -61,19 +61,21 @@ export function drawCard(written, wildRank) {
 }
 
 /** @param {string} card */
-function suitedMarks(card) {
+function drawSuitedFace(card) {
   const [rank, suit] = [rankOf(card), `suit-${card.charAt(1)}`];
   const narrow = rank === "T" && { textLength: 38, lengthAdjust: "spacingAndGlyphs" };
   return [
     svg("text", { x: 23, y: 41, "font-size": 42, ...narrow }, rankName(rank)),
-    picture(suit, 8, 49, 30, 30),
-    "JQK".includes(rank) ? picture(`court-${rank}`, 50, 76, 47, 56) : picture(suit, 51, 89, 43, 43),
+    useSprite(suit, 8, 49, 30, 30),
+    "JQK".includes(rank)
+      ? useSprite(`court-${rank}`, 50, 76, 47, 56)
+      : useSprite(suit, 51, 89, 43, 43),
   ];
 }
 
 /** @param {string} card */
-function jokerMarks(card) {
-  // A Chinese joker bears its name, which is short enough to stand down the card's edge.
+function drawJokerFace(card) {
+  // In Chinese the joker's name is short enough to be written down the card's edge.
   const name = cardName(card);
   const word = [...(name.length > 2 ? "JOKER" : name)];
   const [size, top] = word.length > 2 ? [19, 36] : [33, 6];
@@ -81,9 +83,9 @@ function jokerMarks(card) {
     ...word.map((letter, row) =>
       svg("text", { x: 22, y: top + size * (row + 1), "font-size": size }, letter),
     ),
-    // The edge is all that shows in a hand, and colour alone must not tell the jokers apart.
-    picture(`court-${card}`, 7, word.length > 2 ? 3 : 80, 30, 35),
-    picture(`court-${card}`, 50, 76, 47, 56),
+    // In a hand only the edge shows, and the two jokers must differ by more than colour.
+    useSprite(`court-${card}`, 7, word.length > 2 ? 3 : 80, 30, 35),
+    useSprite(`court-${card}`, 50, 76, 47, 56),
   ];
 }
 
@@ -94,18 +96,24 @@ function jokerMarks(card) {
  * @param {number} width
  * @param {number} height
  */
-function picture(id, x, y, width, height) {
+function useSprite(id, x, y, width, height) {
   return svg("use", { href: `#${id}`, x, y, width, height });
 }
 
-/** `<card-row cards="3d 3c">`: cards that lie on the table. */
+/**
+ * @param {string[]} cards
+ * @param {string | null | undefined} wild
+ * @param {import("../dom.js").Attributes} [attributes]
+ */
+export function createCardRow(cards, wild, attributes = {}) {
+  return html("card-row", { ...attributes, cards: cards.join(" "), wild });
+}
+
+/** `<card-row cards="3d 3c">`: a row of overlapping cards. */
 class CardRow extends HTMLElement {
   connectedCallback() {
     const cards = (this.getAttribute("cards") ?? "").split(" ").filter(Boolean);
-    setChildren(
-      this,
-      cards.map((card) => drawCard(card, this.getAttribute("wild"))),
-    );
+    this.replaceChildren(...cards.map((card) => drawCard(card, this.getAttribute("wild"))));
   }
 }
 

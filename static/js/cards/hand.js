@@ -1,40 +1,40 @@
-/** `<card-hand>`: the reader's cards, to tap or sweep. It fires `change`, and `play` on Enter. */
+/** `<card-hand>`: the user's cards, selected by tap or drag. Fires `change`, and `play` on Enter. */
 
-import { html, redraw } from "../dom.js";
+import { html, renderIfChanged } from "../dom.js";
 import { drawCard } from "./card.js";
 
-const FINGER_PX = 30;
-const DEALING_MS = 900;
+const MIN_CARD_STRIP_PX = 30;
+const DEAL_ANIMATION_MS = 900;
 
 export class CardHand extends HTMLElement {
   /**
-   * Which of the cards under a sweep it lifts.
-   * @type {(swept: string[]) => string[]}
+   * Return which of the cards under a drag to select.
+   * @type {(dragged: string[]) => string[]}
    */
-  refine = (swept) => swept;
+  refine = (dragged) => dragged;
   /** @type {string[]} */
   #cards = [];
   /** @type {string | null} */
   #wildRank = null;
   /** @type {Set<string>} */
   #selected = new Set();
-  /** Where the keyboard is, so that the whole hand is one stop for Tab. */
-  #cursor = 0;
+  /** The one card that Tab reaches, so that the whole hand is a single tab stop. */
+  #focusIndex = 0;
   /** @type {{ from: number, to: number } | null} */
-  #sweep = null;
+  #drag = null;
 
   constructor() {
     super();
-    new ResizeObserver(() => this.#draw()).observe(this);
-    this.addEventListener("pointerdown", (event) => this.#begin(event));
-    this.addEventListener("pointermove", (event) => this.#extend(event));
-    this.addEventListener("pointerup", () => this.#finish(this.#swept()));
-    this.addEventListener("pointercancel", () => this.#finish([]));
-    this.addEventListener("keydown", (event) => this.#press(event));
+    new ResizeObserver(() => this.#render()).observe(this);
+    this.addEventListener("pointerdown", (event) => this.#startDrag(event));
+    this.addEventListener("pointermove", (event) => this.#extendDrag(event));
+    this.addEventListener("pointerup", () => this.#toggleCards(this.#draggedCards()));
+    this.addEventListener("pointercancel", () => this.#toggleCards([]));
+    this.addEventListener("keydown", (event) => this.#onKeyDown(event));
     this.addEventListener("click", (event) => {
-      // A keyboard's click has no pointer before it.
+      // A click from the keyboard has no pointer events before it.
       const card = this.#cards[this.#indexOf(event.target)];
-      if (card && event.detail === 0 && !event.pointerType) this.#finish([card]);
+      if (card && event.detail === 0 && !event.pointerType) this.#toggleCards([card]);
     });
   }
 
@@ -45,63 +45,63 @@ export class CardHand extends HTMLElement {
 
   set selection(cards) {
     this.#selected = new Set(cards);
-    this.#mark();
+    this.#updateAttributes();
   }
 
   /**
    * @param {string[]} cards from left to right
    * @param {string | null} wildRank
    */
-  hold(cards, wildRank) {
+  setCards(cards, wildRank) {
     this.#wildRank = wildRank;
     this.#cards = cards;
     this.#selected = new Set(this.selection);
-    this.#draw();
+    this.#render();
   }
 
-  deal() {
+  animateDeal() {
     this.selection = [];
     this.toggleAttribute("data-dealing", true);
-    setTimeout(() => this.removeAttribute("data-dealing"), DEALING_MS);
+    setTimeout(() => this.removeAttribute("data-dealing"), DEAL_ANIMATION_MS);
   }
 
   /** @param {KeyboardEvent} event */
-  #press(event) {
+  #onKeyDown(event) {
     const at = this.#indexOf(event.target);
     /** @type {Record<string, number>} */
     const moves = { ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: -1 };
     const to = moves[event.key];
     if (to !== undefined) {
-      this.#cursor = (to + this.#cards.length) % this.#cards.length;
-      this.#mark();
-      this.querySelectorAll("button")[this.#cursor]?.focus();
+      this.#focusIndex = (to + this.#cards.length) % this.#cards.length;
+      this.#updateAttributes();
+      this.querySelectorAll("button")[this.#focusIndex]?.focus();
     } else if (event.key === "Enter" && this.#selected.size) this.dispatchEvent(new Event("play"));
     else return;
     event.preventDefault();
   }
 
-  #draw() {
+  #render() {
     const cards = this.#cards;
-    const room = this.clientWidth - 2 * FINGER_PX;
-    const isLong = room < FINGER_PX * (cards.length - 1) && innerHeight > innerWidth;
+    const width = this.clientWidth - 2 * MIN_CARD_STRIP_PX;
+    const needsTwoRows = width < MIN_CARD_STRIP_PX * (cards.length - 1) && innerHeight > innerWidth;
     const half = Math.floor(cards.length / 2);
-    const rows = isLong ? [cards.slice(0, half), cards.slice(half)] : [cards];
+    const rows = needsTwoRows ? [cards.slice(0, half), cards.slice(half)] : [cards];
     /** @param {string} card */
     const button = (card) => html("button", { "data-card": card }, drawCard(card, this.#wildRank));
-    redraw(this, [rows, this.#wildRank], () =>
+    renderIfChanged(this, [rows, this.#wildRank], () =>
       rows.map((row) => html("div", { class: "row" }, ...row.map(button))),
     );
-    this.#mark();
+    this.#updateAttributes();
   }
 
-  #mark() {
-    const swept = this.#swept();
+  #updateAttributes() {
+    const dragged = this.#draggedCards();
     for (const [index, button] of this.querySelectorAll("button").entries()) {
-      button.tabIndex = index === Math.min(this.#cursor, this.#cards.length - 1) ? 0 : -1;
-      button.style.setProperty("--index", String(index));
+      button.tabIndex = index === Math.min(this.#focusIndex, this.#cards.length - 1) ? 0 : -1;
+      button.style.setProperty("--card-index", String(index));
       const card = button.dataset.card ?? "";
       button.setAttribute("aria-pressed", String(this.#selected.has(card)));
-      button.toggleAttribute("data-swept", swept.includes(card));
+      button.toggleAttribute("data-dragged-over", dragged.includes(card));
     }
   }
 
@@ -112,35 +112,35 @@ export class CardHand extends HTMLElement {
   }
 
   /** @param {PointerEvent} event */
-  #begin(event) {
+  #startDrag(event) {
     const index = this.#indexOf(event.target);
     if (index < 0 || event.button !== 0) return;
     this.setPointerCapture(event.pointerId);
-    this.#sweep = { from: index, to: index };
-    this.#mark();
+    this.#drag = { from: index, to: index };
+    this.#updateAttributes();
   }
 
   /** @param {PointerEvent} event */
-  #extend(event) {
-    if (!this.#sweep) return;
+  #extendDrag(event) {
+    if (!this.#drag) return;
     const index = this.#indexOf(document.elementFromPoint(event.clientX, event.clientY));
-    if (index >= 0) this.#sweep.to = index;
-    this.#mark();
+    if (index >= 0) this.#drag.to = index;
+    this.#updateAttributes();
   }
 
-  #swept() {
-    if (!this.#sweep) return [];
-    const { from, to } = this.#sweep;
+  #draggedCards() {
+    if (!this.#drag) return [];
+    const { from, to } = this.#drag;
     return this.#cards.slice(Math.min(from, to), Math.max(from, to) + 1);
   }
 
   /** @param {string[]} cards */
-  #finish(cards) {
-    this.#sweep = null;
+  #toggleCards(cards) {
+    this.#drag = null;
     for (const card of this.#selected.size ? cards : this.refine(cards)) {
       if (!this.#selected.delete(card)) this.#selected.add(card);
     }
-    this.#mark();
+    this.#updateAttributes();
     if (cards.length) this.dispatchEvent(new Event("change"));
   }
 }

@@ -3,11 +3,11 @@
 const PRIMES = Array.from({ length: 310 }, (_, index) => index + 2).filter((number, at, all) =>
   all.slice(0, at).every((smaller) => number % smaller),
 );
-const FIRST_HASH = PRIMES.slice(0, 8).map((prime) => fractionOfRoot(prime, 2n));
+const INITIAL_HASH = PRIMES.slice(0, 8).map((prime) => fractionOfRoot(prime, 2n));
 const ROUND_CONSTANTS = PRIMES.map((prime) => fractionOfRoot(prime, 3n));
 
 /**
- * The first 32 bits after the point. In whole numbers, as browsers round `Math.cbrt` as they like.
+ * Return the first 32 fractional bits of a root. Uses integers, as `Math.cbrt` varies by browser.
  * @param {number} prime
  * @param {bigint} degree
  */
@@ -63,7 +63,7 @@ export function sha256(text) {
   padded.set(bytes);
   padded[bytes.length] = 0x80;
   new DataView(padded.buffer).setUint32(padded.length - 4, 8 * bytes.length);
-  let hash = FIRST_HASH;
+  let hash = INITIAL_HASH;
   for (let at = 0; at < padded.length; at += 64) {
     hash = compress(hash, new DataView(padded.buffer, at));
   }

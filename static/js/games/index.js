@@ -1,11 +1,11 @@
 /** The games that this client can draw. */
 
-import { gettext } from "../words.js";
+import { gettext } from "../text.js";
 
 /**
  * @typedef {object} Module
  * @property {import("../table/types.js").Game} game
- * @property {import("../boards/board.js").Style} [style] if the game has a lesson
+ * @property {import("../boards/board.js").StoneTableOptions} [boardOptions] only if the game has a lesson
  */
 
 /** @type {Record<string, { title: string, load: () => Promise<Module> }>} */

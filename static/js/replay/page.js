@@ -1,176 +1,181 @@
-/** A replay: the table's own seats and board, shown the server's views one move at a time. */
+/** The replay page: steps through a match with the table page's seats and board. */
 
-import { find, html, redraw, setChildren } from "../dom.js";
+import { find, html, renderIfChanged, setChildren, tag } from "../dom.js";
 import { GAMES } from "../games/index.js";
-import { nameOf } from "../people.js";
-import { bindSwitches, onPreference } from "../preferences.js";
-import { playEffect } from "../sound/effects.js";
-import { closeOnBackdrop, dialog } from "../table/dialogs.js";
-import { enableCopying } from "../table/invitation.js";
-import { levelMenu } from "../table/levels.js";
-import { placeOf } from "../table/places.js";
-import { verdictOf } from "../table/result.js";
-import { TableSeats } from "../table/seats.js";
-import { gettext } from "../words.js";
-import { matchAt, recordAt, stateAround } from "./script.js";
-import { ReplayTransport } from "./transport.js";
+import { createLevelSelect, displayName } from "../players.js";
+import { onPreferenceChange } from "../preferences.js";
+import { playEffect } from "../sound.js";
+import { getDialog, setUpDialogs } from "../table/dialogs.js";
+import { resultHeadline } from "../table/result.js";
+import { seatPosition, TableSeats } from "../table/seats.js";
+import { gettext } from "../text.js";
+import { ReplayControls } from "./controls.js";
+import { buildState, matchAt, recordAt } from "./data.js";
 
-/** @type {import("../table/types.js").Sender} */
-const NOWHERE = { moving: null, move() {}, send: () => false };
+/** @type {import("../table/types.js").MoveSender} */
+const NO_CONNECTION = { pendingMove: null, move() {}, send: () => false };
 
-class Replay {
-  #script;
+class ReplayPage {
+  #data;
   #game;
   #board;
-  #felt = find(document, ".felt", HTMLElement);
+  #playArea = find(document, ".play-area", HTMLElement);
   #seats = find(document, "table-seats", TableSeats);
   #hands = find(document, ".open-hands", HTMLElement);
   #caption = find(document, ".caption", HTMLElement);
-  #transport = find(document, "replay-transport", ReplayTransport);
+  #controls = find(document, "replay-controls", ReplayControls);
   #viewpoint = find(document, "[name=viewpoint]", HTMLSelectElement);
-  #ask = find(document, "[data-ask]", HTMLButtonElement);
-  #playOn = find(document, "[data-play-on]", HTMLButtonElement);
+  #suggestButton = find(document, "[data-suggest]", HTMLButtonElement);
+  #playOnButton = find(document, "[data-play-on]", HTMLButtonElement);
   /** The seat at the bottom. */
   #seat;
   #ply = 0;
-  #isAsking = false;
+  #isSuggesting = false;
 
   /**
-   * @param {import("./script.js").Script} script
+   * @param {import("./data.js").ReplayData} data
    * @param {import("../table/types.js").Game} game
    */
-  constructor(script, game) {
-    this.#script = script;
+  constructor(data, game) {
+    this.#data = data;
     this.#game = game;
-    this.#seat = script.seat;
-    this.#board = game.createBoard(NOWHERE);
-    this.#felt.dataset.showing = game.layout;
-    this.#felt.append(this.#board.element);
+    this.#seat = data.seat;
+    this.#board = game.createBoard(NO_CONNECTION);
+    this.#playArea.dataset.layout = game.layout;
+    this.#playArea.append(this.#board.element);
     // A click must not hand the arrow keys to the board or the hand. Tab still reaches them.
-    this.#felt.addEventListener("mousedown", (event) => event.preventDefault());
+    this.#playArea.addEventListener("mousedown", (event) => event.preventDefault());
     this.#viewpoint.append(
-      ...script.players.map((player, value) =>
-        html("option", { value }, gettext("As %(name)s saw it", { name: nameOf(player) })),
+      ...data.players.map((player, value) =>
+        html("option", { value }, gettext("As %(name)s saw it", { name: displayName(player) })),
       ),
     );
     this.#viewpoint.addEventListener("change", () => {
       if (this.#viewpoint.value) this.#seat = Number(this.#viewpoint.value);
-      this.#draw();
+      this.#render();
     });
-    this.#ask.addEventListener("click", () => this.#askComputer());
-    this.#playOn.addEventListener("click", () => this.#offerToPlayOn());
-    this.#transport.addEventListener("seek", () => this.#advance());
-    this.#wireDialogs();
-    onPreference(() => this.#draw());
-    this.#transport.start(script.record.moves.length);
+    this.#suggestButton.addEventListener("click", () => this.#suggestMove());
+    this.#playOnButton.addEventListener("click", () => this.#openPlayOnDialog());
+    this.#controls.addEventListener("seek", () => this.#onSeek());
+    this.#setUpDialogs();
+    onPreferenceChange(() => this.#render());
+    this.#controls.start(data.record.moves.length);
   }
 
-  #wireDialogs() {
-    const about = dialog("about");
-    document.querySelectorAll("dialog").forEach(closeOnBackdrop);
-    about.querySelectorAll(".sharing").forEach(enableCopying);
-    bindSwitches(about);
-    find(document, "[data-about]", HTMLElement).addEventListener("click", () => {
-      this.#transport.pause();
-      const link = find(about, ".sharing input", HTMLInputElement);
-      link.value = link.defaultValue + this.#transport.fragment;
-      about.showModal();
+  #setUpDialogs() {
+    const shareDialog = getDialog("share");
+    setUpDialogs();
+    find(document, "[data-share]", HTMLElement).addEventListener("click", () => {
+      this.#controls.pause();
+      const link = find(shareDialog, ".share-link input", HTMLInputElement);
+      link.value = link.defaultValue + this.#controls.fragment;
+      shareDialog.showModal();
     });
-    const level = levelMenu();
+    const level = createLevelSelect();
     level.name = "level";
-    find(dialog("play-on"), "[data-level]", HTMLElement).append(level);
+    find(getDialog("play-on"), "[data-level]", HTMLElement).append(level);
   }
 
   #match(ply = this.#ply, seat = this.#seat) {
-    return matchAt(this.#script, ply, seat);
+    return matchAt(this.#data, ply, seat);
   }
 
-  /** Without any ending, as whoever resigned or ran out of time still had a move to make. */
+  /** Return the match without its ending: a player who resigned or timed out still had a move. */
   #position() {
-    return matchAt({ ...this.#script, scores: null }, this.#ply, this.#seat);
+    return matchAt({ ...this.#data, scores: null }, this.#ply, this.#seat);
   }
 
-  #advance() {
-    const isNext = this.#transport.ply === this.#ply + 1;
-    this.#ply = this.#transport.ply;
-    this.#draw();
+  #onSeek() {
+    const isNext = this.#controls.ply === this.#ply + 1;
+    this.#ply = this.#controls.ply;
+    this.#render();
     const [earlier, match] = [this.#match(this.#ply - 1), this.#match()];
     const mover = match.players[earlier.turn ?? -1];
-    const news = mover && this.#game.recount(earlier, match);
-    if (news && isNext) playEffect(news.effect);
+    const summary = mover && this.#game.recount(earlier, match);
+    if (summary && isNext) playEffect(summary.effect);
     if (match.scores) {
-      const why = this.#game.explain(match, this.#script.stake);
-      this.#say(html("b", {}, verdictOf(match, this.#game)), html("span", {}, why));
+      const explanation = this.#game.explain(match, this.#data.stake);
+      this.#setCaption(
+        html("b", {}, resultHeadline(match, this.#game)),
+        html("span", {}, explanation),
+      );
     } else if (mover) {
-      const move = this.#script.record.moves[earlier.ply] ?? "";
-      this.#say(html("bdi", {}, nameOf(mover)), this.#board.describe(move, earlier.view));
-    } else this.#say(gettext("The match begins"));
+      const move = this.#data.record.moves[earlier.ply] ?? "";
+      this.#setCaption(
+        html("bdi", {}, displayName(mover)),
+        this.#board.describe(move, earlier.view),
+      );
+    } else this.#setCaption(gettext("The match begins"));
   }
 
-  #draw() {
+  #render() {
     const [game, match] = [this.#game, this.#match()];
-    // At a board there is nothing to hide, and a watcher's pointer places no stone.
-    const state = stateAround(this.#script, match, game.layout === "cards" ? this.#seat : null);
+    // A board game is shown as to a watcher: it hides nothing, and a watcher cannot place stones.
+    const state = buildState(this.#data, match, game.layout === "cards" ? this.#seat : null);
     this.#seats.show(state, match, game, () => {});
     this.#board.show(state, match);
-    this.#ask.disabled = this.#playOn.disabled = this.#position().turn === null;
+    this.#suggestButton.disabled = this.#playOnButton.disabled = this.#position().turn === null;
     const hands = match.players.map((_, seat) => this.#match(this.#ply, seat).view.hand);
-    const opened = { ...match, view: { ...match.view, hands } };
-    const isOpen = game.remains && !this.#viewpoint.value;
+    const withHands = { ...match, view: { ...match.view, hands } };
+    const showsAllHands = game.remains && !this.#viewpoint.value;
     this.#hands.dataset.seats = String(hands.length);
-    redraw(this.#hands, [isOpen, hands, this.#seat, match.view.wild], () =>
+    renderIfChanged(this.#hands, [showsAllHands, hands, this.#seat, match.view.wild], () =>
       match.players.map((player, seat) => {
-        const place = {
-          "data-place": placeOf(state, seat),
+        const attributes = {
+          "data-position": seatPosition(state, seat),
           role: "group",
-          "aria-label": nameOf(player),
+          "aria-label": displayName(player),
         };
-        return isOpen && seat !== this.#seat && html("div", place, game.remains?.(opened, seat));
+        return (
+          showsAllHands &&
+          seat !== this.#seat &&
+          html("div", attributes, game.remains?.(withHands, seat))
+        );
       }),
     );
   }
 
-  /** @param {import("../dom.js").Child[]} words */
-  #say(...words) {
-    setChildren(this.#caption, words);
+  /** @param {import("../dom.js").Child[]} children */
+  #setCaption(...children) {
+    setChildren(this.#caption, children);
   }
 
-  async #askComputer() {
+  async #suggestMove() {
     const match = this.#position();
     const player = match.players[match.turn ?? -1];
-    if (this.#isAsking || !player) return;
-    this.#transport.pause();
-    this.#say(gettext("The computer is thinking…"));
-    this.#isAsking = true;
-    const record = recordAt(this.#script, match.ply);
-    const { moves = [], plain, message } = await suggestionsFor(record);
-    this.#isAsking = false;
+    if (this.#isSuggesting || !player) return;
+    this.#controls.pause();
+    this.#setCaption(gettext("The computer is thinking…"));
+    this.#isSuggesting = true;
+    const record = recordAt(this.#data, match.ply);
+    const { moves = [], plain, message } = await fetchSuggestions(record);
+    this.#isSuggesting = false;
     if (match.ply !== this.#ply) return;
     const [best] = moves;
     if (!best) {
-      this.#say(message);
+      this.#setCaption(message);
       return;
     }
-    this.#say(
-      html("span", {}, gettext("Advice for %(name)s:", { name: nameOf(player) })),
+    this.#setCaption(
+      html("span", {}, gettext("Advice for %(name)s:", { name: displayName(player) })),
       html("b", { "data-suggested": best }, this.#board.describe(best, match.view)),
-      plain && html("span", { class: "tag" }, gettext("Basic play")),
+      plain && tag(gettext("Basic play")),
     );
-    // A board rings the point until the next move, but a hand would keep its cards lifted.
+    // A board clears the hint at the next move, but a hand would keep the cards selected.
     if (this.#game.layout === "cards") return;
-    this.#board.hear({ type: "hint", moves: [best], match: match.id, epoch: 0, ply: match.ply });
+    this.#board.receive({ type: "hint", moves: [best], match: match.id, epoch: 0, ply: match.ply });
   }
 
-  #offerToPlayOn() {
-    this.#transport.pause();
-    const [form, match] = [dialog("play-on"), this.#position()];
-    const mine = this.#game.layout === "cards" ? this.#seat : match.turn;
+  #openPlayOnDialog() {
+    this.#controls.pause();
+    const [form, match] = [getDialog("play-on"), this.#position()];
+    const defaultSeat = this.#game.layout === "cards" ? this.#seat : match.turn;
     const seats = match.players.map((player, value) =>
-      html("option", { value, selected: value === mine }, nameOf(player)),
+      html("option", { value, selected: value === defaultSeat }, displayName(player)),
     );
     find(form, "[name=seat]", HTMLSelectElement).replaceChildren(...seats);
     find(form, "[name=record]", HTMLInputElement).value = JSON.stringify(
-      recordAt(this.#script, match.ply),
+      recordAt(this.#data, match.ply),
     );
     form.showModal();
   }
@@ -180,12 +185,12 @@ class Replay {
  * @param {object} record
  * @returns {Promise<{ moves?: string[], plain?: boolean, message?: string }>}
  */
-function suggestionsFor(record) {
+function fetchSuggestions(record) {
   return fetch("/api/suggestions", { method: "POST", body: JSON.stringify({ record }) })
     .then((response) => response.json())
     .catch(() => ({ message: gettext("Not sent. Try again when the connection is back.") }));
 }
 
-/** @type {import("./script.js").Script} */
-const script = JSON.parse(find(document, "#replay", HTMLElement).textContent);
-GAMES[script.record.game]?.load().then(({ game }) => new Replay(script, game));
+/** @type {import("./data.js").ReplayData} */
+const data = JSON.parse(find(document, "#replay", HTMLElement).textContent);
+GAMES[data.record.game]?.load().then(({ game }) => new ReplayPage(data, game));

@@ -1,14 +1,14 @@
-/** `<table-chat>`: the lines, quick phrases and the unread mark. */
+/** `<table-chat>`: the messages, the quick phrases and the unread badge. */
 
-import { find, html, setChildren } from "../dom.js";
-import { marked } from "../people.js";
-import { onPreference } from "../preferences.js";
-import { gettext } from "../words.js";
+import { button, find, html, setChildren } from "../dom.js";
+import { withBotLabel } from "../players.js";
+import { onPreferenceChange } from "../preferences.js";
+import { gettext } from "../text.js";
 import { isMuted } from "./moderation.js";
 
-/** @typedef {import("./types.js").Chat} Chat */
+/** @typedef {import("./types.js").ChatFrame} ChatFrame */
 
-const LINES_KEPT = 200;
+const MAX_MESSAGES = 200;
 const PHRASES = [
   "👍",
   "😂",
@@ -20,37 +20,37 @@ const PHRASES = [
 ];
 
 export class TableChat extends HTMLElement {
-  #lines = find(this, ".lines", HTMLElement);
+  #log = find(this, ".messages", HTMLElement);
   #input = find(this, "input", HTMLInputElement);
   #toggle = find(document, "[data-chat]", HTMLButtonElement);
   #badge = find(this.#toggle, ".unread", HTMLElement);
-  /** @type {Chat[]} */
-  #heard = [];
+  /** @type {ChatFrame[]} */
+  #messages = [];
   #ownName = "";
-  /** @type {(line: Chat) => void} */
-  #moderate = () => {};
+  /** @type {(message: ChatFrame) => void} */
+  #openModeration = () => {};
   #unread = 0;
   #unconfirmed = "";
 
   /**
-   * @param {import("./line.js").Line} line
+   * @param {import("./connection.js").TableConnection} connection
    * @param {string} ownName
-   * @param {(line: Chat) => void} moderate
+   * @param {(message: ChatFrame) => void} openModeration
    */
-  start(line, ownName, moderate) {
+  start(connection, ownName, openModeration) {
     this.#ownName = ownName;
-    this.#moderate = moderate;
-    onPreference(() =>
+    this.#openModeration = openModeration;
+    onPreferenceChange(() =>
       setChildren(
-        this.#lines,
-        this.#heard.map((heard) => this.#draw(heard)),
+        this.#log,
+        this.#messages.map((message) => this.#createMessage(message)),
       ),
     );
     /** @param {string} text */
-    const say = (text) => line.send({ type: "chat", text });
+    const send = (text) => connection.send({ type: "chat", text });
     setChildren(
       find(this, ".phrases", HTMLElement),
-      PHRASES.map((phrase) => html("button", { click: () => say(phrase) }, phrase)),
+      PHRASES.map((phrase) => button(phrase, () => send(phrase))),
     );
     this.#toggle.addEventListener("click", () => this.#setOpen(!this.hasAttribute("data-open")));
     this.#input.addEventListener("keydown", (event) => {
@@ -66,56 +66,56 @@ export class TableChat extends HTMLElement {
     });
     this.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#input.value.trim() && say(this.#input.value)) {
+      if (this.#input.value.trim() && send(this.#input.value)) {
         this.#unconfirmed = this.#input.value;
         this.#input.value = "";
       }
     });
   }
 
-  /** @param {import("./types.js").Chat} line */
-  add(line) {
-    // Recent lines come again after each reconnection.
-    if (line.id <= (this.#heard[this.#heard.length - 1]?.id ?? 0)) return;
-    this.#heard = [...this.#heard, line].slice(-LINES_KEPT);
-    if (line.text === this.#unconfirmed.trim()) this.#unconfirmed = "";
-    const lines = this.#lines;
-    const atEnd = lines.scrollTop + lines.clientHeight > lines.scrollHeight - 40;
-    lines.append(this.#draw(line));
-    if (lines.childElementCount > LINES_KEPT) lines.firstElementChild?.remove();
-    if (atEnd) lines.scrollTop = lines.scrollHeight;
-    const isNews = !line.earlier && !isMuted(line.name);
-    if (isNews && this.offsetParent === null) this.#setUnread(this.#unread + 1);
+  /** @param {import("./types.js").ChatFrame} message */
+  add(message) {
+    // The server sends recent messages again after each reconnection.
+    if (message.id <= (this.#messages[this.#messages.length - 1]?.id ?? 0)) return;
+    this.#messages = [...this.#messages, message].slice(-MAX_MESSAGES);
+    if (message.text === this.#unconfirmed.trim()) this.#unconfirmed = "";
+    const log = this.#log;
+    const atEnd = log.scrollTop + log.clientHeight > log.scrollHeight - 40;
+    log.append(this.#createMessage(message));
+    if (log.childElementCount > MAX_MESSAGES) log.firstElementChild?.remove();
+    if (atEnd) log.scrollTop = log.scrollHeight;
+    const isNew = !message.earlier && !isMuted(message.name);
+    if (isNew && this.offsetParent === null) this.#setUnread(this.#unread + 1);
   }
 
-  /** @param {Chat} line */
-  #draw(line) {
-    const name = html("bdi", {}, marked(line.name, line.program));
-    const menu = { title: gettext("Mute or report"), click: () => this.#moderate(line) };
+  /** @param {ChatFrame} message */
+  #createMessage(message) {
+    const name = html("bdi", {}, withBotLabel(message.name, message.program));
+    const menu = { title: gettext("Mute or report"), click: () => this.#openModeration(message) };
     return html(
       "p",
       {},
-      line.name === this.#ownName
-        ? html("span", { class: "speaker" }, name)
-        : html("button", { class: "link speaker", ...menu }, name),
-      isMuted(line.name) ? html("i", {}, gettext("(muted)")) : html("bdi", {}, line.text),
+      message.name === this.#ownName
+        ? html("span", { class: "sender" }, name)
+        : html("button", { class: "link sender", ...menu }, name),
+      isMuted(message.name) ? html("i", {}, gettext("(muted)")) : html("bdi", {}, message.text),
     );
   }
 
   /**
-   * Keep an announcement above the lines.
+   * Pin an announcement above the messages.
    * @param {string} text
-   * @returns {boolean} whether it is new here
+   * @returns {boolean} false if it was pinned already
    */
   pin(text) {
     const pinned = [...this.querySelectorAll(".pinned")];
     if (pinned.some((node) => node.textContent === text)) return false;
-    this.#lines.before(html("p", { class: "pinned" }, text));
+    this.#log.before(html("p", { class: "pinned" }, text));
     return true;
   }
 
-  /** Put a refused line back, so that nobody has to type it again. */
-  restore() {
+  /** Put a rejected message back into the input, so that it need not be typed again. */
+  restoreDraft() {
     this.#input.value ||= this.#unconfirmed;
     this.#unconfirmed = "";
   }
@@ -123,9 +123,9 @@ export class TableChat extends HTMLElement {
   /** @param {boolean} open */
   #setOpen(open) {
     this.toggleAttribute("data-open", open);
-    this.closest("tea-room")?.toggleAttribute("data-chatting", open);
+    this.closest("table-page")?.toggleAttribute("data-chat-open", open);
     this.#toggle.setAttribute("aria-expanded", String(open));
-    this.#lines.scrollTop = this.#lines.scrollHeight;
+    this.#log.scrollTop = this.#log.scrollHeight;
     this.#setUnread(0);
   }
 

@@ -1,12 +1,12 @@
 /** `<turn-clock>`: counts down. The server alone decides when time is up. */
 
-import { minutesAndSeconds } from "../words.js";
+import { formatDuration } from "../text.js";
 
 const URGENT_SECONDS = 6;
 
 export class TurnClock extends HTMLElement {
   #endsAt = 0;
-  #allowed = 1;
+  #totalSeconds = 1;
   #timer = 0;
   #isRunning = false;
 
@@ -20,12 +20,12 @@ export class TurnClock extends HTMLElement {
   }
 
   /**
-   * @param {number} left
-   * @param {number} allowed
+   * @param {number} secondsLeft
+   * @param {number} totalSeconds
    */
-  start(left, allowed) {
-    this.#endsAt = performance.now() + 1000 * left;
-    this.#allowed = allowed;
+  start(secondsLeft, totalSeconds) {
+    this.#endsAt = performance.now() + 1000 * secondsLeft;
+    this.#totalSeconds = totalSeconds;
     this.#isRunning = true;
     this.#tick();
   }
@@ -36,11 +36,12 @@ export class TurnClock extends HTMLElement {
 
   #tick() {
     if (!this.#isRunning) return;
-    const left = Math.max(0, this.#endsAt - performance.now()) / 1000;
-    this.textContent = left > 99 ? minutesAndSeconds(left) : String(Math.ceil(left));
-    this.toggleAttribute("data-long", left > 99);
-    this.style.setProperty("--share", String(left / this.#allowed));
-    this.toggleAttribute("data-urgent", left < URGENT_SECONDS);
+    const secondsLeft = Math.max(0, this.#endsAt - performance.now()) / 1000;
+    this.textContent =
+      secondsLeft > 99 ? formatDuration(secondsLeft) : String(Math.ceil(secondsLeft));
+    this.toggleAttribute("data-long", secondsLeft > 99);
+    this.style.setProperty("--time-fraction", String(secondsLeft / this.#totalSeconds));
+    this.toggleAttribute("data-urgent", secondsLeft < URGENT_SECONDS);
   }
 }
 

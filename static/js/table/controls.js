@@ -1,67 +1,57 @@
 /** `<table-controls>`: the buttons between matches. */
 
-import { html, redraw } from "../dom.js";
-import { nameOf } from "../people.js";
-import { QuickSeat } from "../quick/seat.js";
-import { gettext } from "../words.js";
-import { levelMenu } from "./levels.js";
+import { button, html, renderIfChanged } from "../dom.js";
+import { createLevelSelect, displayName } from "../players.js";
+import { QuickMatchControls } from "../quick_match/controls.js";
+import { gettext } from "../text.js";
 
 export class TableControls extends HTMLElement {
-  /** @type {QuickSeat | undefined} */
-  #quick;
-  #level = levelMenu();
-  #awaited = html("span", { class: "awaited", role: "status" });
+  /** @type {QuickMatchControls | undefined} */
+  #quickMatch;
+  #levelSelect = createLevelSelect();
+  #waitingFor = html("span", { class: "waiting-for", role: "status" });
 
   /**
    * @param {import("./types.js").State} state
-   * @param {import("./line.js").Line} line
+   * @param {import("./connection.js").TableConnection} connection
    */
-  show(state, line) {
-    if (state.table.quick) this.#quick ??= new QuickSeat(this, line, state);
-    if (this.#quick?.show(state)) return;
+  show(state, connection) {
+    if (state.table.quick) this.#quickMatch ??= new QuickMatchControls(this, connection, state);
+    if (this.#quickMatch?.show(state)) return;
     const me = state.seat === null ? null : state.seats[state.seat];
-    const hasRoom = state.seats.includes(null);
-    /**
-     * @param {string} label
-     * @param {string} type
-     */
-    const command = (label, type) => html("button", { click: () => line.send({ type }) }, label);
-    const addBot = () => line.send({ type: "add_bot", level: this.#level.value });
-    // Changed in place, as redrawing the buttons would swallow a tap on one.
-    this.#awaited.textContent = awaitedText(state);
-    redraw(this, [me?.ready, hasRoom, state.creator, state.phase], () => [
-      this.#awaited,
+    const hasFreeSeat = state.seats.includes(null);
+    const addComputer = () => connection.send({ type: "add_bot", level: this.#levelSelect.value });
+    const readyLabel = state.phase === "finished" ? gettext("Play again") : gettext("I am ready");
+    // Updated in place, because rendering the buttons again would swallow a tap on one.
+    this.#waitingFor.textContent = waitingText(state);
+    renderIfChanged(this, [me?.ready, hasFreeSeat, state.creator, state.phase], () => [
+      this.#waitingFor,
       state.creator &&
-        hasRoom &&
+        hasFreeSeat &&
         html(
           "span",
-          { class: "joined" },
-          this.#level,
-          html("button", { click: addBot }, gettext("Add a computer")),
+          { class: "button-group" },
+          this.#levelSelect,
+          button(gettext("Add a computer"), addComputer),
         ),
-      me && !me.ready && command(gettext("Stand up"), "stand"),
-      !me && hasRoom && command(gettext("Sit down"), "sit"),
-      !me && !hasRoom && html("span", {}, gettext("You are watching.")),
-      me?.ready && html("button", { click: () => line.ready(false) }, gettext("Cancel ready")),
-      me?.ready === false &&
-        html(
-          "button",
-          { class: "primary", click: () => line.ready(true) },
-          state.phase === "finished" ? gettext("Play again") : gettext("I am ready"),
-        ),
+      me && !me.ready && button(gettext("Stand up"), () => connection.send({ type: "stand" })),
+      !me && hasFreeSeat && button(gettext("Sit down"), () => connection.send({ type: "sit" })),
+      !me && !hasFreeSeat && html("span", {}, gettext("You are watching.")),
+      me?.ready && button(gettext("Cancel ready"), () => connection.ready(false)),
+      me?.ready === false && button(readyLabel, () => connection.ready(true), { class: "primary" }),
     ]);
   }
 }
 
 /**
- * Whom the table waits for, unless that is plain from the reader's own button.
+ * Say whom the table is waiting for. A user who is not ready is only warned about their own seat.
  * @param {import("./types.js").State} state
  */
-function awaitedText({ seat, seats, waiting_for: awaited = [] }) {
+function waitingText({ seat, seats, waiting_for: awaited = [] }) {
   const me = seats[seat ?? -1];
   if (me && !me.ready) return me.freed_in ? gettext("Get ready to keep your seat") : "";
-  const names = seats.flatMap((sitter, at) =>
-    sitter && at !== seat && awaited.includes(at) ? nameOf(sitter) : [],
+  const names = seats.flatMap((player, at) =>
+    player && at !== seat && awaited.includes(at) ? displayName(player) : [],
   );
   return names.length ? gettext("Waiting for %(names)s", { names: names.join(", ") }) : "";
 }

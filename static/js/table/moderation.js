@@ -1,11 +1,11 @@
-/** Muting a speaker in this browser, blocking them, and reporting a line to the admins. */
+/** The chat's moderation dialog: mute a sender in this browser, block them, or report a message. */
 
-import { find } from "../dom.js";
-import { prefer, preferences } from "../preferences.js";
-import { gettext } from "../words.js";
-import { dialog, onChoice } from "./dialogs.js";
+import { csrfHeaders, find } from "../dom.js";
+import { preferences, setPreferences } from "../preferences.js";
+import { gettext } from "../text.js";
+import { getDialog, onDialogButton } from "./dialogs.js";
 
-/** @typedef {import("./types.js").Chat} Chat */
+/** @typedef {import("./types.js").ChatFrame} ChatFrame */
 
 /** @param {string} name */
 export function isMuted(name) {
@@ -14,50 +14,49 @@ export function isMuted(name) {
 
 /**
  * @param {string} code
- * @param {(text: string) => void} flash
- * @returns {(line: Chat) => void} opens the choice for a line
+ * @param {(text: string) => void} showToast
+ * @returns {(message: ChatFrame) => void} opens the dialog for a message
  */
-export function offerModeration(code, flash) {
-  const sheet = dialog("speaker");
-  /** @type {Chat} */
-  let about;
-  onChoice("speaker", "mute", () => {
-    const others = preferences.muted.filter((name) => name !== about.name);
-    prefer({ muted: isMuted(about.name) ? others : [...others, about.name] });
+export function setUpModeration(code, showToast) {
+  const dialog = getDialog("moderation");
+  /** @type {ChatFrame} */
+  let target;
+  onDialogButton("moderation", "mute", () => {
+    const others = preferences.muted.filter((name) => name !== target.name);
+    setPreferences({ muted: isMuted(target.name) ? others : [...others, target.name] });
   });
-  onChoice("speaker", "block", async () => {
-    const done = gettext("Blocked. You can undo that in your profile's settings.");
-    flash(await post("/api/me/blocks", { name: about.name }, done));
+  onDialogButton("moderation", "block", async () => {
+    const successText = gettext("Blocked. You can undo that in your profile's settings.");
+    showToast(await post("/api/me/blocks", { name: target.name }, successText));
   });
-  onChoice("speaker", "report", async () => {
-    const done = gettext("Thank you. An admin will look at it.");
-    flash(await post(`/api/tables/${code}/reports`, { line: about.id }, done));
+  onDialogButton("moderation", "report", async () => {
+    const successText = gettext("Thank you. An admin will look at it.");
+    showToast(await post(`/api/tables/${code}/reports`, { line: target.id }, successText));
   });
-  return (line) => {
-    about = line;
-    find(sheet, "h2", HTMLElement).textContent = line.name;
-    find(sheet, "p", HTMLElement).textContent = line.text;
-    const mute = find(sheet, "[value=mute]", HTMLElement);
-    mute.textContent = isMuted(line.name) ? gettext("Unmute") : gettext("Mute");
-    sheet.showModal();
+  return (message) => {
+    target = message;
+    find(dialog, "h2", HTMLElement).textContent = message.name;
+    find(dialog, "p", HTMLElement).textContent = message.text;
+    const mute = find(dialog, "[value=mute]", HTMLElement);
+    mute.textContent = isMuted(message.name) ? gettext("Unmute") : gettext("Mute");
+    dialog.showModal();
   };
 }
 
 /**
  * @param {string} path
  * @param {object} body
- * @param {string} done
+ * @param {string} successText
  * @returns {Promise<string>} what to tell the player
  */
-async function post(path, body, done) {
-  const token = find(document, "[name=csrfmiddlewaretoken]", HTMLInputElement).value;
+async function post(path, body, successText) {
   try {
-    const answer = await fetch(path, {
+    const response = await fetch(path, {
       method: "POST",
-      headers: { "X-CSRFToken": token },
+      headers: csrfHeaders(),
       body: JSON.stringify(body),
     });
-    return answer.ok ? done : (await answer.json()).message;
+    return response.ok ? successText : (await response.json()).message;
   } catch {
     return gettext("Not sent. Try again when the connection is back.");
   }

@@ -1,9 +1,8 @@
-/** `<result-sheet>`: who won, why that much, and what everyone had left. */
+/** `<result-sheet>`: who won, how the score came about, and what everyone had left. */
 
-import { dealCheck } from "../deals/outcome.js";
-import { html, redraw } from "../dom.js";
-import { avatarOf, marked, nameOf } from "../people.js";
-import { gettext, signed } from "../words.js";
+import { html, renderIfChanged } from "../dom.js";
+import { createAvatar, displayName, withBotLabel } from "../players.js";
+import { formatSigned, gettext } from "../text.js";
 
 /**
  * @typedef {object} Settlement
@@ -11,79 +10,107 @@ import { gettext, signed } from "../words.js";
  * @property {{ message: string, amount: number }[]} entries
  */
 
+/** @type {Record<string, [string, string]>} */
+const DEAL_CHECK_LABELS = {
+  passed: ["passed", gettext("✓ Deal checked")],
+  secret: ["failed", gettext("Deal check FAILED: wrong secret")],
+  nonce: ["failed", gettext("Deal check FAILED: wrong number")],
+  cards: ["failed", gettext("Deal check FAILED: wrong cards")],
+  garbled: ["failed", gettext("Deal check FAILED: broken proof")],
+  missed: ["unchecked", gettext("Deal not checked: you came late")],
+  replaced: ["unchecked", gettext("Deal not checked: another device?")],
+  absent: ["unchecked", gettext("Deal not checked by this browser")],
+  offline: ["unchecked", gettext("Deal not checked: try a reload")],
+};
+
+/** @param {Promise<string>} pendingResult */
+function createDealCheck(pendingResult) {
+  const link = html("a", { href: "/deals/", target: "_blank" }, gettext("Checking the deal…"));
+  pendingResult.then((result) => {
+    [link.dataset.deal, link.textContent = ""] = DEAL_CHECK_LABELS[result] ?? [];
+  });
+  return html("span", { role: "status" }, link);
+}
+
 export class ResultSheet extends HTMLElement {
-  #settled = "";
+  #settlementMatchId = "";
 
   /**
    * @param {import("./types.js").State} state
    * @param {import("./types.js").Match} match
    * @param {import("./types.js").Game} game
-   * @param {import("../deals/witness.js").Witness} witness
+   * @param {import("../deals/verifier.js").DealVerifier} verifier
    */
-  show(state, match, game, witness) {
+  show(state, match, game, verifier) {
     const { stake } = state.table;
-    redraw(this, match.id, () => [
-      html("h2", {}, verdictOf(match, game)),
+    renderIfChanged(this, match.id, () => [
+      html("h2", {}, resultHeadline(match, game)),
       html("p", {}, game.explain(match, stake)),
       ...match.players.map((player, seat) => {
         const score = match.scores?.[seat] ?? 0;
         return html(
           "div",
-          { class: "outcome" },
-          avatarOf(player),
+          { class: "result-row" },
+          createAvatar(player),
           html(
             "div",
             {},
-            html("bdi", {}, marked(nameOf(player), player.program)),
+            html("bdi", {}, withBotLabel(displayName(player), player.program)),
             ...game.tags(match, seat),
             game.remains?.(match, seat),
           ),
-          html("span", { class: `figure ${score < 0 ? "loss" : "gain"}` }, figureOf(score, stake)),
+          html(
+            "span",
+            { class: `numeric ${score < 0 ? "loss" : "gain"}` },
+            formatScore(score, stake),
+          ),
         );
       }),
       html(
         "div",
-        { class: "afterwards" },
-        game.dealing && dealCheck(match, game.dealing, witness.pledgeFor(match)),
-        // In a tab of its own, as leaving the page would give up the seat.
+        { class: "result-links" },
+        game.dealing && createDealCheck(verifier.verify(match, game.dealing)),
+        // In a new tab, because leaving the page would give up the seat.
         html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
       ),
     ]);
-    if (this.#settled !== match.id) {
-      this.#settled = match.id;
+    if (this.#settlementMatchId !== match.id) {
+      this.#settlementMatchId = match.id;
       this.#showSettlement(match).catch(() => {
-        this.#settled = "";
+        this.#settlementMatchId = "";
       });
     }
   }
 
   /**
-   * Ratings and rewards are worked out as a match is stored, so they are not in its frames.
+   * Fetch and show rating changes and rewards, which the socket's frames do not carry.
    * @param {import("./types.js").Match} match
    */
   async #showSettlement(match) {
     /** @type {Settlement} */
     const settlement = await (await fetch(`/api/matches/${match.id}/results`)).json();
-    if (this.#settled !== match.id) return;
-    const figures = this.querySelectorAll(".outcome > .figure");
+    if (this.#settlementMatchId !== match.id) return;
+    const scores = this.querySelectorAll(".result-row > .numeric");
     settlement.results.forEach(({ rating, rating_change: change, provisional }, seat) => {
       if (rating === null) return;
-      const rated = `${rating}${provisional ? "?" : ""} (${signed(change)})`;
+      const rated = `${rating}${provisional ? "?" : ""} (${formatSigned(change)})`;
       const title = provisional ? gettext("Provisional") : gettext("Rating");
-      figures[seat]?.append(html("small", { title }, rated));
+      scores[seat]?.append(html("small", { title }, rated));
     });
-    const notes = settlement.entries.map(({ message, amount }) => `${message} ${signed(amount)}`);
-    if (notes.length) this.append(html("small", { class: "extras-earned" }, notes.join(" · ")));
+    const notes = settlement.entries.map(
+      ({ message, amount }) => `${message} ${formatSigned(amount)}`,
+    );
+    if (notes.length) this.append(html("small", { class: "rewards" }, notes.join(" · ")));
   }
 }
 
 /**
- * Without a stake no points move, so nothing on the sheet may look like them.
+ * Return the points won or lost. Without a stake there are none, so return a word instead.
  * @param {number} score
  * @param {number} stake
  */
-function figureOf(score, stake) {
-  if (stake) return signed(score * stake);
+function formatScore(score, stake) {
+  if (stake) return formatSigned(score * stake);
   if (score === 0) return "";
   return score > 0 ? gettext("Won") : gettext("Lost");
 }
@@ -92,12 +119,12 @@ function figureOf(score, stake) {
  * @param {import("./types.js").Match} match
  * @param {import("./types.js").Game} game
  */
-export function verdictOf(match, game) {
+export function resultHeadline(match, game) {
   if (match.ending?.kind === "abandoned") return gettext("The match is void");
   const best = Math.max(...(match.scores ?? []));
   const winner = best > 0 && match.players[match.scores?.indexOf(best) ?? 0];
   if (!winner) return gettext("A draw");
-  return game.verdict?.(match) ?? gettext("%(name)s wins", { name: nameOf(winner) });
+  return game.verdict?.(match) ?? gettext("%(name)s wins", { name: displayName(winner) });
 }
 
 customElements.define("result-sheet", ResultSheet);

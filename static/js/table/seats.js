@@ -1,14 +1,11 @@
-/** `<table-seats>`: who sits where, and how they are doing. */
+/** `<table-seats>`: each seat's avatar, name, tags, clock and chat bubble. */
 
-import { html, redraw } from "../dom.js";
-import { avatarOf, nameOf } from "../people.js";
-import { gettext, minutesAndSeconds, signed } from "../words.js";
+import { html, renderIfChanged, tag } from "../dom.js";
+import { createAvatar, displayName, LEVEL_NAMES } from "../players.js";
+import { formatDuration, formatSigned, gettext } from "../text.js";
 import { TurnClock } from "./clock.js";
-import { levelNames } from "./levels.js";
-import { placeOf } from "./places.js";
 
 /** @typedef {import("./types.js").State} State */
-/** @typedef {import("./types.js").Game} Game */
 
 const BUBBLE_MS = 4000;
 
@@ -20,150 +17,163 @@ export class TableSeats extends HTMLElement {
 
   /**
    * @param {State} state
-   * @param {import("./types.js").Match | null} match the one on the cloth
-   * @param {Game} game
+   * @param {import("./types.js").Match | null} match the match on display
+   * @param {import("./types.js").Game} game
    * @param {(seat: number) => void} remove
    */
   show(state, match, game, remove) {
-    // A frame's times count from its arrival, however often it is drawn.
+    // A frame's times count from its arrival, so only a new frame restarts the clocks.
     const isNew = state !== this.#state;
     this.#state = state;
-    redraw(this, state.seats.length, () => state.seats.map(emptySeat));
-    state.seats.forEach((sitter, seat) => {
+    renderIfChanged(this, state.seats.length, () => state.seats.map(createSeat));
+    state.seats.forEach((player, seat) => {
       const node = /** @type {HTMLElement} */ (this.children[seat]);
-      const [portrait, who, aside] = node.children;
-      if (!portrait || !who || !aside) return;
+      const [avatar, label, extra] = node.children;
+      if (!avatar || !label || !extra) return;
       const onTurn = match?.turn === seat;
       const removable =
         state.creator &&
         !match &&
-        sitter !== null &&
+        player !== null &&
         seat !== state.seat &&
         !state.table.one_screen;
-      const banked = onTurn ? undefined : match?.clocks?.[seat];
-      node.dataset.place = placeOf(state, seat);
+      const timeBank = onTurn ? undefined : match?.clocks?.[seat];
+      node.dataset.position = seatPosition(state, seat);
       node.toggleAttribute("data-turn", onTurn);
-      node.toggleAttribute("data-offline", sitter?.online === false);
-      redraw(portrait, [sitter?.avatar, !sitter], () => [avatarOf(sitter)]);
-      who.replaceChildren(
-        html("bdi", {}, sitter ? nameOf(sitter) : gettext("Empty seat")),
+      node.toggleAttribute("data-offline", player?.online === false);
+      renderIfChanged(avatar, [player?.avatar, !player], () => [createAvatar(player)]);
+      label.replaceChildren(
+        html("bdi", {}, player ? displayName(player) : gettext("Empty seat")),
         html(
           "div",
           { class: "tags" },
           ...(match ? game.tags(match, seat) : []),
-          banked !== undefined && html("span", { class: "tag" }, minutesAndSeconds(banked)),
-          !match &&
-            isHoldingUp(state, seat) &&
-            html("span", { class: "tag" }, gettext("Not ready")),
-          ...(sitter ? tagsOf(sitter, match !== null, state.table.stake) : []),
+          timeBank !== undefined && tag(formatDuration(timeBank)),
+          !match && isAwaited(state, seat) && tag(gettext("Not ready")),
+          ...(player ? createTags(player, match !== null, state.table.stake) : []),
         ),
       );
-      redraw(aside, [match?.id, match?.ply, removable && sitter.name], () => [
+      renderIfChanged(extra, [match?.id, match?.ply, removable && player.name], () => [
         match && game.holding?.(match, seat),
-        removable && removeButton(sitter, () => remove(seat)),
+        removable && createRemoveButton(player, () => remove(seat)),
       ]);
-      if (isNew) this.#setClock(state, seat, portrait);
+      if (isNew) this.#setClock(state, seat, avatar);
     });
   }
 
-  /** Until the next frame. The server gives back the time for which it is down. */
+  /** Freeze the clocks until the next frame. The server refunds the time for which it was down. */
   stopClocks() {
     for (const clock of this.#clocks) clock.stop();
   }
 
   /**
-   * Count down a seat's turn or, between matches, the time until it is given to someone else.
+   * Count down the seat's turn or, between matches, the time until the seat is freed.
    * @param {State} state
    * @param {number} seat
-   * @param {Element} portrait
+   * @param {Element} avatar
    */
-  #setClock({ seats, match, table }, seat, portrait) {
+  #setClock({ seats, match, table }, seat, avatar) {
     this.#clocks[seat] ??= new TurnClock();
-    const [clock, sitter] = [this.#clocks[seat], seats[seat]];
-    const onTurn = match?.turn === seat && sitter && !sitter.bot && !sitter.auto;
-    const left = onTurn ? match.time_left : (sitter?.freed_in ?? null);
+    const [clock, player] = [this.#clocks[seat], seats[seat]];
+    const onTurn = match?.turn === seat && player && !player.bot && !player.auto;
+    const left = onTurn ? match.time_left : (player?.freed_in ?? null);
     clock.remove();
     if (left === null) return;
-    portrait.append(clock);
+    avatar.append(clock);
     clock.start(left, onTurn ? table.turn_seconds || table.total_seconds : left || 1);
   }
 
-  /** @param {import("./types.js").Chat} line */
-  speak(line) {
-    const sitters = this.#state?.seats ?? [];
-    const seat = sitters.findIndex((sitter) => sitter?.name === line.name && !sitter.bot);
+  /** @param {import("./types.js").ChatFrame} message */
+  showBubble(message) {
+    const players = this.#state?.seats ?? [];
+    const seat = players.findIndex((player) => player?.name === message.name && !player.bot);
     const node = this.children[seat];
     if (!node) return;
-    const bubble = html("div", { class: "bubble", "aria-hidden": "true" }, line.text);
+    const bubble = html("div", { class: "bubble", "aria-hidden": "true" }, message.text);
     node.querySelector(".bubble")?.remove();
     node.append(bubble);
     setTimeout(() => bubble.remove(), BUBBLE_MS);
   }
 }
 
-function emptySeat() {
-  const parts = ["portrait", "who", "aside"].map((part) => html("div", { class: part }));
-  return html("div", { class: "seat" }, ...parts);
+/** @type {Record<number, string[]>} */
+const POSITIONS = {
+  2: ["me", "top"],
+  3: ["me", "right", "left"],
+  4: ["me", "right", "top", "left"],
+};
+
+/**
+ * Return where a seat is on the screen. The user is at the bottom, and play goes to the right.
+ * @param {State} state
+ * @param {number} seat
+ */
+export function seatPosition(state, seat) {
+  const count = state.seats.length;
+  // With two on one screen, the user's seat changes every turn, and the layout must not follow it.
+  const owner = state.seats.findIndex((player) => !player?.companion);
+  const bottom = state.table.one_screen ? owner : (state.seat ?? 0);
+  return POSITIONS[count]?.[(seat - bottom + count) % count] ?? "me";
+}
+
+function createSeat() {
+  const parts = ["seat-avatar", "seat-label", "seat-extra"];
+  return html("div", { class: "seat" }, ...parts.map((part) => html("div", { class: part })));
 }
 
 /**
- * @param {import("./types.js").Sitter} sitter
+ * @param {import("./types.js").SeatedPlayer} player
  * @param {boolean} inMatch
  * @param {number} stake
  */
-function tagsOf(sitter, inMatch, stake) {
-  /** @param {string} text */
-  const strong = (text) => html("span", { class: "tag strong" }, text);
-  /** @param {string} text */
-  const plain = (text) => html("span", { class: "tag" }, text);
-  /** @param {string} text which a small screen can do without beside a result */
-  const minor = (text) => html("span", { class: "tag minor" }, text);
+function createTags(player, inMatch, stake) {
+  // A small screen hides the minor tags beside a result.
   return [
-    !inMatch && sitter.ready && !sitter.bot && strong(gettext("Ready")),
-    !inMatch && sitter.bot && minor(gettext("Computer")),
-    sitter.program && plain(gettext("Bot")),
-    sitter.guest && !sitter.companion && !inMatch && minor(gettext("Guest")),
-    !inMatch && sitter.level && !sitter.plain && minor(levelNames()[sitter.level] ?? ""),
-    sitter.plain && minor(gettext("Basic play")),
-    !inMatch && sitter.creator && minor(gettext("Host")),
-    !sitter.online && plain(gettext("Offline")),
-    sitter.auto && plain(gettext("Auto-play")),
-    sitter.total !== 0 &&
+    !inMatch && player.ready && !player.bot && tag(gettext("Ready"), "strong"),
+    !inMatch && player.bot && tag(gettext("Computer"), "minor"),
+    player.program && tag(gettext("Bot")),
+    player.guest && !player.companion && !inMatch && tag(gettext("Guest"), "minor"),
+    !inMatch && player.level && !player.plain && tag(LEVEL_NAMES[player.level] ?? "", "minor"),
+    player.plain && tag(gettext("Basic play"), "minor"),
+    !inMatch && player.creator && tag(gettext("Host"), "minor"),
+    !player.online && tag(gettext("Offline")),
+    player.auto && tag(gettext("Auto-play")),
+    player.total !== 0 &&
       html(
         "span",
         { class: "tag total", title: gettext("Running score") },
-        totalText(sitter.total, stake),
+        formatTotal(player.total, stake),
       ),
   ];
 }
 
 /**
- * Without a stake no points move, so the score must not look like them.
+ * Return the running score. Without a stake it must not look like points.
  * @param {number} total
  * @param {number} stake
  */
-function totalText(total, stake) {
-  if (stake) return signed(total * stake);
+function formatTotal(total, stake) {
+  if (stake) return formatSigned(total * stake);
   const count = Math.abs(total);
   return total > 0 ? gettext("%(count)s ahead", { count }) : gettext("%(count)s behind", { count });
 }
 
 /**
- * Whether someone who is ready is waiting for this seat to be. An offline seat has its own tag.
+ * Return whether a ready person is waiting for this seat to get ready.
  * @param {State} state
  * @param {number} seat
  */
-function isHoldingUp({ seats, waiting_for: awaited = [] }, seat) {
-  const isAnyoneReady = seats.some((sitter) => sitter?.ready && !sitter.bot);
+function isAwaited({ seats, waiting_for: awaited = [] }, seat) {
+  const isAnyoneReady = seats.some((player) => player?.ready && !player.bot);
   return isAnyoneReady && awaited.includes(seat) && !seats[seat]?.ready;
 }
 
 /**
- * @param {import("./types.js").Sitter} sitter
+ * @param {import("./types.js").SeatedPlayer} player
  * @param {() => void} click
  */
-function removeButton(sitter, click) {
-  const label = gettext("Remove %(name)s", { name: nameOf(sitter) });
+function createRemoveButton(player, click) {
+  const label = gettext("Remove %(name)s", { name: displayName(player) });
   return html("button", { class: "link", "aria-label": label, title: label, click }, "×");
 }
 

@@ -1,10 +1,10 @@
-/** The frames of `docs/protocol.md`, and what the room asks of a game. */
+/** The frames of `docs/protocol.md`, and the interface between the table page and a game. */
 
-/** @typedef {import("../people.js").Player} Player */
+/** @typedef {import("../players.js").Player} Player */
 /** @typedef {import("../dom.js").Child} Child */
 
 /**
- * @typedef {Player & { guest: boolean, ready: boolean, online: boolean, auto: boolean, creator: boolean, total: number, level: string | null, plain?: boolean, freed_in?: number | null }} Sitter
+ * @typedef {Player & { guest: boolean, ready: boolean, online: boolean, auto: boolean, creator: boolean, total: number, level: string | null, plain?: boolean, freed_in?: number | null }} SeatedPlayer
  */
 
 /** @typedef {{ what: "draw" | "takeback", seat: number }} Offer */
@@ -21,7 +21,7 @@
  * @property {number} redeal
  * @property {boolean} rated
  * @property {Offer | null} offer the newest
- * @property {Offer[]} [offers] all that stand
+ * @property {Offer[]} [offers] all that are open
  * @property {{ kind: "resign" | "timeout" | "agreement" | "abandoned" | "foul" } | null} ending
  * @property {Player[]} players
  * @property {number[] | null} scores
@@ -29,7 +29,7 @@
  */
 
 /**
- * @typedef {object} Terms
+ * @typedef {object} TableTerms
  * @property {number} turn_seconds
  * @property {number} total_seconds
  * @property {number} stake
@@ -41,60 +41,60 @@
  */
 
 /**
- * The optional fields are those that a replay has no use for.
+ * A replay leaves out the optional fields.
  * @typedef {object} State
  * @property {"state"} type
  * @property {"waiting" | "playing" | "finished" | "closed"} phase
  * @property {number | null} seat
  * @property {boolean} creator
  * @property {string | null} commitment
- * @property {Terms} table
+ * @property {TableTerms} table
  * @property {boolean} [closed_to_newcomers]
  * @property {number[]} [waiting_for]
  * @property {boolean} [leaving_penalised]
  * @property {number} [connections]
  * @property {number} watchers
- * @property {(Sitter | null)[]} seats
+ * @property {(SeatedPlayer | null)[]} seats
  * @property {Match | null} match
  */
 
-/** @typedef {{ type: "chat", id: number, name: string, text: string, earlier: boolean, program: boolean }} Chat */
-/** @typedef {{ type: "announcement", id: number, text: string }} Announcement */
-/** @typedef {{ type: "hint", moves: string[], match: string, epoch: number, ply: number }} Hint */
-/** @typedef {{ type: "error", error: string, message: string }} Refusal */
-/** @typedef {{ move: string, kind: string | null, rank: string | null }} Named */
-/** @typedef {Named & { type: "check", legal: boolean, reason: string | null, readings: Named[] }} Check */
-/** @typedef {State | Chat | Announcement | Hint | Check | Refusal | { type: "pong" }} Frame */
+/** @typedef {{ type: "chat", id: number, name: string, text: string, earlier: boolean, program: boolean }} ChatFrame */
+/** @typedef {{ type: "announcement", id: number, text: string }} AnnouncementFrame */
+/** @typedef {{ type: "hint", moves: string[], match: string, epoch: number, ply: number }} HintFrame */
+/** @typedef {{ type: "error", error: string, message: string }} ErrorFrame */
+/** @typedef {{ move: string, kind: string | null, rank: string | null }} NamedPlay */
+/** @typedef {NamedPlay & { type: "check", legal: boolean, reason: string | null, readings: NamedPlay[] }} CheckFrame */
+/** @typedef {State | ChatFrame | AnnouncementFrame | HintFrame | CheckFrame | ErrorFrame | { type: "pong" }} Frame */
 
 /**
- * @typedef {object} News
+ * @typedef {object} MoveSummary
  * @property {string} words for a screen reader
- * @property {import("../sound/effects.js").Effect} effect
+ * @property {import("../sound.js").Effect} effect
  * @property {string} [flourish] a word to show large for a moment
  */
 
-/** @typedef {Pick<import("./line.js").Line, "moving" | "move" | "send">} Sender */
+/** @typedef {Pick<import("./connection.js").TableConnection, "pendingMove" | "move" | "send">} MoveSender */
 
 /**
- * A board draws a match and reports gestures. It holds no rules.
+ * A board draws a match and turns the user's input into moves. It knows no rules.
  * @typedef {object} Board
  * @property {HTMLElement} element
  * @property {(state: State, match: Match) => void} show
- * @property {(frame: Hint | Check | Refusal) => void} hear
- * @property {(move: string, view: any) => Child} describe a move that is open in that view
+ * @property {(frame: HintFrame | CheckFrame | ErrorFrame) => void} receive
+ * @property {(move: string, view: any) => Child} describe presents a move that is legal in that view
  */
 
 /**
  * @typedef {object} Game
- * @property {"cards" | "stones"} layout a board of stones stays in view beside the result
- * @property {(line: Sender) => Board} createBoard
- * @property {(match: Match, seat: number) => Child[]} tags what a seat is in this match
- * @property {(earlier: Match, match: Match) => News} recount the one move between the two
- * @property {(match: Match, stake: number) => string} explain how the result came about
- * @property {(match: Match, seat: number) => Child} [holding] what a seat has left, beside its name
- * @property {(match: Match, seat: number) => Child} [remains] what it had at the end
- * @property {(match: Match) => string} [verdict] who won, if that is not one player
- * @property {import("../deals/checking.js").Dealing} [dealing] how a proof deals this game
+ * @property {"cards" | "stones"} layout with "stones", the board stays visible beside the result
+ * @property {(connection: MoveSender) => Board} createBoard
+ * @property {(match: Match, seat: number) => Child[]} tags labels for a seat, such as its colour
+ * @property {(earlier: Match, match: Match) => MoveSummary} recount summarises the move from `earlier` to `match`
+ * @property {(match: Match, stake: number) => string} explain says how the result came about
+ * @property {(match: Match, seat: number) => Child} [holding] shown beside a seat, such as its card count
+ * @property {(match: Match, seat: number) => Child} [remains] what a seat had left at the end
+ * @property {(match: Match) => string} [verdict] names the winners, if they can be a team
+ * @property {import("../deals/check.js").DealBuilder} [dealing] deals the game from a proof
  */
 
 export {};

@@ -1,11 +1,11 @@
 /** Big Two at the table. */
 
-import { CardBoard, cardCount, cardsLeft, recountCards } from "../../cards/board.js";
+import { CardBoard, drawCardCount, drawCardsLeft, summarizeMove } from "../../cards/board.js";
 import { cardName, rankName } from "../../cards/card.js";
-import { BY_GROUP, BY_RANK, BY_SUIT } from "../../cards/ordering.js";
-import { html } from "../../dom.js";
-import { gettext } from "../../words.js";
-import { dealing } from "./dealing.js";
+import { BY_GROUP, BY_RANK, BY_SUIT } from "../../cards/sorting.js";
+import { dealPiles, SUITED_CARDS, sameCards } from "../../deals/shuffle.js";
+import { tag } from "../../dom.js";
+import { gettext } from "../../text.js";
 
 /**
  * @typedef {object} View
@@ -18,8 +18,8 @@ import { dealing } from "./dealing.js";
  */
 /** @typedef {import("../../table/types.js").Match<View>} Match */
 
-/** @type {import("../../cards/board.js").Style} */
-const style = {
+/** @type {import("../../cards/board.js").CardBoardOptions} */
+const boardOptions = {
   hasJokers: false,
   orders: [BY_RANK, BY_GROUP, BY_SUIT],
   callName: (move) => (move === "pass" ? gettext("Pass") : null),
@@ -48,21 +48,37 @@ const style = {
   },
 };
 
+/** @type {import("../../deals/check.js").DealBuilder} */
+function dealing(proof) {
+  const seats = proof.nonces.length;
+  const hands = dealPiles(proof, SUITED_CARDS, seats === 4 ? 13 : 17);
+  const leftOver = hands.splice(seats).flat();
+  const spare = seats === 3 ? leftOver : [];
+  const lowest = SUITED_CARDS.find((card) => !leftOver.includes(card)) ?? "";
+  return {
+    matchesSetup: (setup) =>
+      hands.every((hand, seat) => sameCards(setup.hands[seat], hand)) &&
+      sameCards(setup.spare ?? [], spare),
+    hands: () => hands.map((hand) => (hand.includes(lowest) ? [...hand, ...spare] : hand)),
+    // The proof decides nothing but the cards.
+    matchesSighting: () => true,
+    showsStart: () => true,
+  };
+}
+
 /** @type {import("../../table/types.js").Game} */
 export const game = {
   layout: "cards",
-  createBoard: (line) => new CardBoard(line, style),
-  holding: cardCount,
-  remains: cardsLeft,
+  createBoard: (connection) => new CardBoard(connection, boardOptions),
+  holding: drawCardCount,
+  remains: drawCardsLeft,
   dealing,
-  recount: (earlier, match) => recountCards(style, earlier, match),
+  recount: (earlier, match) => summarizeMove(boardOptions, earlier, match),
 
   /** @param {Match} match */
   tags({ view }, seat) {
     const [count, times] = [view.counts[seat], view.multipliers?.[seat]];
-    return count && times
-      ? [html("span", { class: "tag" }, gettext("%(count)s left × %(times)s", { count, times }))]
-      : [];
+    return count && times ? [tag(gettext("%(count)s left × %(times)s", { count, times }))] : [];
   },
 
   /** @param {Match} match */

@@ -1,13 +1,12 @@
 /** Dou Dizhu at the table. */
 
-import { CardBoard, cardCount, cardsLeft, recountCards } from "../../cards/board.js";
-import { FACE_DOWN, rankName } from "../../cards/card.js";
-import { BY_GROUP, BY_RANK } from "../../cards/ordering.js";
-import { html } from "../../dom.js";
-import { gettext, sentence } from "../../words.js";
-import { dealing } from "./dealing.js";
-import { callName, playName } from "./names.js";
-import { refine } from "./sweeping.js";
+import { CardBoard, drawCardCount, drawCardsLeft, summarizeMove } from "../../cards/board.js";
+import { createCardRow, FACE_DOWN, rankName, rankOf } from "../../cards/card.js";
+import { BY_GROUP, BY_RANK } from "../../cards/sorting.js";
+import { dealPiles, drawNumber, RANKS, SUITED_CARDS, sameCards } from "../../deals/shuffle.js";
+import { html, tag } from "../../dom.js";
+import { capitalize, gettext } from "../../text.js";
+import { callName, playName } from "./move_names.js";
 
 /**
  * @typedef {object} View
@@ -26,33 +25,30 @@ import { refine } from "./sweeping.js";
  */
 /** @typedef {import("../../table/types.js").Match<View>} Match */
 
+const SEATS = 3;
+const STRAIGHT_RANKS = "AKQJT9876543";
+
 /**
  * @param {import("../../table/types.js").State} state
  * @param {Match} match
  */
-function info(state, { view }) {
+function createInfo(state, { view }) {
   const kitty = view.kitty ?? [FACE_DOWN, FACE_DOWN, FACE_DOWN];
-  const shown = view.landlord !== state.seat && view.open_hand;
+  const openHand = view.landlord !== state.seat && view.open_hand;
   /**
    * @param {string} label
    * @param {string | number} value
    */
-  const figure = (label, value) => html("span", {}, `${label} `, html("b", {}, value));
+  const labelled = (label, value) => html("span", {}, `${label} `, html("b", {}, value));
   return [
     view.wild
-      ? figure(gettext("Wild"), rankName(view.wild))
-      : figure(gettext("Stake"), state.table.stake),
-    html("card-row", {
-      cards: kitty.join(" "),
-      wild: view.wild,
-      title: gettext("The landlord's three cards"),
-    }),
-    figure(gettext("Multiplier"), `×${view.unit || 1}`),
-    shown &&
-      html("card-row", {
-        class: "shown",
-        cards: [...shown].reverse().join(" "),
-        wild: view.wild,
+      ? labelled(gettext("Wild"), rankName(view.wild))
+      : labelled(gettext("Stake"), state.table.stake),
+    createCardRow(kitty, view.wild, { title: gettext("The landlord's three cards") }),
+    labelled(gettext("Multiplier"), `×${view.unit || 1}`),
+    openHand &&
+      createCardRow([...openHand].reverse(), view.wild, {
+        class: "landlord-hand",
         title: gettext("The landlord's hand"),
       }),
   ];
@@ -63,26 +59,70 @@ function springName({ counts, landlord }) {
   return counts[landlord ?? 0] ? gettext("reverse spring") : gettext("spring");
 }
 
-const style = { hasJokers: true, orders: [BY_RANK, BY_GROUP], info, callName, playName, refine };
+/**
+ * Drop the duplicates from a drag over a run, so that `7 6 5 4 4 3` selects the straight.
+ * @param {string[]} cards from highest to lowest
+ */
+function preferStraight(cards) {
+  const oneOfEach = [...new Map(cards.map((card) => [rankOf(card), card])).values()];
+  const isRun = oneOfEach.length >= 5 && STRAIGHT_RANKS.includes(oneOfEach.map(rankOf).join(""));
+  return isRun && cards.length < 2 * oneOfEach.length ? oneOfEach : cards;
+}
+
+const boardOptions = {
+  hasJokers: true,
+  orders: [BY_RANK, BY_GROUP],
+  info: createInfo,
+  callName,
+  playName,
+  refine: preferStraight,
+};
+
+/** @type {import("../../deals/check.js").DealBuilder} */
+function dealing(proof, options) {
+  const hands = dealPiles(proof, [...SUITED_CARDS, "BJ", "RJ"], 17);
+  const kitty = hands.pop() ?? [];
+  const first = drawNumber(proof, "first", SEATS);
+  const wild = RANKS[drawNumber(proof, "wild", RANKS.length)];
+  /** @param {import("../../deals/verifier.js").Sighting} sighting */
+  const showsStart = ({ view, ply }) => view.stage === "bidding" && ply < SEATS;
+  return {
+    matchesSetup: (setup) =>
+      hands.every((hand, seat) => sameCards(setup.hands[seat], hand)) &&
+      sameCards(setup.kitty, kitty) &&
+      setup.first === first &&
+      setup.wild === (options.wild ? wild : undefined),
+    hands: ({ landlord }) =>
+      hands.map((hand, seat) => (seat === landlord ? [...hand, ...kitty] : hand)),
+    matchesSighting(sighting) {
+      const { view, ply, turn } = sighting;
+      if (showsStart(sighting)) return turn === (first + ply) % SEATS;
+      return (
+        !view.kitty || (sameCards(view.kitty, kitty) && view.wild === (options.wild ? wild : null))
+      );
+    },
+    showsStart,
+  };
+}
 
 /** @type {import("../../table/types.js").Game} */
 export const game = {
   layout: "cards",
-  createBoard: (line) => new CardBoard(line, style),
-  holding: cardCount,
-  remains: cardsLeft,
+  createBoard: (connection) => new CardBoard(connection, boardOptions),
+  holding: drawCardCount,
+  remains: drawCardsLeft,
   dealing,
 
   recount(earlier, match) {
-    const news = recountCards(style, earlier, match);
-    const effect = match.view.spring ? "spring" : news.kind;
-    if (effect !== "spring" && effect !== "bomb" && effect !== "rocket") return news;
+    const summary = summarizeMove(boardOptions, earlier, match);
+    const effect = match.view.spring ? "spring" : summary.kind;
+    if (effect !== "spring" && effect !== "bomb" && effect !== "rocket") return summary;
     const names = {
       spring: springName(match.view),
       bomb: gettext("bomb"),
       rocket: gettext("rocket"),
     };
-    return { ...news, effect, flourish: sentence(names[effect]) };
+    return { ...summary, effect, flourish: capitalize(names[effect]) };
   },
 
   /** @param {Match} match */
@@ -90,10 +130,8 @@ export const game = {
     if (view.landlord === null) return [];
     const factor = view.factors[seat] ?? 1;
     return [
-      view.landlord === seat
-        ? html("span", { class: "tag strong" }, gettext("Landlord"))
-        : html("span", { class: "tag" }, gettext("Peasant")),
-      factor > 1 && html("span", { class: "tag" }, gettext("double ×%(factor)s", { factor })),
+      view.landlord === seat ? tag(gettext("Landlord"), "strong") : tag(gettext("Peasant")),
+      factor > 1 && tag(gettext("double ×%(factor)s", { factor })),
     ];
   },
 

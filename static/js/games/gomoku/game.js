@@ -3,7 +3,7 @@
 import { colourName, colourTag, endingText, StoneTable } from "../../boards/board.js";
 import { Grid } from "../../boards/drawing.js";
 import { preferences } from "../../preferences.js";
-import { gettext } from "../../words.js";
+import { gettext } from "../../text.js";
 
 /**
  * @typedef {object} View
@@ -21,8 +21,8 @@ import { gettext } from "../../words.js";
 
 const grid = new Grid(15);
 
-/** @type {import("../../boards/board.js").Style} */
-const style = {
+/** @type {import("../../boards/board.js").StoneTableOptions} */
+const boardOptions = {
   grid,
   calls: {
     "take black": gettext("Take black"),
@@ -59,12 +59,12 @@ const style = {
 /** @type {import("../../table/types.js").Game} */
 export const game = {
   layout: "stones",
-  createBoard: (line) => new StoneTable(line, style),
+  createBoard: (connection) => new StoneTable(connection, boardOptions),
 
   recount({ view: earlier }, { view }) {
     const isChoice = earlier.stage === "choosing";
     return {
-      words: isChoice ? style.status(view) : view.last,
+      words: isChoice ? boardOptions.status(view) : view.last,
       effect: isChoice ? "call" : "stone",
     };
   },

@@ -2,9 +2,9 @@
 
 import { colourName, colourTag, endingText, StoneTable } from "../../boards/board.js";
 import { Grid } from "../../boards/drawing.js";
-import { html } from "../../dom.js";
+import { tag } from "../../dom.js";
 import { preferences } from "../../preferences.js";
-import { gettext } from "../../words.js";
+import { gettext } from "../../text.js";
 
 /**
  * @typedef {object} View
@@ -27,7 +27,7 @@ import { gettext } from "../../words.js";
 const grid = new Grid(5);
 
 /** @type {Record<string, string>} */
-const PATTERNS = {
+const PATTERN_NAMES = {
   square: gettext("Square"),
   three: gettext("Diagonal of three"),
   four: gettext("Diagonal of four"),
@@ -35,7 +35,7 @@ const PATTERNS = {
   sky: gettext("Long diagonal"),
 };
 /** @type {Record<string, string>} */
-const OUTCOMES = {
+const OUTCOME_TEXTS = {
   too_few: gettext("Fewer than three stones are left"),
   blocked: gettext("No stone can step"),
   repetition: gettext("The same position came up three times"),
@@ -43,7 +43,7 @@ const OUTCOMES = {
 };
 
 /** @param {View["patterns"][number]} pattern */
-function outline({ kind, points }) {
+function drawPattern({ kind, points }) {
   const order = kind === "square" ? [0, 1, 3, 2, 0] : points.keys();
   return grid.stroke(
     [...order].flatMap((index) => points[index] ?? []),
@@ -52,37 +52,37 @@ function outline({ kind, points }) {
 }
 
 /**
- * A step that led to a capture is no longer the last move, and must still be seen.
+ * Draw the opponent's last step. `view.last` misses it when a capture followed.
  * @param {View} view
  */
-function recentSteps(view) {
+function drawOpponentStep(view) {
   const theirs = view.last_steps[view.colour === "black" ? 1 : 0];
   return theirs && !view.owed ? [grid.stroke(theirs.split("-"), "trail")] : [];
 }
 
 /**
  * @param {View} view
- * @param {string | null} chosen
+ * @param {string | null} selected
  */
-function marks(view, chosen) {
+function marks(view, selected) {
   /** @param {string} prefix */
   const targets = (prefix) =>
     view.moves.filter((move) => move.startsWith(prefix)).map((move) => move.slice(prefix.length));
-  const stepsTo = targets(`${chosen}-`);
+  const stepsTo = targets(`${selected}-`);
   const [black, white] = view.marked;
   return [
     ...grid.stones(view),
     ...black.map((point) => grid.disc(point, "stone ghost black")),
     ...white.map((point) => grid.disc(point, "stone ghost white")),
-    ...view.patterns.map(outline),
+    ...view.patterns.map(drawPattern),
     ...view.marked.flat().map((point) => grid.cross(point)),
-    ...(view.stage === "placing" ? [] : recentSteps(view)),
+    ...(view.stage === "placing" ? [] : drawOpponentStep(view)),
     ...(view.last?.match(/[a-e]\d/g) ?? []).map((point) => grid.disc(point, "last", 0.8)),
     ...(preferences.numbers && view.stage === "placing" ? grid.numbers(view) : []),
     ...targets("x").map((point) => grid.disc(point, "target")),
     ...stepsTo.map((point) => grid.disc(point, "step", 1.4)),
-    ...(chosen && (view.colour === "black" ? view.black : view.white).includes(chosen)
-      ? [grid.disc(chosen, "chosen")]
+    ...(selected && (view.colour === "black" ? view.black : view.white).includes(selected)
+      ? [grid.disc(selected, "selected")]
       : []),
   ];
 }
@@ -90,7 +90,7 @@ function marks(view, chosen) {
 /** @param {View} view */
 function status(view) {
   const colour = colourName(view.colour);
-  const made = view.patterns.map(({ kind }) => PATTERNS[kind]).join(" + ");
+  const made = view.patterns.map(({ kind }) => PATTERN_NAMES[kind]).join(" + ");
   if (view.stage === "removing") return gettext("%(colour)s removes a stone", { colour });
   if (view.owed) {
     return gettext("%(made)s! %(colour)s captures %(count)s", { made, colour, count: view.owed });
@@ -104,8 +104,8 @@ function status(view) {
   return made ? `${past} · ${now}` : now;
 }
 
-/** @type {import("../../boards/board.js").Style} */
-export const style = {
+/** @type {import("../../boards/board.js").StoneTableOptions} */
+export const boardOptions = {
   grid,
   calls: {},
   marks,
@@ -115,25 +115,27 @@ export const style = {
   places: (view, point) => view.moves.includes(point),
 
   /** @param {View} view */
-  move(view, point, chosen) {
+  move(view, point, selected) {
     if (view.owed) return `x${point}`;
     if (view.stage === "placing") return point;
     const own = view.colour === "black" ? view.black : view.white;
-    return chosen && own.includes(chosen) && !own.includes(point) ? `${chosen}-${point}` : null;
+    return selected && own.includes(selected) && !own.includes(point)
+      ? `${selected}-${point}`
+      : null;
   },
 };
 
 /** @type {import("../../table/types.js").Game} */
 export const game = {
   layout: "stones",
-  createBoard: (line) => new StoneTable(line, style),
+  createBoard: (connection) => new StoneTable(connection, boardOptions),
 
   recount(_earlier, match) {
     const { last, owed, patterns } = /** @type {View} */ (match.view);
     const point = last?.slice(1) ?? "";
     if (last?.startsWith("x"))
       return { words: gettext("captures %(point)s", { point }), effect: "capture" };
-    const flourish = owed ? PATTERNS[patterns[0]?.kind ?? ""] : undefined;
+    const flourish = owed ? PATTERN_NAMES[patterns[0]?.kind ?? ""] : undefined;
     return { words: last ?? "", effect: "stone", flourish };
   },
 
@@ -142,12 +144,11 @@ export const game = {
     const [placed, unplaced] = [(seat ? view.white : view.black).length, view.unplaced[seat] ?? 0];
     return [
       colourTag(seat ? "white" : "black"),
-      html("span", { class: "tag" }, gettext("%(count)s on the board", { count: placed })),
-      unplaced > 0 &&
-        html("span", { class: "tag" }, gettext("%(count)s in hand", { count: unplaced })),
+      tag(gettext("%(count)s on the board", { count: placed })),
+      unplaced > 0 && tag(gettext("%(count)s in hand", { count: unplaced })),
     ];
   },
 
   /** @param {Match} match */
-  explain: (match) => endingText(match) ?? OUTCOMES[match.view.outcome ?? ""] ?? "",
+  explain: (match) => endingText(match) ?? OUTCOME_TEXTS[match.view.outcome ?? ""] ?? "",
 };

@@ -1,10 +1,10 @@
-/** What players call Dou Dizhu's moves. */
+/** The display names of Dou Dizhu's moves. */
 
 import { rankName } from "../../cards/card.js";
-import { gettext } from "../../words.js";
+import { gettext } from "../../text.js";
 
 /** @type {Record<string, string>} */
-const WORDS = {
+const CALL_NAMES = {
   call: gettext("Call"),
   rob: gettext("Rob"),
   double: gettext("Double"),
@@ -18,7 +18,7 @@ const WORDS = {
  */
 export function callName(move, view) {
   if (move.startsWith("bid")) return gettext("Bid %(points)s", { points: move.slice(-1) });
-  if (move !== "pass") return WORDS[move] ?? null;
+  if (move !== "pass") return CALL_NAMES[move] ?? null;
   if (view.stage === "doubling") return gettext("No double");
   if (view.stage === "showing") return gettext("Keep it hidden");
   if (view.stage !== "bidding") return gettext("Pass");
@@ -26,11 +26,11 @@ export function callName(move, view) {
 }
 
 /**
- * @param {import("../../table/types.js").Named} check
+ * @param {import("../../table/types.js").NamedPlay} play
  * @param {boolean} withRank to tell one reading of wild cards from another
  */
-export function playName(check, withRank) {
-  const values = { rank: rankName(check.rank ?? "") };
+export function playName(play, withRank) {
+  const values = { rank: rankName(play.rank ?? "") };
   /** @type {Record<string, string>} */
   const names = {
     single: gettext("single %(rank)s", values),
@@ -48,6 +48,6 @@ export function playName(check, withRank) {
     bomb: gettext("bomb"),
     rocket: gettext("rocket"),
   };
-  const name = names[check.kind ?? ""] ?? gettext("Play");
+  const name = names[play.kind ?? ""] ?? gettext("Play");
   return withRank && !name.includes(values.rank) ? `${name} (${values.rank})` : name;
 }

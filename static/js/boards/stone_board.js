@@ -1,9 +1,9 @@
-/** `<stone-board>`: shows marks, and reports the point that mouse, finger or keyboard picks. */
+/** `<stone-board>`: a board that reports the point picked by mouse, touch or keyboard. */
 
 import { html, svg } from "../dom.js";
-import { gettext } from "../words.js";
+import { gettext } from "../text.js";
 
-const FINGER_PX = 34;
+const MIN_TOUCH_CELL_PX = 34;
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -12,22 +12,22 @@ export class StoneBoard extends HTMLElement {
   #board;
   #marks = svg("g");
   #cursor = svg("g");
-  #spoken = html("span", { class: "spoken", "aria-live": "polite" });
+  #liveRegion = html("span", { class: "visually-hidden", "aria-live": "polite" });
   /** @type {string | null} */
-  #aim = null;
+  #aimedPoint = null;
   /** @type {(point: string) => string | null} */
-  #ghost = () => null;
+  #previewColour = () => null;
 
   /**
    * @param {import("./drawing.js").Grid} grid
-   * @param {(point: string) => void} pick
+   * @param {(point: string) => void} onPick
    */
-  constructor(grid, pick) {
+  constructor(grid, onPick) {
     super();
     this.#grid = grid;
     this.#board = grid.draw(true);
     this.#board.append(this.#marks, this.#cursor);
-    this.append(this.#board, this.#spoken);
+    this.append(this.#board, this.#liveRegion);
     this.tabIndex = 0;
     this.setAttribute("role", "application");
     this.setAttribute("aria-label", gettext("The board. Arrow keys aim, and Enter plays."));
@@ -44,16 +44,17 @@ export class StoneBoard extends HTMLElement {
     this.addEventListener("click", (event) => {
       const point = this.#pointAt(event);
       // A finger covers several points of a small board, so its first tap only aims.
-      const aims = byTouch && this.#cellPx() < FINGER_PX && point !== this.#aim;
-      this.#aimAt(aims ? point : null);
-      this.toggleAttribute("data-repeatable", aims);
-      if (point && !aims) pick(point);
+      const onlyAims = byTouch && this.#cellPx() < MIN_TOUCH_CELL_PX && point !== this.#aimedPoint;
+      this.#aimAt(onlyAims ? point : null);
+      this.toggleAttribute("data-repeatable", onlyAims);
+      if (point && !onlyAims) onPick(point);
     });
     this.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
-      const middle = grid.nearest(grid.width / 2, grid.width / 2);
-      if (arrow) this.#aimAt(this.#aim ? grid.beside(this.#aim, ...arrow) : middle);
-      else if (this.#aim && ["Enter", " "].includes(event.key)) pick(this.#aim);
+      const middle = grid.nearestPoint(grid.width / 2, grid.width / 2);
+      if (arrow)
+        this.#aimAt(this.#aimedPoint ? grid.neighbour(this.#aimedPoint, ...arrow) : middle);
+      else if (this.#aimedPoint && ["Enter", " "].includes(event.key)) onPick(this.#aimedPoint);
       else return;
       event.preventDefault();
     });
@@ -61,21 +62,21 @@ export class StoneBoard extends HTMLElement {
 
   /**
    * @param {Element[]} marks
-   * @param {(point: string) => string | null} ghost the colour that a pick there would place
+   * @param {(point: string) => string | null} previewColour the colour of the stone that picking a point would place
    */
-  show(marks, ghost) {
+  show(marks, previewColour) {
     this.#marks.replaceChildren(...marks);
-    this.#ghost = ghost;
-    this.#aimAt(this.#aim);
+    this.#previewColour = previewColour;
+    this.#aimAt(this.#aimedPoint);
   }
 
   /** @param {string | null} point */
   #aimAt(point) {
-    this.#aim = point;
-    this.#spoken.textContent = point && `${point}, ${this.#describe(point)}`;
+    this.#aimedPoint = point;
+    this.#liveRegion.textContent = point && `${point}, ${this.#describe(point)}`;
     this.#cursor.replaceChildren();
     if (!point) return;
-    const colour = this.#ghost(point);
+    const colour = this.#previewColour(point);
     if (colour) this.#cursor.append(this.#grid.disc(point, `stone ghost ${colour}`));
     this.#cursor.append(this.#grid.disc(point, colour ? "aim ready" : "aim"));
   }
@@ -88,7 +89,7 @@ export class StoneBoard extends HTMLElement {
     const notes = [
       has(".cross") && (stone ? gettext("captured") : gettext("forbidden")),
       has(".target") && gettext("can be captured"),
-      has(".chosen") && gettext("picked up"),
+      has(".selected") && gettext("picked up"),
     ];
     return [stone || gettext("empty"), ...notes.filter(Boolean)].join(", ");
   }
@@ -111,7 +112,7 @@ export class StoneBoard extends HTMLElement {
     const { width } = this.#grid;
     return Math.min(x, y) < 0 || Math.max(x, y) > 1
       ? null
-      : this.#grid.nearest(x * width, y * width);
+      : this.#grid.nearestPoint(x * width, y * width);
   }
 }
 

@@ -1,64 +1,65 @@
-/** The connection to one table. */
+/** The socket to one table: sends commands, resends a lost move, and decides when to reconnect. */
 
-import { Witness } from "../deals/witness.js";
-import { LastingSocket } from "../socket.js";
+import { DealVerifier } from "../deals/verifier.js";
+import { ReconnectingSocket } from "../socket.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 
-const REPEATED_LATER = ["move", "check"];
+const RESENT_AFTER_RECONNECT = ["move", "check"];
 const NORMAL_CLOSE = 1000;
-const FINAL_REFUSALS = [4403, 4404, 4410];
+const PERMANENT_CLOSE_CODES = [4403, 4404, 4410];
 // A guest may be registering in another tab, or a crashed server's sockets may still be counted.
-const PASSING_REFUSALS = [4401, 4429];
-const RETRIES_WHEN_REFUSED = 4;
+const TEMPORARY_CLOSE_CODES = [4401, 4429];
+const MAX_REJECTIONS = 4;
 
-export class Line {
-  witness;
+export class TableConnection {
+  verifier;
   /** Whether the player has cancelled their ready, or is leaving. */
   hasWithdrawn = false;
   #socket;
-  #room;
+  #handlers;
   /** @type {import("./types.js").State | null} */
   #state = null;
   /** @type {{ type: "move", match: string, epoch: number, ply: number, move: string } | null} */
-  #unanswered = null;
-  /** The last command, until any frame comes. */
+  #sentMove = null;
+  /** The last command sent, until the next frame arrives. */
   #inFlight = "";
-  #isFresh = true;
+  #isFirstState = true;
   #isLeaving = false;
   #lastError = "";
-  #refusals = 0;
+  #rejections = 0;
 
   /**
    * @param {string} code
-   * @param {{ onFrame(frame: Frame): void, onDrop(): void, onRefused(message: string): void, onUnsent(): void }} room
+   * @param {{ onFrame(frame: Frame): void, onDisconnect(): void, onRejected(message: string): void, onSendFailed(): void }} handlers
    */
-  constructor(code, room) {
-    this.#room = room;
-    this.witness = new Witness(code);
+  constructor(code, handlers) {
+    this.#handlers = handlers;
+    this.verifier = new DealVerifier(code);
     const askedToWatch = new URLSearchParams(location.search).get("watch") === "1";
-    this.#socket = new LastingSocket({
+    this.#socket = new ReconnectingSocket({
       path: () => {
         // A watcher who reconnects must not be put into a seat that has come free.
         const watching = this.#state ? this.#state.seat === null : askedToWatch;
         return `/ws/tables/${code}${watching ? "?watch=1" : ""}`;
       },
       onFrame: (frame) => {
-        this.#note(frame);
-        room.onFrame(frame);
+        this.#track(frame);
+        handlers.onFrame(frame);
       },
-      onDrop: (closeCode) => {
-        this.#isFresh = true;
+      onDisconnect: (closeCode) => {
+        this.#isFirstState = true;
         this.#inFlight = "";
-        this.witness.lookAway();
-        if (PASSING_REFUSALS.includes(closeCode)) this.#refusals += 1;
-        const mayPass = this.#state !== null && this.#refusals <= RETRIES_WHEN_REFUSED;
+        this.verifier.onDisconnect();
+        if (TEMPORARY_CLOSE_CODES.includes(closeCode)) this.#rejections += 1;
+        const mayRetry = this.#state !== null && this.#rejections <= MAX_REJECTIONS;
         const isFinal =
-          FINAL_REFUSALS.includes(closeCode) || (PASSING_REFUSALS.includes(closeCode) && !mayPass);
+          PERMANENT_CLOSE_CODES.includes(closeCode) ||
+          (TEMPORARY_CLOSE_CODES.includes(closeCode) && !mayRetry);
         if (this.#isLeaving && closeCode === NORMAL_CLOSE) location.assign("/");
-        else if (isFinal) room.onRefused(this.#lastError);
+        else if (isFinal) handlers.onRejected(this.#lastError);
         else {
-          room.onDrop();
+          handlers.onDisconnect();
           return true;
         }
         return false;
@@ -66,13 +67,13 @@ export class Line {
     });
   }
 
-  /** The move that is on its way, if any. */
-  get moving() {
-    return this.#unanswered?.move ?? null;
+  /** The move that the server has not acknowledged yet, if any. */
+  get pendingMove() {
+    return this.#sentMove?.move ?? null;
   }
 
   /**
-   * On a slow line people tap again, so a command is not repeated while its answer is on its way.
+   * Send a command, unless the same one still awaits its answer: people tap again when it is slow.
    * @param {{ type: string } & Record<string, unknown>} message
    */
   send(message) {
@@ -80,26 +81,26 @@ export class Line {
     if (text === this.#inFlight) return true;
     const sent = this.#socket.send(message);
     if (sent) this.#inFlight = text;
-    if (!sent && !REPEATED_LATER.includes(message.type)) this.#room.onUnsent();
+    if (!sent && !RESENT_AFTER_RECONNECT.includes(message.type)) this.#handlers.onSendFailed();
     return sent;
   }
 
   /**
-   * A move is sent again after a reconnection. Its ply makes sure that it is played at most once.
+   * Send a move. It is sent again after a reconnection, and its ply keeps it from counting twice.
    * @param {string} move
    */
   move(move) {
     const match = this.#state?.match;
-    if (!match || this.#unanswered) return;
-    this.#unanswered = { type: "move", match: match.id, epoch: match.epoch, ply: match.ply, move };
-    this.send(this.#unanswered);
+    if (!match || this.#sentMove) return;
+    this.#sentMove = { type: "move", match: match.id, epoch: match.epoch, ply: match.ply, move };
+    this.send(this.#sentMove);
   }
 
   /** @param {boolean} ready */
   ready(ready) {
     this.hasWithdrawn = !ready;
     const message = { type: "ready", ready };
-    if (ready) this.witness.pledge((nonce) => this.send({ ...message, nonce, confirms: true }));
+    if (ready) this.verifier.sendNonce((nonce) => this.send({ ...message, nonce, confirms: true }));
     else this.send(message);
   }
 
@@ -110,21 +111,21 @@ export class Line {
   }
 
   /** @param {Frame} frame */
-  #note(frame) {
+  #track(frame) {
     this.#inFlight = "";
     if (frame.type === "error") {
       this.#lastError = frame.message;
-      this.#unanswered = null;
+      this.#sentMove = null;
     } else if (frame.type === "state") {
-      const [match, sent] = [frame.match, this.#unanswered];
+      const [match, sent] = [frame.match, this.#sentMove];
       this.#state = frame;
-      this.witness.see(frame);
-      this.#refusals = 0;
+      this.verifier.observe(frame);
+      this.#rejections = 0;
       if (match?.id !== sent?.match || match?.ply !== sent?.ply || match?.epoch !== sent?.epoch) {
-        this.#unanswered = null;
+        this.#sentMove = null;
       }
-      if (this.#isFresh && this.#unanswered) this.send(this.#unanswered);
-      this.#isFresh = false;
+      if (this.#isFirstState && this.#sentMove) this.send(this.#sentMove);
+      this.#isFirstState = false;
       // Everyone is ready, and the table asks whether this page is still there.
       const seat = frame.seat ?? -1;
       const isAsked = frame.seats[seat]?.ready && frame.waiting_for?.includes(seat);

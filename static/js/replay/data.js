@@ -1,20 +1,20 @@
-/** A replay as the server wrote it, in the shapes that the table's components take. */
+/** Converts the server's replay data into the frames that the table's components expect. */
 
 /** @typedef {import("../table/types.js").Match} Match */
 
 /**
- * @typedef {object} Script
+ * @typedef {object} ReplayData
  * @property {{ game: string, moves: string[] }} record
- * @property {{ turn: number | null, views: any[] }[]} steps a view a seat, or one that all share
+ * @property {{ turn: number | null, views: any[] }[]} steps each has one view per seat, or one for all
  * @property {number[] | null} scores
  * @property {Match["ending"]} ending
- * @property {import("../people.js").Player[]} players
- * @property {number} seat the reader's own, or the first
+ * @property {import("../players.js").Player[]} players
+ * @property {number} seat the user's own, or else the first
  * @property {number} stake
  */
 
 /**
- * @param {Script} script
+ * @param {ReplayData} script
  * @param {number} ply
  * @param {number} seat
  * @returns {Match}
@@ -40,13 +40,13 @@ export function matchAt({ steps, scores, ending, players }, ply, seat) {
 }
 
 /**
- * @param {Script} script
+ * @param {ReplayData} script
  * @param {Match} match
  * @param {number | null} seat
  * @returns {import("../table/types.js").State}
  */
-export function stateAround({ stake }, match, seat) {
-  const present = { guest: false, ready: false, online: true, auto: false, creator: false };
+export function buildState({ stake }, match, seat) {
+  const seatDefaults = { guest: false, ready: false, online: true, auto: false, creator: false };
   return {
     type: "state",
     phase: match.scores ? "finished" : "playing",
@@ -66,8 +66,8 @@ export function stateAround({ stake }, match, seat) {
     watchers: 0,
     seats: match.players.map((player, at) => ({
       ...player,
-      ...present,
-      // With no stake nothing moved, and a score would pass for points.
+      ...seatDefaults,
+      // Without a stake, a score would be mistaken for points.
       total: stake ? (match.scores?.[at] ?? 0) : 0,
       level: null,
     })),
@@ -76,8 +76,8 @@ export function stateAround({ stake }, match, seat) {
 }
 
 /**
- * The record of the match so far.
- * @param {Script} script
+ * Return the record cut off at this ply.
+ * @param {ReplayData} script
  * @param {number} ply
  */
 export function recordAt({ record }, ply) {

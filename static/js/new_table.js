@@ -1,4 +1,4 @@
-/** The form for a new table: a preset fills in the details, and the details show their preset. */
+/** The new table form: keeps the preset buttons and the option fields in step. */
 
 import { find } from "./dom.js";
 
@@ -13,7 +13,7 @@ function fieldsOf(preset) {
   }));
 }
 
-function markPreset() {
+function checkMatchingPreset() {
   for (const preset of presets) {
     preset.checked = fieldsOf(preset).every(({ field, value }) => field.value === value);
   }
@@ -22,6 +22,6 @@ function markPreset() {
 form.addEventListener("change", (event) => {
   const picked = presets.find((preset) => preset === event.target);
   for (const { field, value } of picked ? fieldsOf(picked) : []) field.value = value;
-  markPreset();
+  checkMatchingPreset();
 });
-markPreset();
+checkMatchingPreset();

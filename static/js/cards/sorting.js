@@ -1,6 +1,6 @@
-/** The orders in which a hand can be held. Each takes the cards from highest to lowest. */
+/** The ways to sort a hand. Each expects its cards ordered from highest to lowest. */
 
-import { gettext } from "../words.js";
+import { gettext } from "../text.js";
 import { rankOf } from "./card.js";
 
 /** @typedef {{ name: string, sort: (cards: string[]) => string[] }} Order */
@@ -9,7 +9,7 @@ import { rankOf } from "./card.js";
 export const BY_RANK = { name: gettext("By rank"), sort: (cards) => cards };
 
 /**
- * Also puts a play's body before its kickers.
+ * Puts larger groups of a rank first, and so a play's main cards before its kickers.
  * @type {Order}
  */
 export const BY_GROUP = {

@@ -1,22 +1,22 @@
-/** Tells what has just happened: by sound, vibration, a flourish, the tab's title and in words. */
+/** Announces what just happened: by sound, vibration, toast, the tab's title and screen reader. */
 
 import { find, html } from "../dom.js";
-import { nameOf } from "../people.js";
+import { displayName } from "../players.js";
 import { preferences } from "../preferences.js";
-import { playEffect } from "../sound/effects.js";
-import { gettext } from "../words.js";
-import { verdictOf } from "./result.js";
+import { playEffect } from "../sound.js";
+import { gettext } from "../text.js";
+import { resultHeadline } from "./result.js";
 
 /** @typedef {import("./types.js").State} State */
 
 const TOAST_MS = 3000;
 const FLOURISH_MS = 1200;
 
-export class Narrator {
+export class Announcer {
   #game;
   #title = document.title;
   #toast = find(document, ".toast", HTMLElement);
-  #spoken = find(document, ".narration", HTMLElement);
+  #liveRegion = find(document, ".announcer", HTMLElement);
   #toastTimer = 0;
 
   /** @param {import("./types.js").Game} game */
@@ -28,25 +28,27 @@ export class Narrator {
    * @param {State | null} before
    * @param {State} state
    */
-  tell(before, state) {
+  announce(before, state) {
     const [earlier, match] = [before?.match, state.match];
-    const myTurn = state.seat !== null && match?.turn === state.seat;
-    document.title = myTurn ? `● ${gettext("Your turn")} · ${this.#title}` : this.#title;
+    const isMyTurn = state.seat !== null && match?.turn === state.seat;
+    document.title = isMyTurn ? `● ${gettext("Your turn")} · ${this.#title}` : this.#title;
     if (!before || !match) return;
     const words =
-      earlier?.id === match.id ? this.#continued(earlier, match, state) : this.#begun(match);
-    if (myTurn && (earlier?.turn !== state.seat || earlier.id !== match.id)) {
+      earlier?.id === match.id
+        ? this.#announceProgress(earlier, match, state)
+        : this.#announceStart(match);
+    if (isMyTurn && (earlier?.turn !== state.seat || earlier.id !== match.id)) {
       words.push(gettext("Your turn"));
       playEffect("turn");
       // Chrome logs an error if a page vibrates before it has been touched.
       const mayVibrate = navigator.userActivation?.hasBeenActive ?? true;
       if (preferences.effects && mayVibrate) navigator.vibrate?.(60);
     }
-    if (words.length) this.#spoken.textContent = words.join(". ");
+    if (words.length) this.#liveRegion.textContent = words.join(". ");
   }
 
-  /** @param {string} text empty takes the last one away */
-  flash(text) {
+  /** @param {string} text an empty text hides the toast */
+  showToast(text) {
     this.#toast.textContent = text;
     this.#toast.hidden = !text;
     clearTimeout(this.#toastTimer);
@@ -54,9 +56,9 @@ export class Narrator {
   }
 
   /** @param {import("./types.js").Match} match */
-  #begun(match) {
+  #announceStart(match) {
     playEffect(this.#game.layout === "cards" ? "deal" : "stone");
-    if (match.redeal) this.flash(gettext("Nobody bid, so the cards are dealt again."));
+    if (match.redeal) this.showToast(gettext("Nobody bid, so the cards are dealt again."));
     return [gettext("The match begins")];
   }
 
@@ -65,31 +67,35 @@ export class Narrator {
    * @param {import("./types.js").Match} match
    * @param {State} state
    */
-  #continued(earlier, match, state) {
+  #announceProgress(earlier, match, state) {
     const words = [];
     const mover = match.players[earlier.turn ?? -1];
     if (mover && match.ply === earlier.ply + 1 && match.epoch === earlier.epoch) {
-      const news = this.#game.recount(earlier, match);
-      words.push(`${nameOf(mover)}: ${news.words}`);
-      playEffect(news.effect);
-      if (news.flourish) this.#flourish(news.flourish, news.effect);
+      const summary = this.#game.recount(earlier, match);
+      words.push(`${displayName(mover)}: ${summary.words}`);
+      playEffect(summary.effect);
+      if (summary.flourish) this.#showFlourish(summary.flourish, summary.effect);
     } else if (match.epoch > earlier.epoch) {
-      this.flash(gettext("The move is taken back."));
-    } else if (offersBy(state.seat, match) < offersBy(state.seat, earlier) && match.turn !== null) {
-      this.flash(gettext("Your opponent says no."));
+      this.showToast(gettext("The move is taken back."));
+    } else if (
+      countOffers(state.seat, match) < countOffers(state.seat, earlier) &&
+      match.turn !== null
+    ) {
+      this.showToast(gettext("Your opponent says no."));
     }
     if (match.scores && !earlier.scores) {
-      words.push(verdictOf(match, this.#game));
+      words.push(resultHeadline(match, this.#game));
       playEffect((match.scores[state.seat ?? -1] ?? 0) < 0 ? "loss" : "win");
     }
     return words;
   }
 
   /**
+   * Show a word such as "Bomb" in large letters for a moment.
    * @param {string} text
    * @param {string} kind
    */
-  #flourish(text, kind) {
+  #showFlourish(text, kind) {
     const flourish = html("p", { class: `flourish ${kind}`, "aria-hidden": "true" }, text);
     this.#toast.before(flourish);
     setTimeout(() => flourish.remove(), FLOURISH_MS);
@@ -100,6 +106,6 @@ export class Narrator {
  * @param {number | null} seat
  * @param {import("./types.js").Match} match
  */
-function offersBy(seat, { offers = [] }) {
+function countOffers(seat, { offers = [] }) {
   return offers.filter((offer) => offer.seat === seat).length;
 }

@@ -1,0 +1,166 @@
+/** The buttons for a turn in a card game. The server names and checks the selected cards. */
+
+import { button, find, html, renderIfChanged } from "../dom.js";
+import { capitalize, gettext } from "../text.js";
+import { cardsOf, createCardRow } from "./card.js";
+import { BY_GROUP } from "./sorting.js";
+
+/** @typedef {import("./board.js").Match} Match */
+
+const CHECK_DELAY_MS = 60;
+
+export class CardControls {
+  element = html("div", { class: "controls" });
+  #connection;
+  #hand;
+  #options;
+  /** @type {Match | null} */
+  #match = null;
+  /** @type {import("../table/types.js").CheckFrame | null} */
+  #check = null;
+  #checkTimer = 0;
+  /** @type {string[]} */
+  #hints = [];
+  /** Whether the hint that is shown is to pass. */
+  #isPassHinted = false;
+
+  /**
+   * @param {import("../table/types.js").MoveSender} connection
+   * @param {import("./hand.js").CardHand} hand
+   * @param {import("./board.js").CardBoardOptions} options
+   */
+  constructor(connection, hand, options) {
+    this.#connection = connection;
+    this.#hand = hand;
+    this.#options = options;
+    hand.addEventListener("change", () => this.#selectionChanged());
+    hand.addEventListener("play", () => {
+      const play = this.element.querySelector("[data-play]");
+      if (play instanceof HTMLElement) play.click();
+    });
+  }
+
+  /** @param {Match | null} match null unless it is the user's turn */
+  show(match) {
+    if (match?.id !== this.#match?.id || match?.ply !== this.#match?.ply) {
+      this.#hints = [];
+      this.#isPassHinted = false;
+      this.#check = null;
+    }
+    this.#match = match;
+    renderIfChanged(this.element, match && [match.id, match.ply], () =>
+      match ? this.#createButtons(match.view) : [],
+    );
+    this.#selectionChanged();
+  }
+
+  /** @type {import("../table/types.js").Board["receive"]} */
+  receive(frame) {
+    const match = this.#match;
+    if (frame.type === "check") this.#check = frame;
+    if (frame.type === "hint" && frame.match === match?.id && frame.ply === match.ply) {
+      this.#hints = [...frame.moves];
+      if (this.#hints.length) this.#nextHint();
+    }
+    this.#updateButtons();
+  }
+
+  #selectionChanged() {
+    clearTimeout(this.#checkTimer);
+    const move = this.#hand.selection.join(" ");
+    if (move) this.#isPassHinted = false;
+    if (move && this.#match?.view.can_play) {
+      this.#checkTimer = setTimeout(
+        () => this.#connection.send({ type: "check", move }),
+        CHECK_DELAY_MS,
+      );
+    }
+    this.#updateButtons();
+  }
+
+  #nextHint() {
+    const hint = this.#hints.shift();
+    if (!hint) {
+      this.#connection.send({ type: "hint" });
+      return;
+    }
+    this.#hints.push(hint);
+    this.#isPassHinted = hint === "pass";
+    this.#hand.selection = this.#isPassHinted ? [] : cardsOf(hint);
+    this.#selectionChanged();
+  }
+
+  /** @param {string} move */
+  #play(move) {
+    if (move === "pass") this.#hand.selection = [];
+    this.#connection.move(move);
+    this.#updateButtons();
+  }
+
+  /** @param {Match["view"]} view */
+  #createButtons(view) {
+    const onlyOne = view.calls.length === 1 && !view.can_play;
+    const calls = view.calls.map((move) =>
+      button(
+        onlyOne ? gettext("Cannot beat it") : this.#options.callName(move, view),
+        () => this.#play(move),
+        { class: onlyOne && "primary", "data-move": move },
+      ),
+    );
+    if (!view.can_play) return calls;
+    const play = () => this.#play(this.#legalReadings()[0]?.move ?? this.#hand.selection.join(" "));
+    return [
+      html("div", { class: "advice", "aria-live": "polite" }),
+      html("div", { class: "other-readings" }),
+      ...calls,
+      !this.#match?.rated && button(gettext("Hint"), () => this.#nextHint(), { "data-hint": true }),
+      button(null, play, { class: "primary", "data-play": true }),
+    ];
+  }
+
+  /** Return the server's check of the current selection, or null until it arrives. */
+  #currentCheck() {
+    const checked = cardsOf(this.#check?.move ?? "").sort();
+    return checked.join() === this.#hand.selection.sort().join() ? this.#check : null;
+  }
+
+  /** Return the legal ways to play the selection. Wild cards may give several. */
+  #legalReadings() {
+    const check = this.#currentCheck();
+    return check?.readings.length ? check.readings : check?.legal ? [check] : [];
+  }
+
+  /** Update the buttons in place, because replacing one would swallow a tap on it. */
+  #updateButtons() {
+    for (const each of this.element.querySelectorAll("button")) {
+      each.disabled = this.#connection.pendingMove !== null;
+    }
+    const [view, selection] = [this.#match?.view, this.#hand.selection];
+    if (!view?.can_play) return;
+    const play = find(this.element, "[data-play]", HTMLButtonElement);
+    const [check, [best, ...others]] = [this.#currentCheck(), this.#legalReadings()];
+    /** @param {import("../table/types.js").NamedPlay} reading */
+    const name = (reading) => capitalize(this.#options.playName(reading, others.length > 0));
+    const needsReading = selection.some((card) => card[0] === view.wild);
+    play.disabled ||= !selection.length || (!best && (check !== null || needsReading));
+    renderIfChanged(play, [best, others.length], () => [best ? name(best) : gettext("Play")]);
+    renderIfChanged(find(this.element, ".other-readings", HTMLElement), others, () =>
+      others.map((reading) =>
+        html(
+          "button",
+          { click: () => this.#play(reading.move) },
+          name(reading),
+          createCardRow(BY_GROUP.sort(reading.move.split(" ")), view.wild, {
+            "aria-hidden": "true",
+          }),
+        ),
+      ),
+    );
+    const pass = this.#isPassHinted && this.#options.callName("pass", view);
+    this.element.querySelector("[data-move=pass]")?.classList.toggle("primary", Boolean(pass));
+    const advice = pass
+      ? gettext("Hint: %(move)s", { move: pass })
+      : capitalize(best ? "" : (check?.reason ?? this.#options.advice?.(view) ?? ""));
+    renderIfChanged(find(this.element, ".advice", HTMLElement), advice, () => [advice || null]);
+  }
+}
