@@ -7,9 +7,15 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from game.tables.policy import SPECIAL_KINDS, TablePolicy, get_policy
 from game.tables.state import is_lock_in_force
 
 IS_OPEN = ~models.Q(phase="closed")
+IS_LISTED = models.Q(public=True) & (
+    models.Q(phase="playing")
+    | models.Q(**{f"terms__{kind.flag}": False for kind in SPECIAL_KINDS if kind.fills_from_queue})
+)
+"""The tables that their terms and their policy let the lobby show."""
 
 
 class ListedSeat(TypedDict):
@@ -46,6 +52,10 @@ class Table(models.Model):
 
     def __str__(self) -> str:
         return self.code
+
+    @property
+    def policy(self) -> TablePolicy:
+        return get_policy(self.terms.get)
 
     @property
     def is_closed_to_newcomers(self) -> bool:

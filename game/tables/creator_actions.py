@@ -16,7 +16,7 @@ def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level
     if not (change.table.is_gathering and change.table.get_connection_seat(connection) is not None):
         guards.require_creator(change.table, connection)
     guards.require_between_matches(change.table)
-    if change.table.terms.one_screen:
+    if change.table.terms.policy.shares_screen:
         raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
     _seat_computer(change, level)
     gameplay.start_if_ready(change)

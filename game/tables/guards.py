@@ -60,6 +60,11 @@ def require_unrated(match: MatchState) -> None:
         raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))
 
 
+def require_hints_allowed(table: TableState) -> None:
+    if not table.terms.policy.allows_hints(require_running_match(table).rated):
+        raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))
+
+
 def require_between_matches(table: TableState) -> None:
     if table.running_match:
         raise Refusal("match_running", gettext_noop("wait for the match to end"))

@@ -18,8 +18,8 @@ def make_offer(change: PendingChange, connection: ConnectionInfo, command: comma
     if not table.rules.is_board_game:
         raise Refusal("no_offers", gettext_noop("card games have no draws or take-backs"))
     if what == "takeback":
-        guards.require_unrated(match)
-    if table.terms.one_screen and match.movers:
+        guards.require_hints_allowed(table)
+    if table.terms.policy.shares_screen and match.movers:
         seat = match.movers[-1]
     wanted = Offer(what, seat)
     if what == "takeback" and seat not in match.movers:
@@ -29,7 +29,7 @@ def make_offer(change: PendingChange, connection: ConnectionInfo, command: comma
     if is_computer and what == "draw":
         raise Refusal("draw_declined", gettext_noop("the computer plays on"))
     both_want_a_draw = what == "draw" and Offer(what, 1 - seat) in match.offers
-    if is_computer or table.terms.one_screen or both_want_a_draw:
+    if is_computer or table.terms.policy.shares_screen or both_want_a_draw:
         _grant(change, match, wanted)
     elif any(standing.seat != seat for standing in match.offers):
         raise Refusal("answer_first", gettext_noop("answer your opponent's offer first"))

@@ -45,7 +45,7 @@ def take_seat(change: PendingChange, connection: ConnectionInfo) -> None:
         if _is_for_others(change.table, connection.identity):
             raise Refusal("people_only", gettext_noop("quick match seats only people"))
         change.add(events.SeatTaken(guards.require_free_seat(change.table), connection.identity))
-        if change.table.terms.one_screen:
+        if change.table.terms.policy.shares_screen:
             change.add(
                 events.SeatTaken(
                     guards.require_free_seat(change.table), connection.identity, companion=True
@@ -161,7 +161,7 @@ def _is_barred(change: PendingChange, user: int) -> bool:
 
 
 def _is_for_others(table: TableState, identity: Identity) -> bool:
-    return table.terms.quick and identity.owner is not None
+    return identity.owner is not None and not table.terms.policy.seats_bot_accounts
 
 
 def _most_watchers(change: PendingChange) -> int:

@@ -5,7 +5,8 @@ What each move copies is a Struct, as a dataclass takes twenty times as long to 
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct, field
@@ -16,6 +17,7 @@ from game.records.proof import Proof
 from game.rules import GAMES
 from game.rules.interface import AnyRules, Seat, Setup
 from game.rules.options import Options
+from game.tables.policy import TablePolicy, get_policy
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
 OfferKind: TypeAlias = Literal["draw", "takeback"]
@@ -45,6 +47,20 @@ class Terms:
     """A match is rated if this is so and its players are peers."""
     practice: bool = False
     """Opened from a replay, so nothing here is won, lost or counted."""
+
+    @property
+    def policy(self) -> TablePolicy:
+        return get_policy(partial(getattr, self))
+
+    def restrict_to_policy(self) -> "Terms":
+        """Return these terms without what the table's kind does not allow."""
+        policy = self.policy
+        return replace(
+            self,
+            stake=self.stake if policy.is_paid else 0,
+            public=self.public and policy.can_be_listed,
+            rated=self.rated and policy.can_be_rated,
+        )
 
 
 def is_lock_in_force(locked: bool, phase: str) -> bool:
@@ -229,7 +245,7 @@ class TableState(Struct, frozen=True):
     @property
     def is_gathering(self) -> bool:
         """Whether this is a quick table between matches, whose free seats the queue fills."""
-        return self.terms.quick and self.phase in ("waiting", "finished")
+        return self.phase in ("waiting", "finished") and self.terms.policy.fills_from_queue
 
     @property
     def is_closed_to_newcomers(self) -> bool:

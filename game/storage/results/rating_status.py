@@ -20,7 +20,9 @@ class RatingStatus(TypedDict):
 
 def get_rating_status(table: models.Table) -> RatingStatus:
     if not table.terms.get("rated"):
-        return RatingStatus(weight=None, unranked=Unranked.CASUAL, message=_why_casual(table))
+        return RatingStatus(
+            weight=None, unranked=Unranked.CASUAL, message=_(table.policy.unrated_label)
+        )
     running = None
     if table.phase == "playing":
         running = table.matches.filter(ended_at=None).only("table", "weight", "unranked").first()
@@ -43,14 +45,6 @@ def get_rating_status(table: models.Table) -> RatingStatus:
     else:
         message = _("Rated")
     return RatingStatus(weight=weight, unranked=None, message=message)
-
-
-def _why_casual(table: models.Table) -> str:
-    if table.terms.get("practice"):
-        return _("Not rated: practice")
-    if table.terms.get("one_screen"):
-        return _("Not rated: one screen")
-    return _("Not rated: a casual table")
 
 
 def _why_company(seats: list[models.ListedSeat]) -> str:

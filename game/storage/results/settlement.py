@@ -38,7 +38,7 @@ class Settlement:
                 if match.proof and match.proof.redeal:
                     # Void deals share this match's secret, so their records open only now.
                     models.Match.objects.filter(table=table_id, sealed=True).update(sealed=False)
-                if not (table.terms.one_screen or ending == Ending("abandoned")):
+                if ending != Ending("abandoned"):
                     self._owe(table, match, partial(_settle_match, table=table, match=match))
                 if ending and ending.kind == "timeout" and _may_blame(match, limits):
                     self._owe(table, match, partial(MatchLedger.charge_loss_on_time, match=match))
@@ -62,8 +62,7 @@ class Settlement:
     def _owe(
         self, table: TableState, match: MatchState, due: Callable[[MatchLedger], None]
     ) -> None:
-        # Practice starts wherever its player likes, even one move before a win.
-        if table.terms.practice:
+        if not table.terms.policy.is_paid:
             return
         self._users.update(player.user for player in match.players if player.user)
         self._dues.append(due)

@@ -1,0 +1,59 @@
+"""The kinds of table, and what each allows. Code asks a table's policy, not which kind it is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from game.rules.refusal import gettext_noop
+
+
+@dataclass(frozen=True, slots=True)
+class TablePolicy:
+    flag: str
+    """The field of `Terms` that is true at tables of this kind."""
+    can_be_rated: bool = True
+    unrated_label: str = gettext_noop("Not rated: a casual table")
+    is_paid: bool = True
+    """Whether matches have results, and move points: stakes, rewards and penalties."""
+    can_be_listed: bool = True
+    fills_from_queue: bool = False
+    """Quick match fills the free seats. So the table is listed only during a match, idle players
+    soon lose their seats, and any player may add a computer."""
+    seats_bot_accounts: bool = True
+    applies_all_blocks: bool = False
+    """Whether every player's blocks keep people out, and not only the creator's."""
+    shares_screen: bool = False
+    """One user holds both seats, so no computer can join and offers need no answer."""
+
+    def allows_hints(self, is_rated_match: bool) -> bool:
+        """Tell whether a match has hints and take-backs."""
+        return not (self.can_be_rated and is_rated_match)
+
+
+ORDINARY = TablePolicy(flag="")
+SPECIAL_KINDS = (
+    TablePolicy("quick", fills_from_queue=True, seats_bot_accounts=False, applies_all_blocks=True),
+    # Practice starts from any position, even one move before a win.
+    TablePolicy(
+        "practice",
+        can_be_rated=False,
+        unrated_label=gettext_noop("Not rated: practice"),
+        is_paid=False,
+        can_be_listed=False,
+    ),
+    TablePolicy(
+        "one_screen",
+        can_be_rated=False,
+        unrated_label=gettext_noop("Not rated: one screen"),
+        is_paid=False,
+        can_be_listed=False,
+        shares_screen=True,
+    ),
+)
+
+
+def get_policy(read_term: Callable[[str], object]) -> TablePolicy:
+    """Return a table's policy, given a function that reads a field of its terms."""
+    for policy in SPECIAL_KINDS:
+        if read_term(policy.flag):
+            return policy
+    return ORDINARY
