@@ -20,7 +20,7 @@ def load_table_limits(rules: SiteRules | None = None) -> TableLimits:
 def get_default_table_limits() -> TableLimits:
     """Return as much of it as is known without the database."""
     return TableLimits(
-        watchers=settings.TEAHOUSE_WATCHERS_PER_TABLE,
+        max_watchers=settings.TEAHOUSE_WATCHERS_PER_TABLE,
         chat_characters=settings.TEAHOUSE_CHAT_CHARACTERS,
         chat_lines=settings.TEAHOUSE_CHAT_LINES,
         chat_seconds=settings.TEAHOUSE_CHAT_SECONDS,

@@ -1,1 +1,1 @@
-"""A table's state machine. It does no I/O: an action adds events to a Draft, or refuses."""
+"""A table's state machine, with no I/O. An action adds events to a change, or raises Refusal."""

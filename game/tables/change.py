@@ -20,17 +20,17 @@ def generate_secret() -> str:
 class AppliedEvent(Struct, frozen=True):
     logged: LoggedEvent
     table: TableState
-    """The table just after the entry."""
+    """The table just after the event."""
 
 
 @dataclass(slots=True)
 class PendingChange:
-    """Each event is applied as it is added, so later decisions see earlier ones."""
+    """Collects new events. Each is applied at once, so `table` always shows those added so far."""
 
     table: TableState
     now: float
     limits: TableLimits
-    draw_secret: Callable[[], str] = generate_secret
+    make_secret: Callable[[], str] = generate_secret
     applied_events: list[AppliedEvent] = field(default_factory=list)
 
     def add(self, event: Event) -> None:
@@ -44,3 +44,4 @@ class PendingChange:
 
 
 Action: TypeAlias = Callable[[PendingChange], None]
+"""Adds events to a change, or raises Refusal, in which case the change is thrown away."""

@@ -1,4 +1,4 @@
-"""Table talk."""
+"""Posting a chat message, within the limits on length and rate."""
 
 import re
 
@@ -7,7 +7,7 @@ from game.tables import events
 from game.tables.change import PendingChange
 from game.tables.state import ConnectionInfo
 
-# Control characters, and the marks that would reverse the text around a line.
+# Control characters, and the bidirectional marks that would reverse the surrounding text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 

@@ -1,12 +1,13 @@
-"""What a client may send."""
+"""The messages that a client may send over a table's socket."""
 
 from typing import Annotated, TypeAlias
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from game.bots.request import Level
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables.state import Level, OfferKind
+from game.tables.state import OfferKind
 
 _Count: TypeAlias = Annotated[int, Meta(ge=0, le=1_000_000)]
 
@@ -16,7 +17,7 @@ class _Command(Struct, frozen=True):
 
 
 class _CommandWithDefaults(_Command, frozen=True, forbid_unknown_fields=True):
-    """A misspelt field is refused, as it would otherwise be left at its default unnoticed."""
+    """Refuses unknown fields, or a misspelt one would silently keep its default."""
 
 
 class Ready(_CommandWithDefaults, frozen=True, tag="ready"):
@@ -113,6 +114,7 @@ ChangeCommand: TypeAlias = (
     | Resign
     | Leave
 )
+"""The commands that can change a table. The others only ask a question."""
 Command: TypeAlias = ChangeCommand | Check | Hint | Ping
 
 _DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)

@@ -1,19 +1,21 @@
-"""What only the table's creator may do."""
+"""The creator's actions: adding computers, removing players and changing the settings."""
 
 from msgspec import UNSET
 
+from game.bots.request import Level
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, seating
 from game.tables.change import PendingChange
 from game.tables.commands import Configure
-from game.tables.state import ConnectionInfo, Identity, Level
+from game.tables.state import ConnectionInfo, Identity
 
 COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
 
 def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level) -> None:
-    if not (change.table.is_gathering and change.table.get_connection_seat(connection) is not None):
+    """Seat a computer. At a quick table any player may do so."""
+    if not (change.table.awaits_queue and change.table.get_connection_seat(connection) is not None):
         guards.require_creator(change.table, connection)
     guards.require_between_matches(change.table)
     if change.table.terms.policy.shares_screen:
@@ -23,6 +25,7 @@ def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level
 
 
 def seat_with_computers(change: PendingChange, identity: Identity, level: Level = "normal") -> None:
+    """Reserve a seat for the user, and give the others to computers."""
     seating.reserve_seat(change, identity)
     fill_with_computers(change, level)
 
@@ -34,12 +37,12 @@ def fill_with_computers(change: PendingChange, level: Level) -> None:
 
 
 def remove_player(change: PendingChange, connection: ConnectionInfo, seat: Seat) -> None:
-    """A person who is removed may watch, if there is room, and sit again after a while."""
+    """Free a seat. Its player stays to watch if there is room, and may sit again after a while."""
     guards.require_creator(change.table, connection)
     guards.require_between_matches(change.table)
     if seat not in change.table.seated_players:
         raise Refusal("empty_seat", gettext_noop("nobody is in that seat"))
-    user = change.table.seated_players[seat].user
+    user = change.table.get_player(seat).user
     if user is None:
         change.add(events.SeatFreed(seat))
     elif user == connection.identity.user:
@@ -53,11 +56,11 @@ def remove_player(change: PendingChange, connection: ConnectionInfo, seat: Seat)
                     seating.disconnect(change, theirs.id)
 
 
-def configure_table(change: PendingChange, connection: ConnectionInfo, wish: Configure) -> None:
+def configure_table(change: PendingChange, connection: ConnectionInfo, command: Configure) -> None:
     guards.require_creator(change.table, connection)
     terms = change.table.terms
-    max_watchers = terms.max_watchers if wish.max_watchers is UNSET else wish.max_watchers
-    locked = terms.locked if wish.locked is UNSET else wish.locked
+    max_watchers = terms.max_watchers if command.max_watchers is UNSET else command.max_watchers
+    locked = terms.locked if command.locked is UNSET else command.locked
     if (max_watchers, locked) != (terms.max_watchers, terms.locked):
         change.add(events.Configured(max_watchers, locked))
 
@@ -65,8 +68,5 @@ def configure_table(change: PendingChange, connection: ConnectionInfo, wish: Con
 def _seat_computer(change: PendingChange, level: Level) -> None:
     seat = guards.require_free_seat(change.table)
     taken = {player.name for player in change.table.seated_players.values() if player.is_computer}
-    change.add(
-        events.ComputerSeated(
-            seat, next(name for name in COMPUTER_NAMES if name not in taken), level
-        )
-    )
+    name = next(name for name in COMPUTER_NAMES if name not in taken)
+    change.add(events.ComputerSeated(seat, name, level))

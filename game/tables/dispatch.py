@@ -1,4 +1,4 @@
-"""From a client's command to the action that carries it out."""
+"""Routes a client's command to the action that carries it out."""
 
 from typing import assert_never
 

@@ -1,13 +1,18 @@
-"""What a table's log holds. These are stored: add fields with defaults, and rename nothing."""
+"""The events in a table's log.
+
+They are stored, so a new field needs a default, and stored names never change. Where a Python name
+differs from the stored one, `tag=` or `field(name=)` gives the latter.
+"""
 
 from typing import TypeAlias
 
 from msgspec import Struct, field
 
+from game.bots.request import Level
 from game.records.format import Ending
 from game.records.proof import Proof
 from game.rules.interface import Seat, Setup
-from game.tables.state import ConnectionInfo, Identity, Level, Offer, OfferKind, Terms
+from game.tables.state import ConnectionInfo, Identity, Offer, OfferKind, Terms
 
 
 class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
@@ -25,7 +30,7 @@ class Connected(_Event, frozen=True):
 
 
 class Disconnected(_Event, frozen=True):
-    connection: str = field(name="visit")
+    connection_id: str = field(name="visit")
 
 
 class ChatPosted(_Event, frozen=True, tag="Said"):
@@ -55,7 +60,7 @@ class SeatFreed(_Event, frozen=True, tag="Stood"):
 
 
 class Removed(_Event, frozen=True):
-    """The creator sent this user from their seat."""
+    """The creator removed this user from their seat."""
 
     user: int
 
@@ -91,7 +96,7 @@ class Moved(_Event, frozen=True):
     move: str
     timed_out: bool = False
     plain: bool = False
-    """A computer's move that its plain player made, as the engine of its level could not."""
+    """The computer's engine could not answer, so its simple fallback player made this move."""
 
 
 class Offered(_Event, frozen=True):
@@ -108,7 +113,7 @@ class TookBack(_Event, frozen=True):
 
 
 class Interrupted(_Event, frozen=True):
-    """Through our fault, someone could not play from then until now."""
+    """An outage kept someone from playing, from `since` until this event."""
 
     since: float
 
@@ -126,7 +131,7 @@ class LeftMatch(_Event, frozen=True):
 
 
 class DealVoided(_Event, frozen=True):
-    """A new deal follows in the same commit."""
+    """The deal is void, as when nobody bids. A new one follows in the same commit."""
 
     scores: tuple[int, ...]
 
@@ -142,7 +147,7 @@ class Closed(_Event, frozen=True):
 
 
 class Redacted(_Event, frozen=True):
-    """A name was removed from earlier events, so whoever has applied those must load them again."""
+    """A name was removed from earlier events, so every replica must load the table again."""
 
 
 Event: TypeAlias = (
@@ -175,7 +180,7 @@ Event: TypeAlias = (
 
 
 class LoggedEvent(Struct, frozen=True, array_like=True):
-    """An event in its place in the log. The first has `seq` 1."""
+    """An event with its time, and its number in the log, from 1."""
 
     seq: int
     at: float

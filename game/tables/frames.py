@@ -1,25 +1,18 @@
-"""What a server sends. A state is built up from what its reader may see, never cut down."""
+"""The messages that the server sends over a table's socket.
+
+A state frame is built up from what its reader may see, never by deleting from the full state.
+"""
 
 from collections.abc import Callable
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from game.bots.request import Level
 from game.records.format import Ending
 from game.records.proof import sha256
 from game.rules.interface import Seat
-from game.tables import quick_seats
-from game.tables.matches import clocks_at
-from game.tables.state import (
-    ChatMessage,
-    Level,
-    MatchState,
-    Offer,
-    Phase,
-    SeatedPlayer,
-    TableState,
-    Terms,
-)
+from game.tables.state import ChatMessage, MatchState, Offer, Phase, SeatedPlayer, TableState, Terms
 
 
 class Frame(Struct):
@@ -43,6 +36,8 @@ class Hint(Frame, tag="hint"):
 
 
 class Named(Struct):
+    """A move, with the kind and rank of play that it is."""
+
     move: str
     kind: str | None
     rank: str | None
@@ -123,8 +118,9 @@ class State(Frame, tag="state"):
     match: ShownMatch | None
 
 
-def build_chat_frame(line: ChatMessage, earlier: bool = False) -> Chat:
-    return Chat(line.seq, line.identity.name, line.text, earlier, line.identity.owner is not None)
+def build_chat_frame(message: ChatMessage, earlier: bool = False) -> Chat:
+    speaker = message.identity
+    return Chat(message.seq, speaker.name, message.text, earlier, speaker.owner is not None)
 
 
 def build_state_frame(table: TableState, seat: Seat | None, is_creator: bool, now: float) -> State:
@@ -132,9 +128,12 @@ def build_state_frame(table: TableState, seat: Seat | None, is_creator: bool, no
 
 
 def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | None, bool], State]:
-    """Work out once what everyone may see. The function adds what one reader may."""
+    """Return a function that builds the state frame for a seat, given whether it is the creator.
+
+    The part that everyone sees is built only once.
+    """
     rules, match = table.rules, table.match
-    public_match = _public(table, match, now) if match else None
+    public_match = _build_public_match(table, match, now) if match else None
     public = State(
         version=table.version,
         phase=table.phase,
@@ -144,14 +143,14 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
         table=table.terms,
         closed_to_newcomers=table.is_closed_to_newcomers,
         watchers=len(table.watchers),
-        seats=[_seated(table, player, now) if player else None for player in table.seats],
+        seats=[_build_seat(table, player, now) if player else None for player in table.seats],
         waiting_for=table.waiting_for,
         leaving_penalised=False,
         connections=0,
         match=None,
     )
 
-    def for_reader(seat: Seat | None, is_creator: bool) -> State:
+    def build_for_reader(seat: Seat | None, is_creator: bool) -> State:
         shown = None
         if match and public_match:
             shown = replace(public_match, view=rules.view(match.state, seat))
@@ -161,15 +160,15 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
             seat=seat,
             creator=is_creator,
             leaving_penalised=penalised,
-            connections=0 if seat is None else table.connections_of(seat),
+            connections=0 if seat is None else table.count_seat_connections(seat),
             match=shown,
         )
 
-    return for_reader
+    return build_for_reader
 
 
-def _seated(table: TableState, player: SeatedPlayer, now: float) -> Seated:
-    freed_at = quick_seats.freed_at(table, player)
+def _build_seat(table: TableState, player: SeatedPlayer, now: float) -> Seated:
+    freed_at = table.get_idle_deadline(player)
     return Seated(
         name=player.name,
         avatar=player.avatar,
@@ -188,8 +187,8 @@ def _seated(table: TableState, player: SeatedPlayer, now: float) -> Seated:
     )
 
 
-def _public(table: TableState, match: MatchState, now: float) -> ShownMatch:
-    turn, clocks = table.turn, [round(left, 1) for left in clocks_at(table, match, now)]
+def _build_public_match(table: TableState, match: MatchState, now: float) -> ShownMatch:
+    turn, clocks = table.turn, [round(left, 1) for left in table.get_clocks(now)]
     return ShownMatch(
         id=match.id,
         epoch=match.epoch,

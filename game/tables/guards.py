@@ -1,4 +1,4 @@
-"""Conditions that several actions share."""
+"""Preconditions that several actions share. Each `require_` function raises Refusal if unmet."""
 
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
@@ -8,7 +8,7 @@ from game.tables.state import ConnectionInfo, MatchState, TableState
 
 
 def build_disconnected_error(table: TableState) -> Refusal:
-    """Say why a socket is not, or no longer, at the table."""
+    """Return the error for a socket that is not at the table."""
     if table.closed:
         return Refusal("table_closed", gettext_noop("this table has closed"))
     return Refusal("connection_lost", gettext_noop("the connection was lost; connect again"))
@@ -45,13 +45,13 @@ def require_turn(table: TableState, connection: ConnectionInfo) -> MatchState:
 
 
 def require_time_left(change: PendingChange, seat: Seat) -> None:
-    """Refuse the seat on turn once its time is up, though no timer may have fired yet.
+    """Refuse the seat on turn once its time is up, even if the timer has not fired yet.
 
-    If a dead worker is to blame, the time is given back and they can try again.
+    If a worker's death caused the delay, the time is refunded and the player can try again.
     """
     table, match = change.table, require_running_match(change.table)
     is_timed = table.has_clock and seat == table.turn
-    if is_timed and change.now > outages.time_runs_out_at(match, seat, change.limits):
+    if is_timed and change.now > outages.get_turn_deadline(match, seat, change.limits):
         raise Refusal("out_of_time", gettext_noop("your time for this move has run out"))
 
 

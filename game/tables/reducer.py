@@ -1,4 +1,4 @@
-"""How each event changes a table. Events are facts, so nothing here decides or refuses."""
+"""Applies events to a table's state. Deciding whether they may happen is the actions' job."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -11,65 +11,58 @@ from game.rules import GAMES
 from game.rules.interface import Seat, replace_at
 from game.tables import events
 from game.tables.events import LoggedEvent
-from game.tables.matches import advanced, clocks_at, resumed, started
-from game.tables.state import ChatMessage, SeatedPlayer, TableState
+from game.tables.state import ChatMessage, MatchState, Offer, SeatedPlayer, TableState
 
-CHAT_LINES_KEPT = 100
+MAX_CHAT_HISTORY = 100
 
-_UNVERSIONED = (
+_UNVERSIONED_EVENTS = (
     events.Connected,
     events.Disconnected,
     events.ChatPosted,
     events.Interrupted,
     events.Redacted,
 )
-_CHANGING_PRESENCE = (
-    events.Connected,
-    events.Disconnected,
-    events.SeatTaken,
-    events.CreatorChanged,
-)
+_PRESENCE_EVENTS = (events.Connected, events.Disconnected, events.SeatTaken, events.CreatorChanged)
 
 
 def replay_events(log: Sequence[LoggedEvent]) -> TableState:
+    """Build a table's state from its log."""
     first, *rest = log
     opened = first.event
     assert isinstance(opened, events.Opened)
     seats = (None,) * GAMES[opened.terms.game].seats(opened.terms.options)
     table = TableState(opened.terms, opened.secret, opened.creator, seats, seq=1, version=1)
-    return reduce(apply_event, rest, _note_absences(table, first.at))
+    return reduce(apply_event, rest, _track_absences(table, first.at))
 
 
 def apply_event(table: TableState, logged: LoggedEvent) -> TableState:
-    version = table.version + (not isinstance(logged.event, _UNVERSIONED))
+    version = table.version + (not isinstance(logged.event, _UNVERSIONED_EVENTS))
     table = replace(_reduce(table, logged), seq=logged.seq, version=version)
-    if isinstance(logged.event, _CHANGING_PRESENCE):
-        table = _note_absences(table, logged.at)
-    return _note_readiness(table, logged.at)
+    if isinstance(logged.event, _PRESENCE_EVENTS):
+        table = _track_absences(table, logged.at)
+    return _track_readiness(table, logged.at)
 
 
 def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
     match event := logged.event:
         case events.Moved():
-            return _moved(table, event, logged.at)
+            return _apply_move(table, event, logged.at)
         case events.Connected(connection):
             connections = {**table.connections, connection.id: connection}
             admitted = table.admitted | {connection.identity.user}
             return replace(table, connections=connections, admitted=admitted)
         case events.Disconnected(gone):
-            return replace(
-                table, connections={k: v for k, v in table.connections.items() if k != gone}
-            )
+            connections = {key: kept for key, kept in table.connections.items() if key != gone}
+            return replace(table, connections=connections)
         case events.ChatPosted(identity, text):
             chat = (*table.chat, ChatMessage(logged.seq, logged.at, identity, text))
-            return replace(table, chat=chat[-CHAT_LINES_KEPT:])
+            return replace(table, chat=chat[-MAX_CHAT_HISTORY:])
         case events.SeatTaken(seat, identity, companion):
-            player = SeatedPlayer(
-                identity.name, identity.user, identity.avatar, identity.member, companion=companion
-            )
-            return _seated(table, seat, replace(player, owner=identity.owner, since=logged.at))
+            player = SeatedPlayer(identity.name, identity.user, identity.avatar, identity.member)
+            player = replace(player, owner=identity.owner, companion=companion, since=logged.at)
+            return _set_seat(table, seat, player)
         case events.Renamed(seat, identity):
-            return _altered(
+            return _update_player(
                 table, seat, name=identity.name, avatar=identity.avatar, member=identity.member
             )
         case events.Removed(user):
@@ -81,28 +74,28 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
         case events.SeatsSwapped():
             return replace(table, seats=table.seats[::-1])
         case events.ComputerSeated(seat, name, level):
-            return _seated(table, seat, SeatedPlayer(name, level=level, ready=True))
+            return _set_seat(table, seat, SeatedPlayer(name, level=level, ready=True))
         case events.SeatFreed(seat):
-            return _seated(table, seat, None)
+            return _set_seat(table, seat, None)
         case events.ReadySet(seat, ready, nonce, confirms):
-            table = _altered(table, seat, ready=ready, nonce=nonce, confirms=confirms)
-            return _altered(table, seat, since=logged.at)
+            table = _update_player(table, seat, ready=ready, nonce=nonce, confirms=confirms)
+            return _update_player(table, seat, since=logged.at)
         case events.CreatorChanged(creator):
             return replace(table, creator=creator, creator_away_since=None)
         case events.AutoPlaySet(seat, on):
-            left = on and table.seated_players[seat].left
-            return _altered(table, seat, auto=on, left=left, timeouts=0)
+            left = on and table.get_player(seat).left
+            return _update_player(table, seat, auto=on, left=left, timeouts=0)
         case events.LeftMatch(seat):
-            return _altered(table, seat, auto=True, left=True, penalised=True)
+            return _update_player(table, seat, auto=True, left=True, penalised=True)
         case events.MatchStarted():
-            return replace(table, match=started(table, event, logged.at))
-        case events.Offered() | events.Declined() | events.TookBack() | events.DealVoided():
-            return replace(table, match=advanced(table, event, logged.at))
-        case events.Interrupted(since):
+            return replace(table, match=_start_match(table, event, logged.at))
+        case events.TookBack(ply):
+            return replace(table, match=_take_back(table, ply, logged.at))
+        case events.Offered() | events.Declined() | events.Interrupted() | events.DealVoided():
             assert table.match
-            return replace(table, match=resumed(table.match, since, logged.at))
+            return replace(table, match=_reduce_match(table.match, event, logged.at))
         case events.MatchEnded():
-            return _ended(table, event, logged.at)
+            return _end_match(table, event, logged.at)
         case events.Closed():
             return replace(table, closed=True, seats=(None,) * len(table.seats), connections={})
         case events.Redacted():
@@ -113,65 +106,127 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             assert_never(event)
 
 
-def _seated(table: TableState, seat: Seat, player: SeatedPlayer | None) -> TableState:
+def _reduce_match(
+    match: MatchState,
+    event: events.Offered | events.Declined | events.Interrupted | events.DealVoided,
+    at: float,
+) -> MatchState:
+    match event:
+        case events.Offered(offer):
+            offered = match.offered_this_turn | {offer}
+            return replace(match, offers=(*match.offers, offer), offered_this_turn=offered)
+        case events.Declined(what):
+            remaining = (offer for offer in match.offers if what not in (None, offer.what))
+            return replace(match, offers=tuple(remaining))
+        case events.Interrupted(since):
+            # Several workers may report one outage, but the turn gets its time back only once.
+            lost = max(0.0, at - max(since, match.turn_since, match.interrupted_at))
+            ended_at = max(at, match.interrupted_at)
+            return replace(match, turn_since=match.turn_since + lost, interrupted_at=ended_at)
+        case events.DealVoided(scores):
+            return replace(match, scores=scores)
+
+
+def _set_seat(table: TableState, seat: Seat, player: SeatedPlayer | None) -> TableState:
     return replace(table, seats=replace_at(table.seats, seat, player))
 
 
-def _altered(table: TableState, seat: Seat, **changes: Any) -> TableState:
-    """Seats that stay the same stay the same object, which spares the database their rewriting."""
-    player = table.seats[seat]
-    assert player
-    altered = replace(player, **changes)
-    return table if altered == player else _seated(table, seat, altered)
+def _update_player(table: TableState, seat: Seat, **changes: Any) -> TableState:
+    player = table.get_player(seat)
+    updated = replace(player, **changes)
+    # While `table.seats` stays the same object, the event store does not write the seats again.
+    return table if updated == player else _set_seat(table, seat, updated)
 
 
-def _moved(table: TableState, event: events.Moved, at: float) -> TableState:
-    match, seat = advanced(table, event, at), table.turn
-    assert seat is not None
-    timeouts = table.seated_players[seat].timeouts + 1 if event.timed_out else 0
-    return replace(_altered(table, seat, timeouts=timeouts, plain=event.plain), match=match)
+def _start_match(table: TableState, event: events.MatchStarted, at: float) -> MatchState:
+    terms, players = table.terms, tuple(table.seated_players.values())
+    state = table.rules.start(terms.options, event.setup)
+    clocks = (float(terms.total_seconds or terms.turn_seconds),) * len(players)
+    return MatchState(
+        event.match, players, event.setup, event.proof, state, at, clocks, at, event.rated
+    )
 
 
-def _ended(table: TableState, event: events.MatchEnded, at: float) -> TableState:
+def _start_turn(table: TableState, at: float, increment: int) -> MatchState:
+    """Return the match with the last turn's time charged, and a new turn starting at `at`."""
     assert table.match
-    totals = dict(table.totals)
-    for player, score in zip(table.match.players, event.scores, strict=True):
+    clocks = table.match.clocks
+    if table.terms.total_seconds and table.turn is not None:
+        clocks = table.get_clocks(at)
+        clocks = replace_at(clocks, table.turn, clocks[table.turn] + increment)
+    return replace(table.match, clocks=clocks, turn_since=at, offered_this_turn=frozenset())
+
+
+def _apply_move(table: TableState, event: events.Moved, at: float) -> TableState:
+    seat, rules = table.turn, table.rules
+    assert seat is not None
+    match = _start_turn(table, at, table.terms.increment_seconds)
+    match = replace(
+        match,
+        state=rules.play(match.state, rules.read_move(event.move)),
+        moves=(*match.moves, event.move),
+        movers=(*match.movers, seat),
+        # A draw offer outlasts its maker's own move, and lapses with the opponent's.
+        offers=tuple(offer for offer in match.offers if offer == Offer("draw", seat)),
+    )
+    timeouts = table.get_player(seat).timeouts + 1 if event.timed_out else 0
+    return replace(_update_player(table, seat, timeouts=timeouts, plain=event.plain), match=match)
+
+
+def _take_back(table: TableState, ply: int, at: float) -> MatchState:
+    match, rules = _start_turn(table, at, increment=0), table.rules
+    moves, start = match.moves[:ply], rules.start(table.terms.options, match.setup)
+    increment = table.terms.increment_seconds
+    # The undone moves' increments are taken back too, but no clock is cut below one increment.
+    clocks = tuple(
+        max(left - increment * match.movers[ply:].count(seat), min(left, increment))
+        for seat, left in enumerate(match.clocks)
+    )
+    return replace(
+        match,
+        clocks=clocks,
+        state=reduce(rules.play, map(rules.read_move, moves), start),
+        moves=moves,
+        movers=match.movers[:ply],
+        epoch=match.epoch + 1,
+        offers=(),
+    )
+
+
+def _end_match(table: TableState, event: events.MatchEnded, at: float) -> TableState:
+    assert table.match
+    clocks, totals = table.get_clocks(at), dict(table.totals)
+    match = replace(table.match, scores=event.scores, ending=event.ending, offers=(), clocks=clocks)
+    for player, score in zip(match.players, event.scores, strict=True):
         totals[player.key] = totals.get(player.key, 0) + score
     for seat, player in table.seated_players.items():
-        table = _altered(table, seat, ready=player.is_computer, nonce="", since=at)
-        table = _altered(table, seat, timeouts=0, auto=False, penalised=False)
-    assert table.match
-    match = replace(
-        table.match,
-        scores=event.scores,
-        ending=event.ending,
-        offers=(),
-        clocks=clocks_at(table, table.match, at),
-    )
+        table = _update_player(table, seat, ready=player.is_computer, nonce="", since=at)
+        table = _update_player(table, seat, timeouts=0, auto=False, penalised=False)
     return replace(table, match=match, totals=totals, secret=event.next_secret)
 
 
-def _note_readiness(table: TableState, at: float) -> TableState:
-    all_ready = not table.running_match and all(s and s.is_ready_and_online for s in table.seats)
+def _track_readiness(table: TableState, at: float) -> TableState:
+    """Update `all_ready_since`."""
+    all_ready = not table.running_match and all(p and p.is_ready_and_online for p in table.seats)
     if all_ready == (table.all_ready_since is not None):
         return table
     return replace(table, all_ready_since=at if all_ready else None)
 
 
-def _note_absences(table: TableState, at: float) -> TableState:
-    def away_since(earlier: float | None, present: bool) -> float | None:
-        return None if present else at if earlier is None else earlier
+def _track_absences(table: TableState, at: float) -> TableState:
+    """Update since when each player and the creator have been offline, and the table empty."""
 
-    connections = table.connections.values()
+    def away_since(earlier: float | None, is_present: bool) -> float | None:
+        return None if is_present else at if earlier is None else earlier
+
+    connections, creator = table.connections.values(), table.creator
     playing = {connection.identity.user for connection in connections if not connection.watching}
     for seat, player in table.seated_players.items():
-        present = player.is_computer or player.user in playing
-        table = _altered(table, seat, away_since=away_since(player.away_since, present))
-    host_present = table.creator is None or any(
-        connection.identity.user == table.creator for connection in connections
-    )
+        is_present = player.is_computer or player.user in playing
+        table = _update_player(table, seat, away_since=away_since(player.away_since, is_present))
+    is_creator_present = creator is None or any(c.identity.user == creator for c in connections)
     return replace(
         table,
-        creator_away_since=away_since(table.creator_away_since, host_present),
+        creator_away_since=away_since(table.creator_away_since, is_creator_present),
         empty_since=away_since(table.empty_since, bool(connections)),
     )

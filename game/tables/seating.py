@@ -1,4 +1,4 @@
-"""Coming, going, and who sits where."""
+"""The actions for connecting, sitting, standing, leaving and closing a table."""
 
 from msgspec.structs import replace
 
@@ -11,21 +11,21 @@ from game.tables.state import ConnectionInfo, Identity, TableState
 
 
 def connect(change: PendingChange, connection: ConnectionInfo) -> None:
+    """Add a socket to the table, as a player if it can have a seat, else as a watcher."""
     table, user = change.table, connection.identity.user
     if table.closed:
         raise guards.build_disconnected_error(table)
     is_seated = table.get_user_seat(user) is not None
     if table.is_closed_to_newcomers and not (is_seated or user in {table.creator, *table.admitted}):
         raise Refusal("table_locked", gettext_noop("this table is locked, and takes nobody new"))
-    if _is_barred(change, user) and not has_room_to_watch(change, user):
+    is_barred = _is_barred_from_seats(change, user)
+    if is_barred and not has_room_to_watch(change, user):
         raise guards.build_removed_error()
-    may_sit = table.free_seat is not None and not _is_barred(change, user)
-    if (is_seated or may_sit) and not (
-        connection.watching or _is_for_others(table, connection.identity)
-    ):
+    has_seat = is_seated or (table.free_seat is not None and not is_barred)
+    if has_seat and not (connection.watching or _is_excluded_bot(table, connection.identity)):
         take_seat(change, connection)
     else:
-        _make_room_to_watch(change, connection)
+        _require_room_to_watch(change, connection)
         change.add(events.Connected(connection))
 
 
@@ -35,24 +35,21 @@ def disconnect(change: PendingChange, connection_id: str) -> None:
 
 
 def take_seat(change: PendingChange, connection: ConnectionInfo) -> None:
-    """Give the visitor their own seat back, else the lowest free one."""
+    """Give the user their own seat back, else the lowest free one."""
     connection, user = replace(connection, watching=False), connection.identity.user
     if change.table.connections.get(connection.id) != connection:
         change.add(events.Connected(connection))
     if not change.table.get_user_seats(user):
-        if _is_barred(change, user):
+        if _is_barred_from_seats(change, user):
             raise guards.build_removed_error()
-        if _is_for_others(change.table, connection.identity):
+        if _is_excluded_bot(change.table, connection.identity):
             raise Refusal("people_only", gettext_noop("quick match seats only people"))
         change.add(events.SeatTaken(guards.require_free_seat(change.table), connection.identity))
         if change.table.terms.policy.shares_screen:
-            change.add(
-                events.SeatTaken(
-                    guards.require_free_seat(change.table), connection.identity, companion=True
-                )
-            )
+            second_seat = guards.require_free_seat(change.table)
+            change.add(events.SeatTaken(second_seat, connection.identity, companion=True))
     for seat in change.table.get_user_seats(user):
-        if change.table.seated_players[seat].auto:
+        if change.table.get_player(seat).auto:
             change.add(events.AutoPlaySet(seat, False))
     update_identity(change, connection.identity)
     if change.table.creator is None:
@@ -66,18 +63,18 @@ def update_identity(change: PendingChange, identity: Identity) -> None:
         if connection.identity.user == identity.user and connection.identity != identity:
             change.add(events.Connected(replace(connection, identity=identity)))
     for seat in change.table.get_user_seats(identity.user):
-        player = change.table.seated_players[seat]
+        player = change.table.get_player(seat)
         shown = player.name, player.avatar or "", player.member
         if shown != (identity.name, identity.avatar, identity.member):
             change.add(events.Renamed(seat, identity))
 
 
 def reserve_seat(change: PendingChange, identity: Identity) -> None:
-    """Hold a seat for someone whose page is still loading."""
+    """Seat a user who has not connected yet."""
     table = change.table
     if table.get_user_seats(identity.user):
         return
-    if table.closed or table.is_closed_to_newcomers or _is_barred(change, identity.user):
+    if table.closed or table.is_closed_to_newcomers or _is_barred_from_seats(change, identity.user):
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
     change.add(events.SeatTaken(guards.require_free_seat(table), identity))
 
@@ -85,7 +82,7 @@ def reserve_seat(change: PendingChange, identity: Identity) -> None:
 def stand_up(change: PendingChange, connection: ConnectionInfo) -> None:
     guards.require_seat(change.table, connection)
     guards.require_between_matches(change.table)
-    _make_room_to_watch(change, connection)
+    _require_room_to_watch(change, connection)
     free_user_seats(change, connection.identity.user)
 
 
@@ -96,16 +93,19 @@ def free_user_seats(change: PendingChange, user: int) -> None:
 
 def leave_table(change: PendingChange, connection: ConnectionInfo) -> None:
     user = connection.identity.user
-    # Switching off a second screen that only watches must not cost its owner the match.
+    # A player who leaves from a second, watch-only screen keeps their seat.
     if not (connection.watching and change.table.get_user_seat(user) is not None):
         give_up_seat(change, user, change.limits.leaving_penalty)
 
 
 def give_up_seat(change: PendingChange, user: int, penalty: int | None = None) -> None:
-    """Without a penalty, even of 0, going was not the user's own choice."""
+    """Take the user out of their seat. A board game is resigned; at cards the computer plays on.
+
+    `penalty` is None when the user did not choose to leave. Then they are not at fault.
+    """
     seat = change.table.get_user_seat(user)
     if seat is not None:
-        player = change.table.seated_players[seat]
+        player = change.table.get_player(seat)
         if change.table.running_match and change.table.rules.is_board_game:
             gameplay.end_match_early(change, Ending("resign", seat))
         if not change.table.running_match:
@@ -122,16 +122,11 @@ def give_up_seat(change: PendingChange, user: int, penalty: int | None = None) -
 
 
 def pass_creator_role(change: PendingChange) -> None:
-    """Hand the creator's role to a player who is here, or else to the next one who sits."""
+    """Give the creator's role to a player who is online, or else to the next one who sits."""
     table = change.table
-    heirs = (
-        player.user
-        for player in table.seated_players.values()
-        if player.user not in (None, table.creator)
-        and player.away_since is None
-        and not player.left
-    )
-    change.add(events.CreatorChanged(next(heirs, None)))
+    online = (p.user for p in table.seats if p and p.away_since is None and not p.left)
+    successor = next((user for user in online if user not in (None, table.creator)), None)
+    change.add(events.CreatorChanged(successor))
 
 
 def close_if_deserted(change: PendingChange) -> None:
@@ -141,7 +136,7 @@ def close_if_deserted(change: PendingChange) -> None:
 
 
 def close_table(change: PendingChange) -> None:
-    """Send everyone away. A match in play is void."""
+    """Close the table. A match in play ends as abandoned, with no result."""
     if change.table.running_match:
         gameplay.end_match_early(change, Ending("abandoned"))
     if not change.table.closed:
@@ -149,31 +144,31 @@ def close_table(change: PendingChange) -> None:
 
 
 def has_room_to_watch(change: PendingChange, user: int) -> bool:
-    return len(change.table.watchers - {user, change.table.creator}) < _most_watchers(change)
+    return len(change.table.watchers - {user, change.table.creator}) < _get_max_watchers(change)
 
 
 def was_just_removed(table: TableState, user: int, now: float, limits: TableLimits) -> bool:
     return user in table.removed_at and now < table.removed_at[user] + limits.away_seconds
 
 
-def _is_barred(change: PendingChange, user: int) -> bool:
+def _is_barred_from_seats(change: PendingChange, user: int) -> bool:
     return was_just_removed(change.table, user, change.now, change.limits)
 
 
-def _is_for_others(table: TableState, identity: Identity) -> bool:
+def _is_excluded_bot(table: TableState, identity: Identity) -> bool:
     return identity.owner is not None and not table.terms.policy.seats_bot_accounts
 
 
-def _most_watchers(change: PendingChange) -> int:
-    cap = change.table.terms.max_watchers
-    return change.limits.watchers if cap is None else min(cap, change.limits.watchers)
+def _get_max_watchers(change: PendingChange) -> int:
+    table_max, site_max = change.table.terms.max_watchers, change.limits.max_watchers
+    return site_max if table_max is None else min(table_max, site_max)
 
 
-def _make_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
+def _require_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
     is_creators_screen = connection.watching and connection.identity.user == change.table.creator
     if not (is_creators_screen or has_room_to_watch(change, connection.identity.user)):
         raise Refusal(
             "too_many_watchers",
             gettext_noop("there is no room to watch: this table's limit of watchers is %(limit)d"),
-            limit=_most_watchers(change),
+            limit=_get_max_watchers(change),
         )

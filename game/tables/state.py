@@ -1,6 +1,6 @@
-"""A table at one moment. Times are seconds on the site's clock, which stops during an outage.
+"""The immutable state of a table. Times are seconds on the site's clock, which stops in an outage.
 
-What each move copies is a Struct, as a dataclass takes twenty times as long to copy.
+The types that every move copies are Structs, because a dataclass takes twenty times as long.
 """
 
 import math
@@ -15,17 +15,22 @@ from game.bots.request import Level as Level
 from game.records.format import FORMAT_VERSION, Ending, Record
 from game.records.proof import Proof
 from game.rules import GAMES
-from game.rules.interface import AnyRules, Seat, Setup
+from game.rules.interface import AnyRules, Seat, Setup, replace_at
 from game.rules.options import Options
 from game.tables.policy import TablePolicy, get_policy
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
 OfferKind: TypeAlias = Literal["draw", "takeback"]
 
+QUICK_AWAY_SECONDS = 10
+"""How long a quick table keeps the seat of an offline player between matches."""
+QUICK_IDLE_SECONDS = 15
+"""How long it waits for a player to get ready, counted only while another person is ready."""
+
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What the table's creator chose."""
+    """The settings that the table's creator chose."""
 
     game: str
     options: Options
@@ -44,9 +49,9 @@ class Terms:
     quick: bool = False
     """Opened by quick match, for strangers."""
     rated: bool = False
-    """A match is rated if this is so and its players are peers."""
+    """Whether matches are rated, provided that their players `can_be_rated_together`."""
     practice: bool = False
-    """Opened from a replay, so nothing here is won, lost or counted."""
+    """Opened from a replay, to play on against the computer."""
 
     @property
     def policy(self) -> TablePolicy:
@@ -64,33 +69,35 @@ class Terms:
 
 
 def is_lock_in_force(locked: bool, phase: str) -> bool:
-    """Tell whether a table's lock is in force: from its first match on, and between matches too."""
+    """Tell whether a table keeps newcomers out. Its lock applies from the first match on."""
     return locked and phase != "waiting"
 
 
 @dataclass(frozen=True, slots=True)
 class Identity:
+    """A user, as a table's events store them."""
+
     user: int
     name: str
     avatar: str
     member: bool = False
-    """Registered, and so no guest."""
+    """True for a registered user, false for a guest."""
     owner: int | None = None
-    """The member whose bot account this is."""
+    """For a bot account, the user who owns it."""
 
 
 class ConnectionInfo(Struct, frozen=True):
-    """One open socket."""
+    """One open socket at a table."""
 
     id: str
     identity: Identity = field(name="person")
     worker: str
     watching: bool
-    """A socket that asked to watch never acts for a seat or sees its hand, not even its owner's."""
+    """Opened only to watch, so it neither acts nor sees a hand, even if its user has a seat."""
 
 
 class SeatedPlayer(Struct, frozen=True):
-    """Whoever fills a seat. A computer player has no `user`."""
+    """The person, bot or computer in a seat. A computer has no `user`."""
 
     name: str
     user: int | None = None
@@ -107,8 +114,11 @@ class SeatedPlayer(Struct, frozen=True):
     """Whether a match waits for them to confirm, once everyone is ready."""
     away_since: float | None = None
     timeouts: int = 0
+    """How many turns in a row have run out of time."""
     auto: bool = False
+    """Whether the computer plays for them."""
     left: bool = False
+    """Whether they have left the match in play. The seat is freed when it ends."""
     penalised: bool = False
     owner: int | None = None
     plain: bool = False
@@ -128,6 +138,7 @@ class SeatedPlayer(Struct, frozen=True):
 
     @property
     def key(self) -> int | str:
+        """Identifies the player in `TableState.totals`."""
         return self.name if self.user is None else "" if self.companion else self.user
 
 
@@ -149,24 +160,25 @@ class MatchState(Struct, frozen=True):
     setup: Setup
     proof: Proof | None
     state: Any
+    """The position, in the form that the game's rules define."""
     turn_since: float
     clocks: tuple[float, ...]
     """The seconds that each seat has for its next move, or had when its turn began."""
     started_at: float = 0
     rated: bool = False
-    """There are no hints and no take-backs."""
     moves: tuple[str, ...] = ()
     movers: tuple[Seat, ...] = ()
+    """The seat that made each move."""
     epoch: int = 0
     """How many take-backs there have been."""
     offers: tuple[Offer, ...] = ()
-    """Those that await an answer, oldest first. All are from one side."""
-    offered: frozenset[Offer] = frozenset()
-    """Since the last move, so that nobody can pester."""
+    """The offers that await an answer, oldest first. All are from one side."""
+    offered_this_turn: frozenset[Offer] = frozenset()
+    """The offers made since the last move. They cannot be repeated."""
     scores: tuple[int, ...] | None = None
     ending: Ending | None = None
     interrupted_at: float = -math.inf
-    """When a fault at this table last ended."""
+    """When the last outage at this table ended."""
 
     @property
     def ply(self) -> int:
@@ -180,15 +192,10 @@ class MatchState(Struct, frozen=True):
     def position_key(self) -> tuple[str, int, int]:
         return self.id, self.epoch, self.ply
 
-    def record(self, terms: Terms) -> Record:
+    def build_record(self, terms: Terms) -> Record:
+        game, options = terms.game, terms.options
         return Record(
-            FORMAT_VERSION,
-            terms.game,
-            terms.options,
-            self.setup,
-            self.moves,
-            self.ending,
-            self.proof,
+            FORMAT_VERSION, game, options, self.setup, self.moves, self.ending, self.proof
         )
 
 
@@ -203,13 +210,14 @@ class ChatMessage:
 class TableState(Struct, frozen=True):
     terms: Terms
     secret: str
+    """The secret behind the current deal, or between matches the next one."""
     creator: int | None
     """The user who has the creator's role."""
     seats: tuple[SeatedPlayer | None, ...]
     seq: int = 0
     """How many events the log holds."""
     version: int = 0
-    """Like `seq`, but without chat and presence."""
+    """Like `seq`, but not counting chat, connections, outages or redactions."""
     connections: Mapping[str, ConnectionInfo] = field(default_factory=dict)
     creator_away_since: float | None = None
     empty_since: float | None = None
@@ -217,10 +225,12 @@ class TableState(Struct, frozen=True):
     """Between matches, since when every seat has been filled, ready and online."""
     match: MatchState | None = None
     totals: Mapping[int | str, int] = field(default_factory=dict)
+    """Each player's running score at this table."""
     chat: tuple[ChatMessage, ...] = ()
     admitted: frozenset[int] = frozenset()
-    """Every user who has been here."""
+    """The users who have connected and not been removed since. A lock lets them back in."""
     removed_at: Mapping[int, float] = field(default_factory=dict)
+    """When the creator last removed each user from a seat."""
     closed: bool = False
 
     @property
@@ -243,8 +253,8 @@ class TableState(Struct, frozen=True):
         return GAMES[self.terms.game].turn(match.state) if match else None
 
     @property
-    def is_gathering(self) -> bool:
-        """Whether this is a quick table between matches, whose free seats the queue fills."""
+    def awaits_queue(self) -> bool:
+        """Whether the table is between matches, and quick match fills its free seats."""
         return self.phase in ("waiting", "finished") and self.terms.policy.fills_from_queue
 
     @property
@@ -256,12 +266,8 @@ class TableState(Struct, frozen=True):
         """The seats whose players hold up the next match: offline, not ready or unconfirmed."""
         if self.running_match:
             return []
-        seated_players = self.seated_players.items()
-        return [
-            seat
-            for seat, s in seated_players
-            if not s.is_ready_and_online or self.is_unconfirmed(s)
-        ]
+        players = self.seated_players.items()
+        return [seat for seat, p in players if not p.is_ready_and_online or self.is_unconfirmed(p)]
 
     @property
     def would_be_rated(self) -> bool:
@@ -283,37 +289,18 @@ class TableState(Struct, frozen=True):
     def watchers(self) -> set[int]:
         seated = {player.user for player in self.seats if player}
         connections = self.connections.values()
-        return {v.identity.user for v in connections if v.watching or v.identity.user not in seated}
+        return {c.identity.user for c in connections if c.watching or c.identity.user not in seated}
 
-    def is_unconfirmed(self, player: SeatedPlayer) -> bool:
-        """Tell whether a player has yet to show that they are still there, now that all are ready.
-
-        A connection that dies silently counts as online for some seconds.
-        """
-        since = self.all_ready_since
-        return player.confirms and since is not None and player.since < since
-
-    def is_penalised_for_leaving(self, seat: Seat) -> bool:
-        """Tell whether leaving now would let another person down, and has not been paid for."""
-        if (
-            not self.running_match
-            or self.rules.is_board_game
-            or self.seated_players[seat].penalised
-        ):
-            return False
-        staying = {player.user for player in self.seated_players.values() if not player.left}
-        return bool(staying - {None, self.seated_players[seat].user})
-
-    def connections_of(self, seat: Seat) -> int:
-        """Count the sockets that can act for a seat."""
-        user = self.seated_players[seat].user
-        return sum(v.identity.user == user and not v.watching for v in self.connections.values())
+    def get_player(self, seat: Seat) -> SeatedPlayer:
+        player = self.seats[seat]
+        assert player
+        return player
 
     def get_user_seats(self, user: int) -> list[Seat]:
         return [seat for seat, player in enumerate(self.seats) if player and player.user == user]
 
     def get_user_seat(self, user: int) -> Seat | None:
-        """On one screen, a user acts for whichever seat is on turn."""
+        """Return the seat that a user acts for. With both seats, that is the one on turn."""
         seats = self.get_user_seats(user)
         if len(seats) > 1 and (turn := self.turn) in seats:
             return turn
@@ -321,3 +308,44 @@ class TableState(Struct, frozen=True):
 
     def get_connection_seat(self, connection: ConnectionInfo) -> Seat | None:
         return None if connection.watching else self.get_user_seat(connection.identity.user)
+
+    def count_seat_connections(self, seat: Seat) -> int:
+        """Count the sockets that can act for a seat."""
+        user = self.get_player(seat).user
+        return sum(c.identity.user == user and not c.watching for c in self.connections.values())
+
+    def get_clocks(self, now: float) -> tuple[float, ...]:
+        """Return the seconds that each seat has left."""
+        match = self.match
+        assert match
+        if (turn := self.turn) is None:
+            return match.clocks
+        left = match.clocks[turn] - max(0.0, now - match.turn_since)
+        return replace_at(match.clocks, turn, max(0.0, left))
+
+    def get_idle_deadline(self, player: SeatedPlayer) -> float | None:
+        """Return when a quick table frees the player's seat, unless they are ready by then."""
+        if not self.awaits_queue:
+            return None
+        times = [] if player.away_since is None else [player.away_since + QUICK_AWAY_SECONDS]
+        others_ready_at = [p.since for p in self.seats if p and p.ready and not p.is_computer]
+        if others_ready_at and not player.ready:
+            times.append(max(player.since, min(others_ready_at)) + QUICK_IDLE_SECONDS)
+        if self.all_ready_since is not None and self.is_unconfirmed(player):
+            times.append(self.all_ready_since + QUICK_IDLE_SECONDS)
+        return min(times, default=None)
+
+    def is_unconfirmed(self, player: SeatedPlayer) -> bool:
+        """Tell whether everyone is ready, but this player has yet to send `confirm`.
+
+        That proves that they are still there: a dead connection looks online for some seconds.
+        """
+        since = self.all_ready_since
+        return player.confirms and since is not None and player.since < since
+
+    def is_penalised_for_leaving(self, seat: Seat) -> bool:
+        """Tell whether leaving now is penalised: once a card match, if another person stays."""
+        if not self.running_match or self.rules.is_board_game or self.get_player(seat).penalised:
+            return False
+        staying = {player.user for player in self.seats if player and not player.left}
+        return bool(staying - {None, self.get_player(seat).user})

@@ -73,7 +73,7 @@ def _may_blame(match: MatchState, limits: TableLimits) -> bool:
 
 
 def _store_record(table: TableState, match: MatchState, sealed: bool) -> None:
-    record = msgspec.to_builtins(match.record(table.terms))
+    record = msgspec.to_builtins(match.build_record(table.terms))
     row = models.Match(pk=match.id, record=record, sealed=sealed, ended_at=timezone.now())
     sql.update_objects([row], "record", "sealed", "ended_at")
 

@@ -25,7 +25,7 @@ def test_the_deal_is_bound_to_the_commitment_shown_before_the_nonces():
     match = driver.table.match
     assert (sha256(match.proof.secret), match.proof.nonces) == (commitment, ("abc", "", "9"))
     assert driver.state_frame()["commitment"] != commitment
-    record = msgspec.json.decode(msgspec.json.encode(match.record(driver.table.terms)))
+    record = msgspec.json.decode(msgspec.json.encode(match.build_record(driver.table.terms)))
     assert verify_record(record) == Legal(match.scores)
 
 
@@ -112,5 +112,5 @@ def test_under_winner_leads_the_last_winner_leads_and_the_proof_still_holds():
     match = driver.start().table.match
     assert (driver.table.turn, match.setup["leader"]) == (winner, winner)
     assert verify_record(
-        msgspec.json.decode(msgspec.json.encode(match.record(driver.table.terms)))
+        msgspec.json.decode(msgspec.json.encode(match.build_record(driver.table.terms)))
     ) == Legal(None)
