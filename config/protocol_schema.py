@@ -19,6 +19,7 @@ from game.tables import commands, frames
 from game.tables.state import Terms
 from game.web import api as game_api
 from game.web.replays.views import Position, Suggestions
+from lobby.api import NewTable
 from lobby.listing import TablesFrame, TablesPage
 from lobby.quick_match.views import QuickAnswer, QuickRequest
 
@@ -32,7 +33,7 @@ HTTP_TYPES = [
     accounts_api.LedgerPage,
     accounts_api.Entries,
     accounts_api.BlockWish,
-    game_api.NewTable,
+    NewTable,
     game_api.Report,
     game_api.Results,
     RatingStatus,

@@ -1,4 +1,4 @@
-"""A table as someone asks for it, and the check of what they ask."""
+"""The request to open a table, and its validation."""
 
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 from game.tables.chat import strip_unprintable
 from game.tables.state import Terms
-from game.translation import translate_refusal
+from game.translation import to_denied
 
 DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30
@@ -35,31 +35,31 @@ class TableRequest(RequestBody):
     rated: bool = True
 
 
-def build_terms(wish: TableRequest) -> Terms:
-    """Raises Denied."""
+def build_terms(request: TableRequest) -> Terms:
+    """Validate a request and fill in its defaults. Raises Denied."""
     try:
-        rules = get_rules(wish.game)
-        options = resolve_options(rules.options, wish.options or {})
+        rules = get_rules(request.game)
+        options = resolve_options(rules.options, request.options or {})
     except Refusal as refusal:
-        raise Denied(refusal.code, translate_refusal(refusal)) from None
-    if (wish.total_seconds or wish.one_screen) and not rules.is_board_game:
+        raise to_denied(refusal) from None
+    if (request.total_seconds or request.one_screen) and not rules.is_board_game:
         raise Denied("bad_request", _("Only board games have total_seconds and one_screen."))
-    if wish.total_seconds and wish.turn_seconds:
+    if request.total_seconds and request.turn_seconds:
         raise Denied("bad_request", _("Choose turn_seconds or total_seconds, not both."))
-    if wish.increment_seconds and not wish.total_seconds:
+    if request.increment_seconds and not request.total_seconds:
         raise Denied("bad_request", _("An increment needs total_seconds."))
-    usual_seconds = 0 if wish.total_seconds or wish.one_screen else DEFAULT_TURN_SECONDS
+    default_seconds = 0 if request.total_seconds or request.one_screen else DEFAULT_TURN_SECONDS
     return Terms(
-        game=wish.game,
+        game=request.game,
         options=options,
-        turn_seconds=usual_seconds if wish.turn_seconds is None else wish.turn_seconds,
-        stake=0 if wish.one_screen else wish.stake,
-        public=wish.public and not wish.one_screen,
-        max_watchers=wish.max_watchers,
-        locked=wish.locked,
-        total_seconds=wish.total_seconds,
-        increment_seconds=wish.increment_seconds,
-        one_screen=wish.one_screen,
-        title=strip_unprintable(wish.title),
-        rated=wish.rated and not wish.one_screen,
-    )
+        turn_seconds=default_seconds if request.turn_seconds is None else request.turn_seconds,
+        stake=request.stake,
+        public=request.public,
+        max_watchers=request.max_watchers,
+        locked=request.locked,
+        total_seconds=request.total_seconds,
+        increment_seconds=request.increment_seconds,
+        one_screen=request.one_screen,
+        title=strip_unprintable(request.title),
+        rated=request.rated,
+    ).restrict_to_policy()

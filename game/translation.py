@@ -1,7 +1,8 @@
-"""Turning the pure layers' words into the reader's language."""
+"""Translate the rules' and tables' messages and options into the reader's language."""
 
 from django.utils.translation import gettext
 
+from accounts.exceptions import Denied
 from game.rules.interface import AnyRules
 from game.rules.options import Options
 from game.rules.refusal import Refusal
@@ -9,6 +10,11 @@ from game.rules.refusal import Refusal
 
 def translate_refusal(refusal: Refusal) -> str:
     return gettext(refusal.template) % refusal.values
+
+
+def to_denied(refusal: Refusal, status: int = 400) -> Denied:
+    """Turn a refusal by the rules or a table into the error that views and consumers show."""
+    return Denied(refusal.code, translate_refusal(refusal), status)
 
 
 def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int) -> str:
@@ -21,7 +27,7 @@ def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int
 
 
 def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:
-    """Return each option's label, with that of its value."""
+    """Return the label of each option and of its value."""
     described = []
     for option in rules.options:
         value = options[option.name]

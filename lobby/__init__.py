@@ -1,1 +1,1 @@
-"""The home page, the live list of tables and the leaderboard."""
+"""The home page, the list of tables, quick match, leaderboards and players' pages."""

@@ -1,9 +1,24 @@
+"""`/api/tables`: list the public tables, or open a new one."""
+
+from typing import TypedDict
+
 from django.http import HttpRequest, HttpResponse
 
-from accounts.api.endpoints import json_response, paginate
-from lobby.listing import TablesPage, describe, public_tables
+from accounts.api.endpoints import get_api_user, json_response, paginate, parse_body
+from game import services
+from game.schemas import TableRequest
+from lobby.listing import TablesPage, get_public_tables, serialize_table
 
 
-def tables(request: HttpRequest) -> HttpResponse:
-    rows, following = paginate(request, public_tables())
-    return json_response(TablesPage(tables=[describe(row) for row in rows], next=following))
+class NewTable(TypedDict):
+    code: str
+
+
+def list_tables(request: HttpRequest) -> HttpResponse:
+    tables, next_url = paginate(request, get_public_tables())
+    return json_response(TablesPage(tables=list(map(serialize_table, tables)), next=next_url))
+
+
+def create_table(request: HttpRequest) -> HttpResponse:
+    table = services.open_table(get_api_user(request), parse_body(request, TableRequest))
+    return json_response(NewTable(code=table.code), 201)

@@ -13,7 +13,7 @@ from game.sockets.consumer import FLOODING, BaseConsumer
 from game.sockets.frames import FrameLimiter, encode
 from game.tables.frames import Error
 from game.translation import translate_refusal
-from lobby.listing import TablesFrame, describe, public_tables
+from lobby.listing import TablesFrame, get_public_tables, serialize_table
 
 TABLES_SHOWN = 50
 
@@ -73,5 +73,5 @@ def _feed(runtime: Runtime) -> _Feed:
 
 
 def _read() -> str:
-    tables = [describe(row) for row in public_tables()[:TABLES_SHOWN]]
+    tables = [serialize_table(row) for row in get_public_tables()[:TABLES_SHOWN]]
     return json.dumps(TablesFrame(type="tables", tables=tables), ensure_ascii=False)

@@ -29,7 +29,9 @@ class TableForm(forms.Form):
         self.rules = rules
         self.fields |= {
             "clock": forms.ChoiceField(
-                label=_("Clock"), choices=_clocks(rules), initial=f"{DEFAULT_TURN_SECONDS} 0 0"
+                label=_("Clock"),
+                choices=_build_clock_choices(rules),
+                initial=f"{DEFAULT_TURN_SECONDS} 0 0",
             ),
             "stake": forms.IntegerField(
                 label=_("Stake"), min_value=0, max_value=MAX_STAKE, initial=DEFAULT_STAKE
@@ -52,7 +54,7 @@ class TableForm(forms.Form):
                 label=_("Name of the table"), max_length=MAX_TITLE_LENGTH, required=False
             ),
             "max_watchers": forms.IntegerField(
-                label=_("Most watchers"), min_value=0, max_value=MAX_WATCHERS, required=False
+                label=_("Maximum watchers"), min_value=0, max_value=MAX_WATCHERS, required=False
             ),
             "locked": forms.BooleanField(label=_("Lock once play starts"), required=False),
         }
@@ -75,11 +77,11 @@ class TableForm(forms.Form):
             found.append((_(preset.label), json.dumps(values)))
         return found
 
-    def wish(self, company: str) -> TableRequest:
+    def build_request(self, opponents: str) -> TableRequest:
         data = self.cleaned_data
         turn, total, increment = map(int, data["clock"].split())
-        # Where nobody else waits, only a clock that was asked for may lose a match.
-        if company and self.rules.is_board_game and "clock" not in self.changed_data:
+        # Against the computer or at one screen, a board has a clock only if one was chosen.
+        if opponents and self.rules.is_board_game and "clock" not in self.changed_data:
             turn = 0
         return TableRequest(
             self.rules.name,
@@ -99,6 +101,6 @@ class TableForm(forms.Form):
         )
 
 
-def _clocks(rules: AnyRules) -> list[tuple[str, str]]:
+def _build_clock_choices(rules: AnyRules) -> list[tuple[str, str]]:
     clocks = _MOVE_CLOCKS + (_MATCH_CLOCKS if rules.is_board_game else [])
     return [(" ".join(map(str, clock)), describe_clock(*clock)) for clock in clocks]

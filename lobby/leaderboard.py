@@ -1,4 +1,4 @@
-"""`/leaderboard/?by=…&game=…&period=…&who=…`"""
+"""The leaderboard page: `/leaderboard/?by=…&game=…&period=…&who=…`."""
 
 import re
 from dataclasses import dataclass, replace
@@ -24,7 +24,7 @@ from accounts.ranking.leaderboards import (
 from accounts.site_time import site_date
 from game.rules import GAMES
 
-PLAYERS_A_PAGE = 50
+PLAYERS_PER_PAGE = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,13 +34,13 @@ class Choice:
     season: Season | None = None
 
 
-def leaderboard(request: HttpRequest) -> HttpResponse:
+def leaderboard_page(request: HttpRequest) -> HttpResponse:
     measure: Measure = "rating" if request.GET.get("by") == "rating" else "points"
     games = [Choice(name, _(rules.title)) for name, rules in GAMES.items()]
     if measure == "points":
         games.insert(0, Choice(ALL_GAMES, _("All games")))
     game, period = request.GET.get("game") or ALL_GAMES, request.GET.get("period") or ALL_TIME
-    periods = {choice.value: choice for choice in _periods(period)}
+    periods = {choice.value: choice for choice in _build_period_choices(period)}
     if game not in (ALL_GAMES, *GAMES) or period not in periods:
         raise Http404
     board, user = (
@@ -48,34 +48,34 @@ def leaderboard(request: HttpRequest) -> HttpResponse:
         get_user_or_none(request),
     )
     if measure == "rating" and game == ALL_GAMES:
-        board = _own_board([replace(board, game=name) for name in GAMES], user)
+        board = _choose_default_leaderboard([replace(board, game=name) for name in GAMES], user)
     context = {
         "board": board,
         "measures": [Choice("points", _("Points")), Choice("rating", _("Rating"))],
         "games": games,
         "periods": periods.values(),
         "season": periods[period].season,
-        "page": Paginator(board, PLAYERS_A_PAGE).get_page(request.GET.get("page")),
+        "page": Paginator(board, PLAYERS_PER_PAGE).get_page(request.GET.get("page")),
         "own": user and board.get_row(user),
     }
     return render(request, "lobby/leaderboard.html", context)
 
 
-def _own_board(boards: list[Leaderboard], user: User | None) -> Leaderboard:
-    """Return the board where the reader has most matches, or else the one with most players."""
+def _choose_default_leaderboard(boards: list[Leaderboard], user: User | None) -> Leaderboard:
+    """Return the leaderboard where the user has most matches, or else the one with most players."""
     own = Standing.objects.filter(user=user, board__in=[board.key for board in boards])
     matches = dict(own.values_list("board", "matches")) if user else {}
     latest = user and user.results.values_list("game", flat=True).order_by("pk").last()
     return max(boards, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
 
 
-def _periods(wanted: str) -> list[Choice]:
+def _build_period_choices(wanted: str) -> list[Choice]:
     today = site_date()
     weeks = {
         get_week_key(today): _("This week"),
         get_week_key(today - timedelta(weeks=1)): _("Last week"),
     }
-    if wanted not in weeks and (monday := _monday_of(wanted)):
+    if wanted not in weeks and (monday := _parse_week(wanted)):
         weeks[wanted] = _("Week of %(day)s") % {"day": date_format(monday)}
     seasons = Season.objects.filter(starts_at__lte=timezone.now())
     return [
@@ -85,7 +85,7 @@ def _periods(wanted: str) -> list[Choice]:
     ]
 
 
-def _monday_of(week: str) -> date | None:
+def _parse_week(week: str) -> date | None:
     try:
         return date.fromisoformat(week) if re.fullmatch("[0-9]{4}-W[0-9]{2}", week) else None
     except ValueError:

@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from game.bots.request import LEVELS, Level
 
 
-def level_names() -> list[tuple[Level, str]]:
+def get_level_labels() -> list[tuple[Level, str]]:
     return [("easy", _("Easy")), ("normal", _("Normal")), ("hard", _("Hard"))]
 
 
-def chosen_level(request: HttpRequest) -> Level:
+def get_chosen_level(request: HttpRequest) -> Level:
     for wanted in (request.POST.get("level"), request.session.get("level")):
         for level in LEVELS:
             if level == wanted:
@@ -19,5 +19,5 @@ def chosen_level(request: HttpRequest) -> Level:
 
 
 def remember_level(request: HttpRequest) -> Level:
-    request.session["level"] = level = chosen_level(request)
+    request.session["level"] = level = get_chosen_level(request)
     return level

@@ -4,8 +4,8 @@ from typing import Literal, TypedDict
 
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 
-from game.models import IS_OPEN, Connection, ListedSeat, Table
-from game.tables.state import Terms
+from game.models import IS_LISTED, IS_OPEN, Connection, ListedSeat, Table
+from game.selectors import Terms
 
 
 class Listing(TypedDict):
@@ -27,23 +27,21 @@ class TablesFrame(TypedDict):
     tables: list[Listing]
 
 
-def public_tables() -> QuerySet[Table]:
-    """Return the tables worth going to: those between matches first, and the newest first."""
-    visits = Connection.objects.filter(table=OuterRef("pk"))
+def get_public_tables() -> QuerySet[Table]:
+    """Return the public tables that have someone at them: waiting ones first, newest first."""
+    connections = Connection.objects.filter(table=OuterRef("pk"))
     has_players = Exists(Table.players.through.objects.filter(table=OuterRef("pk")))
     is_attended = (
         Q(seq=1)  # Just opened, and its creator is on the way.
-        | (has_players & (Q(phase="playing") | Exists(visits)))
-        | Exists(visits.filter(user=OuterRef("creator")))
+        | (has_players & (Q(phase="playing") | Exists(connections)))
+        | Exists(connections.filter(user=OuterRef("creator")))
     )
-    # A quick table's free seats are for those in the queue.
-    is_offered = Q(phase="playing") | Q(terms__quick=False)
     in_play = Case(When(phase="playing", then=1), default=0)
-    listed = Table.objects.filter(IS_OPEN, is_attended, is_offered, public=True)
+    listed = Table.objects.filter(IS_OPEN, IS_LISTED, is_attended)
     return listed.order_by(in_play, "-pk")
 
 
-def describe(table: Table) -> Listing:
+def serialize_table(table: Table) -> Listing:
     return {
         "code": table.code,
         "game": table.game,

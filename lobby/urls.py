@@ -1,23 +1,22 @@
 from django.urls import path
 
 from accounts.api.endpoints import endpoint
-from game.web.api import new_table
 from lobby import api, views
-from lobby.leaderboard import leaderboard
+from lobby.leaderboard import leaderboard_page
 from lobby.profiles import views as profiles
 from lobby.quick_match import views as quick
 
 urlpatterns = [
     path("", views.home, name="home"),
     path("play", views.play_computer, name="play_computer"),
-    path("quick", views.quick_match, name="quick_match"),
+    path("quick", views.start_quick_match, name="quick_match"),
     path("quick/<str:game>/", quick.waiting_page, name="waiting"),
     path("new/<str:game>/", views.new_table, name="new_table"),
-    path("join", views.join, name="join"),
-    path("leaderboard/", leaderboard, name="leaderboard"),
-    path("players/<int:player>/", profiles.player, name="player"),
-    path("accounts/points/", profiles.points, name="points"),
-    path("accounts/export/", profiles.export, name="export_data"),
-    path("api/tables", endpoint(get=api.tables, post=new_table)),
-    path("api/quick", endpoint(post=quick.look, delete=quick.stop_looking)),
+    path("join", views.join_by_code, name="join"),
+    path("leaderboard/", leaderboard_page, name="leaderboard"),
+    path("players/<int:player>/", profiles.player_page, name="player"),
+    path("accounts/points/", profiles.points_page, name="points"),
+    path("accounts/export/", profiles.export_my_data, name="export_data"),
+    path("api/tables", endpoint(get=api.list_tables, post=api.create_table)),
+    path("api/quick", endpoint(post=quick.poll_queue, delete=quick.leave_queue)),
 ]

@@ -1,4 +1,4 @@
-"""No page here reads a table's log or a match's record, so none can show a hidden card."""
+"""Admin pages of tables and matches. None shows a log or a record, so none leaks a card."""
 
 from game.admin import matches, reports, tables
 

@@ -1,3 +1,5 @@
+"""The game's column and filter, shared by the admin's lists."""
+
 from typing import Any
 
 from django.contrib import admin
@@ -15,7 +17,7 @@ def game_title(row: Any) -> str:
 
 
 class GameFilter(admin.SimpleListFilter):
-    """Django's own would read every row to learn which games there are."""
+    """Filter by game. Django's own filter would scan the table to list the games."""
 
     title = _("Game")
     parameter_name = "game"

@@ -20,10 +20,10 @@ from game.models import Match, Result
 
 @admin.register(Match)
 class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
-    list_display = ["started_at", game_title, "scores", "stake", "standing", "entries"]
+    list_display = ["started_at", game_title, "scores", "stake", "state", "ledger_link"]
     list_display_links = None
     list_filter = [GameFilter]
-    fields = ["started_at", "scores", "stake", "standing", "entries"]
+    fields = ["started_at", "scores", "stake", "state", "ledger_link"]
     search_fields = ["results__user"]
     linked_filters = ["results__user"]
     ordering = ["-started_at", "-id"]
@@ -46,13 +46,13 @@ class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
         )
 
     @admin.display(description=_("state"))
-    def standing(self, match: Match) -> str:
+    def state(self, match: Match) -> str:
         if match.ended_at is None:
             return gettext("Playing")
         return match.get_unranked_display() or (gettext("Rated") if match.receipt else "")
 
     @admin.display(description=_("ledger"))
-    def entries(self, match: Match) -> str:
+    def ledger_link(self, match: Match) -> str:
         page = reverse("admin:accounts_ledgerentry_changelist")
         return format_html(
             '<a href="{}?match={}">{}</a>', page, match.pk, gettext("See the ledger")

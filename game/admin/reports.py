@@ -24,10 +24,10 @@ from accounts.authentication import get_logged_in_user
 from accounts.models import User
 from accounts.moderation import sanctions
 from game.models import ChatReport
-from game.reports import mark_handled
+from game.services import mark_reports_handled
 
 
-class _OnSpeakers(ReasonForm):
+class _SpeakersForm(ReasonForm):
     @property
     def subjects(self) -> list[User]:
         return list(dict.fromkeys(report.speaker for report in self.rows))
@@ -36,11 +36,11 @@ class _OnSpeakers(ReasonForm):
         return str(subject), [report.text for report in self.rows if report.speaker == subject]
 
 
-class MuteSpeakersForm(MuteForm, _OnSpeakers):
+class MuteSpeakersForm(MuteForm, _SpeakersForm):
     pass
 
 
-class BanSpeakersForm(BanForm, _OnSpeakers):
+class BanSpeakersForm(BanForm, _SpeakersForm):
     pass
 
 
@@ -50,26 +50,27 @@ def dismiss(_admin: Any, request: HttpRequest, chosen: QuerySet[ChatReport]) -> 
         return
     title, waiting = gettext("Mark as dealt with"), [row for row in reports if not row.handled]
     with transaction.atomic():
-        mark_handled(waiting)
+        mark_reports_handled(waiting)
         add_to_audit_trail(request, waiting, title)
     report_outcome(request, title, reports, waiting)
 
 
 @action_with_reason(_("Mute"), MuteSpeakersForm, permission="sanction")
 def mute(_admin: Any, request: HttpRequest, form: MuteForm) -> Iterable[User]:
-    sanctions.mute_users(speakers := _deal_with(request, form), form.until)
+    sanctions.mute_users(speakers := _handle_reports(request, form), form.until)
     return speakers
 
 
 @action_with_reason(_("Ban"), BanSpeakersForm, permission="sanction")
 def ban(_admin: Any, request: HttpRequest, form: BanForm) -> Iterable[User]:
-    form.ban(speakers := _deal_with(request, form))
+    form.ban(speakers := _handle_reports(request, form))
     return speakers
 
 
-def _deal_with(request: HttpRequest, form: ReasonForm) -> QuerySet[User]:
+def _handle_reports(request: HttpRequest, form: ReasonForm) -> QuerySet[User]:
+    """Return the speakers whom this admin may sanction, and mark their reports as handled."""
     speakers = get_other_manageable_users(request, form.subjects)
-    mark_handled([report for report in form.rows if report.speaker in speakers])
+    mark_reports_handled([report for report in form.rows if report.speaker in speakers])
     return speakers
 
 
@@ -97,7 +98,7 @@ class ChatReportAdmin(LongListAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         if obj.handled:
-            mark_handled([obj])
+            mark_reports_handled([obj])
 
     def has_sanction_permission(self, request: HttpRequest) -> bool:
         return get_logged_in_user(request).has_perms(

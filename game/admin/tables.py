@@ -12,10 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from accounts.admin.actions import ReasonForm, action_with_reason
 from accounts.admin.lists import ReadOnlyAdmin
 from accounts.templatetags.people import marked_name
+from game import services
 from game.admin.games import GameFilter, game_title
 from game.models import IS_OPEN, Table
-from game.storage import event_store, site_clock
-from game.tables import seating
 
 _PHASES = {"waiting": _("Waiting"), "playing": _("Playing"), "finished": _("Between matches")}
 
@@ -23,14 +22,14 @@ _PHASES = {"waiting": _("Waiting"), "playing": _("Playing"), "finished": _("Betw
 class CloseForm(ReasonForm):
     def clean(self) -> None:
         """Replay the logs now, before the action's transaction takes any lock."""
-        self.loaded = {row.pk: event_store.load_table(row.pk) for row in self.rows}
+        self.changes = services.TableChanges()
+        for table in self.rows:
+            self.changes.change(table, services.close_table)
 
 
 @action_with_reason(_("Close the table, voiding its match"), CloseForm)
 def close(_admin: Any, request: HttpRequest, form: CloseForm) -> Iterable[Table]:
-    now = site_clock.get_last_heartbeat_time()
-    for table_id in sorted(form.loaded):
-        event_store.apply_action(table_id, seating.close_table, now, form.loaded[table_id])
+    form.changes.save()
     return form.rows
 
 

@@ -1,4 +1,4 @@
-"""The action that voids matches, and its confirmation."""
+"""The admin action that voids matches, and its confirmation page."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ from accounts.authentication import get_logged_in_user
 from accounts.models import LedgerEntry, User
 from accounts.templatetags.people import shown_name, signed
 from game.models import Match
-from game.storage.voiding.services import void_matches
+from game.services import void_matches
 
 
 class VoidForm(PlayerVisibleReasonForm):
@@ -30,7 +30,7 @@ class VoidForm(PlayerVisibleReasonForm):
             return name, [gettext("Not over yet, so it will be left as it is.")]
         if subject.unranked == Match.Unranked.VOIDED:
             return name, [gettext("Voided already.")]
-        return name, _gains(subject) or [gettext("It moved no points and no rating.")]
+        return name, _describe_effects(subject) or [gettext("It moved no points and no rating.")]
 
 
 @action_with_reason(_("Void the match"), VoidForm)
@@ -38,13 +38,13 @@ def void(_admin: Any, request: HttpRequest, form: VoidForm) -> Iterable[Match]:
     return void_matches(form.rows, form.cleaned_data["note"], get_logged_in_user(request))
 
 
-def _gains(match: Match) -> list[str]:
+def _describe_effects(match: Match) -> list[str]:
     """Return a line for each player, with what the match gave them or cost them."""
-    gains: defaultdict[User | None, list[str]] = defaultdict(list)
+    effects: defaultdict[User | None, list[str]] = defaultdict(list)
     entries = LedgerEntry.objects.filter(match=match.pk, user__isnull=False).exclude(amount=0)
     for entry in entries.select_related("user").order_by("pk"):
-        gains[entry.user].append(f"{entry.get_reason_display()} {signed(entry.amount)}")
+        effects[entry.user].append(f"{entry.get_reason_display()} {signed(entry.amount)}")
     for row in match.results.all():
         if row.rating_change:
-            gains[row.user].append(f"{gettext('Rating')} {signed(row.rating_change)}")
-    return [f"{shown_name(user)}: {', '.join(parts)}" for user, parts in gains.items()]
+            effects[row.user].append(f"{gettext('Rating')} {signed(row.rating_change)}")
+    return [f"{shown_name(user)}: {', '.join(parts)}" for user, parts in effects.items()]

@@ -1,4 +1,4 @@
-"""How the pure layers say no, in a form that the edge can translate."""
+"""The errors of the rules, tables and records, which cannot use Django to translate them."""
 
 
 def gettext_noop(message: str) -> str:
@@ -7,7 +7,7 @@ def gettext_noop(message: str) -> str:
 
 
 class Refusal(Exception):
-    """A stable `code` for programs, and a `template` with its `values` for people."""
+    """A stable `code`, and a message still to be translated: a `template` and its `values`."""
 
     def __init__(self, code: str, template: str, /, **values: str | int) -> None:
         super().__init__(template % values)

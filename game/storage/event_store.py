@@ -1,14 +1,17 @@
-"""Reading and writing tables' logs."""
+"""Read and append to the log of events that is each table's only source of truth."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import compress
 
 import msgspec
-from django.db import transaction
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
 
-from game import models
+from accounts.exceptions import Denied
+from game import models, signals
 from game.storage import projections, sql
 from game.storage.limits import load_table_limits
 from game.storage.results.settlement import Settlement
@@ -19,41 +22,55 @@ from game.tables.reducer import apply_event, replay_events
 from game.tables.state import SeatedPlayer, TableState
 
 _DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-_ALL = 2**31
+_NO_LIMIT = 2**31
+_CODE_ATTEMPTS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class TableChange:
+    """New events for one table, and the state on which they were decided."""
+
     table_id: int
     before: TableState
     pending: PendingChange
 
 
-def read_events(table_id: int, after: int = 0, limit: int = _ALL) -> list[LoggedEvent]:
+def read_events(table_id: int, after: int = 0, limit: int = _NO_LIMIT) -> list[LoggedEvent]:
     rows = sql.select_events_after(table_id, after, limit)
     return [LoggedEvent(seq, at, _DECODER.decode(data)) for seq, at, data in rows]
 
 
-def load_table(table_id: int, known: TableState | None = None, limit: int = _ALL) -> TableState:
+def load_table(
+    table_id: int, known: TableState | None = None, limit: int = _NO_LIMIT
+) -> TableState:
     """Replay up to `limit` events, from the start or from an earlier state of the table."""
     if known is None:
         return replay_events(read_events(table_id, 0, limit))
     return reduce(apply_event, read_events(table_id, known.seq, limit), known)
 
 
-def contains_redaction(news: Iterable[LoggedEvent]) -> bool:
-    """Tell whether earlier events have changed, so that the table must be loaded afresh."""
-    return any(isinstance(logged.event, Redacted) for logged in news)
+def catch_up_table(table_id: int, known: TableState) -> TableState:
+    """Return the table's current state, replaying only the newer events if that is enough."""
+    newer = read_events(table_id, known.seq)
+    return load_table(table_id) if contains_redaction(newer) else reduce(apply_event, newer, known)
+
+
+def contains_redaction(logged_events: Iterable[LoggedEvent]) -> bool:
+    """Tell whether earlier events were edited, so that the table must be loaded again."""
+    return any(isinstance(logged.event, Redacted) for logged in logged_events)
 
 
 @transaction.atomic
 def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = None) -> list[bool]:
-    """Store the changes in one transaction, and tell for each whether it won its table."""
-    stored = sql.lock_tables([change.table_id for change in changes], lock_timeout)
-    # Taking the table out leaves none for a second change from the same moment.
-    won = [stored.pop(change.table_id, None) == change.before.seq for change in changes]
+    """Store the changes in one transaction, and return for each whether it was stored.
+
+    A change is left out if its table has had other events since it was decided.
+    """
+    seqs = sql.lock_tables([change.table_id for change in changes], lock_timeout)
+    # `pop`, so that only the first of two changes to one table is stored.
+    won = [seqs.pop(change.table_id, None) == change.before.seq for change in changes]
     winners = list(compress(changes, won))
-    sql.update_tables([_summarise(change) for change in winners])
+    sql.update_tables([_build_table_row(change) for change in winners])
     sql.insert_events(
         [row for c in winners for row in build_event_rows(c.table_id, c.pending.logged_events)]
     )
@@ -88,17 +105,45 @@ def apply_action(
     return apply_action(table_id, action, now)
 
 
+def create_table(opened: LoggedEvent, table: TableState) -> models.Table:
+    """Store a new table and its first event, under a free code. Needs a transaction."""
+    for _attempt in range(_CODE_ATTEMPTS):
+        try:
+            with transaction.atomic():
+                row = models.Table.objects.create(
+                    code=str(100_000 + secrets.randbelow(900_000)),
+                    creator_id=table.creator or 0,
+                    game=table.terms.game,
+                    public=table.terms.public,
+                    terms=msgspec.to_builtins(table.terms),
+                    seq=table.seq,
+                    phase=table.phase,
+                    seats=_build_listed_seats(table),
+                )
+        except IntegrityError:
+            continue
+        sql.insert_events(build_event_rows(row.pk, [opened]))
+        return row
+    raise Denied("no_free_code", _("The teahouse is full. Try again later."), 429)
+
+
+def notify_on_commit(table_id: int, logged_events: list[LoggedEvent]) -> None:
+    """Send `table_changed` if the current transaction commits."""
+    send = signals.table_changed.send_robust
+    transaction.on_commit(partial(send, models.Table, table_id=table_id, events=logged_events))
+
+
 def build_event_rows(
     table_id: int, logged_events: Iterable[LoggedEvent]
 ) -> list[tuple[int, int, float, str]]:
-    return [(table_id, logged.seq, logged.at, _json(logged.event)) for logged in logged_events]
+    return [(table_id, logged.seq, logged.at, _to_json(logged.event)) for logged in logged_events]
 
 
-def build_listed_seats(table: TableState) -> list[models.ListedSeat | None]:
-    return [_listed(player) if player else None for player in table.seats]
+def _build_listed_seats(table: TableState) -> list[models.ListedSeat | None]:
+    return [_build_listed_seat(player) if player else None for player in table.seats]
 
 
-def _listed(player: SeatedPlayer) -> models.ListedSeat:
+def _build_listed_seat(player: SeatedPlayer) -> models.ListedSeat:
     return models.ListedSeat(
         name=player.name,
         avatar=player.avatar,
@@ -107,7 +152,7 @@ def _listed(player: SeatedPlayer) -> models.ListedSeat:
     )
 
 
-def _summarise(change: TableChange) -> sql.TableRow:
+def _build_table_row(change: TableChange) -> sql.TableRow:
     before, table = change.before, change.pending.table
     deadline = get_next_deadline(table, change.pending.limits)
     return sql.TableRow(
@@ -116,10 +161,10 @@ def _summarise(change: TableChange) -> sql.TableRow:
         table.phase,
         deadline.at if deadline else None,
         table.creator,
-        None if table.terms is before.terms else _json(table.terms),
-        None if table.seats is before.seats else _json(build_listed_seats(table)),
+        None if table.terms is before.terms else _to_json(table.terms),
+        None if table.seats is before.seats else _to_json(_build_listed_seats(table)),
     )
 
 
-def _json(value: object) -> str:
+def _to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()

@@ -9,13 +9,11 @@ from django.utils import timezone
 
 from accounts.ranking.weights import count_one_sided_pairs
 from accounts.site_time import site_date
-from game import models
-from game.storage import site_clock
-from game.storage.leases import get_live_workers
+from game import models, selectors
 
 DAYS_SHOWN = 7
 PAIRS_CACHE_SECONDS = 600
-"""Counting them reads a month of matches."""
+"""Counting one-sided pairs reads a month of matches."""
 
 register = template.Library()
 
@@ -23,7 +21,6 @@ register = template.Library()
 @dataclass(frozen=True, slots=True)
 class Activity:
     players: int
-    """With a socket at a table."""
     tables: int
     playing: int
     reports: int
@@ -37,22 +34,20 @@ class Activity:
 
 @register.simple_tag
 def activity() -> Activity:
-    workers = get_live_workers(site_clock.get_last_heartbeat_time()).values("pk")
-    sockets = models.Connection.objects.filter(worker__in=workers)
     tables = models.Table.objects.filter(models.IS_OPEN)
     days = (site_date() - timedelta(days=ago) for ago in range(DAYS_SHOWN))
     pairs = cache.get_or_set("one-sided-pairs", count_one_sided_pairs, PAIRS_CACHE_SECONDS)
     return Activity(
-        players=sockets.values("user").distinct().count(),
+        players=selectors.count_users_at_tables(),
         tables=tables.count(),
         playing=tables.filter(phase="playing").count(),
         reports=models.ChatReport.objects.filter(handled=False).count(),
         one_sided_pairs=pairs or 0,
-        days=[(day, _matches_on(day)) for day in days],
+        days=[(day, _count_matches_on(day)) for day in days],
     )
 
 
-def _matches_on(day: date) -> int:
+def _count_matches_on(day: date) -> int:
     start = timezone.make_aware(datetime.combine(day, time.min), timezone.get_default_timezone())
     end = start + timedelta(days=1)
     return models.Match.objects.filter(ended_at__gte=start, ended_at__lt=end).count()

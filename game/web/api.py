@@ -1,27 +1,18 @@
+"""The HTTP API of one table or match."""
+
 from typing import TypedDict
-from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 
 from accounts.api.endpoints import RequestBody, get_api_user, json_response, parse_body
 from accounts.api.views import Entries, serialize_entry
-from accounts.exceptions import Denied
 from accounts.points.ledger import Reason
-from game import models
-from game.reports import report_line
-from game.schemas import TableRequest
-from game.storage.finding import find_table
-from game.storage.opening import open_table
-from game.storage.results.rating_status import get_rating_status
+from game import services
+from game.selectors import find_table, get_finished_match, get_rating_status
 
 
 class Report(RequestBody):
     line: int
-
-
-class NewTable(TypedDict):
-    code: str
 
 
 class SeatResult(TypedDict):
@@ -38,23 +29,19 @@ class Results(Entries):
     message: str | None
 
 
-def new_report(request: HttpRequest, code: str) -> HttpResponse:
+def create_chat_report(request: HttpRequest, code: str) -> HttpResponse:
     user = get_api_user(request)
-    report_line(user, find_table(request, user, code), parse_body(request, Report).line)
+    table = find_table(request, user, code)
+    services.report_chat_line(user, table, parse_body(request, Report).line)
     return json_response({}, 201)
 
 
-def new_table(request: HttpRequest) -> HttpResponse:
-    table = open_table(get_api_user(request), parse_body(request, TableRequest))
-    return json_response(NewTable(code=table.code), 201)
-
-
-def table_rating(request: HttpRequest, code: str) -> HttpResponse:
+def get_table_rating(request: HttpRequest, code: str) -> HttpResponse:
     return json_response(get_rating_status(find_table(request, get_api_user(request), code)))
 
 
-def match_results(request: HttpRequest, match_id: str) -> HttpResponse:
-    match, user = finished_match(match_id), get_api_user(request)
+def get_match_results(request: HttpRequest, match_id: str) -> HttpResponse:
+    match, user = get_finished_match(match_id), get_api_user(request)
     results = [
         SeatResult(
             score=row.score,
@@ -64,27 +51,18 @@ def match_results(request: HttpRequest, match_id: str) -> HttpResponse:
         )
         for row in match.results.order_by("seat")
     ]
-    extras = user.ledger.filter(match=match.pk).exclude(reason=Reason.MATCH).order_by("pk")
+    # Rewards and penalties: the match's own points follow from the scores.
+    others = user.ledger.filter(match=match.pk).exclude(reason=Reason.MATCH).order_by("pk")
     return json_response(
         Results(
             results=results,
             weight=match.weight if match.is_counted else None,
             unranked=match.unranked or None,
             message=match.get_unranked_display() or None,
-            entries=[serialize_entry(entry) for entry in extras],
+            entries=[serialize_entry(entry) for entry in others],
         )
     )
 
 
-def match_record(request: HttpRequest, match_id: str) -> HttpResponse:
-    return json_response(finished_match(match_id).record or {})
-
-
-def finished_match(match_id: str) -> models.Match:
-    try:
-        match = models.Match.objects.get(pk=UUID(match_id))
-    except (ValueError, models.Match.DoesNotExist):
-        raise Denied("no_such_match", _("There is no such match."), 404) from None
-    if match.sealed or match.record is None:
-        raise Denied("match_running", _("The record opens when the match is over."), 403)
-    return match
+def get_match_record(request: HttpRequest, match_id: str) -> HttpResponse:
+    return json_response(get_finished_match(match_id).record or {})

@@ -1,4 +1,4 @@
-"""What became of an uploaded game, in the reader's language."""
+"""Describe each uploaded game, or what is wrong with it, in the reader's language."""
 
 import json
 from collections.abc import Sequence
@@ -35,7 +35,7 @@ def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
     rules = GAMES.get(game.record["game"])
     title = gettext(rules.title) if rules else gettext("Unreadable")
     if isinstance(game.verdict, Illegal):
-        return UploadResult(title, _explain_illegal(game.line, game.verdict))
+        return UploadResult(title, _describe_illegal_game(game.line, game.verdict))
     assert rules
     options = resolve_options(rules.options, game.record.get("options") or {})
     moves, scores = len(game.record["moves"]), game.verdict.scores
@@ -48,7 +48,7 @@ def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
         details.insert(0, " \N{EN DASH} ".join(names))
     outcome, seats = gettext("Legal, unfinished"), get_seat_names(rules, options, names)
     if scores is not None:
-        outcome = _outcome(rules, scores, seats, game.record.get("ending") or {})
+        outcome = _describe_outcome(rules, scores, seats, game.record.get("ending") or {})
     elif game.named_winner is not None:
         outcome = gettext("%(name)s wins, but the file does not say how")
         outcome %= {"name": seats[game.named_winner]}
@@ -59,7 +59,7 @@ def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
 
 
 def get_seat_names(rules: AnyRules, options: Options, known: Sequence[str]) -> list[str]:
-    """Name each seat of an uploaded game. Where its file does not, use the colour or a number."""
+    """Return a name for each seat: the one in the file, or else its colour or number."""
     seats = range(rules.seats(options))
     unnamed = [gettext("Player %(number)d") % {"number": seat + 1} for seat in seats]
     # After an opening with a swap, a seat does not tell the colour.
@@ -68,38 +68,44 @@ def get_seat_names(rules: AnyRules, options: Options, known: Sequence[str]) -> l
     return [name or other for name, other in zip_longest(known[: len(seats)], unnamed)]
 
 
-def _outcome(
+def _describe_outcome(
     rules: AnyRules, scores: Sequence[int], names: Sequence[str], ending: dict[str, Any]
 ) -> str:
     if not any(scores):
         is_draw = rules.is_board_game and ending.get("kind") != "abandoned"
         return gettext("A draw") if is_draw else gettext("The match is void")
-    least = 1 if rules.has_teams else max(scores)
-    first, *others = (name for name, score in zip(names, scores, strict=True) if score >= least)
+    winning_score = 1 if rules.has_teams else max(scores)
+    first, *others = (
+        name for name, score in zip(names, scores, strict=True) if score >= winning_score
+    )
     if others:
         return gettext("%(name)s and %(other)s win") % {"name": first, "other": others[0]}
     return gettext("%(name)s wins") % {"name": first}
 
 
-def describe_file_error(fault: FileError) -> str:
-    return _at_line(fault.line, fault) if fault.line else _explain(fault)
+def describe_file_error(error: FileError) -> str:
+    return _describe_at_line(error.line, error) if error.line else _describe_cause(error)
 
 
-def _explain_illegal(start: int, verdict: Illegal) -> str:
+def _describe_illegal_game(start: int, verdict: Illegal) -> str:
     cause = verdict.cause
     line = cause.line if isinstance(cause, FileError) else None
     if verdict.move is None:
-        return _at_line(line or start, cause)
+        return _describe_at_line(line or start, cause)
     message = gettext("Line %(line)d, move %(move)d: %(cause)s")
     if line is None:
         message = gettext("Move %(move)d of the game on line %(line)d: %(cause)s")
-    return message % {"line": line or start, "move": verdict.move + 1, "cause": _explain(cause)}
+    return message % {
+        "line": line or start,
+        "move": verdict.move + 1,
+        "cause": _describe_cause(cause),
+    }
 
 
-def _at_line(line: int, cause: Refusal) -> str:
-    return gettext("Line %(line)d: %(cause)s") % {"line": line, "cause": _explain(cause)}
+def _describe_at_line(line: int, cause: Refusal) -> str:
+    return gettext("Line %(line)d: %(cause)s") % {"line": line, "cause": _describe_cause(cause)}
 
 
-def _explain(cause: Refusal) -> str:
+def _describe_cause(cause: Refusal) -> str:
     # A cause may quote half of a surrogate pair, which no page can encode.
     return replace_unprintable(translate_refusal(cause))

@@ -1,4 +1,4 @@
-"""The page that judges a file of records. It stores none of them."""
+"""The page that checks an uploaded file of game records. It stores none of them."""
 
 import io
 import time
@@ -30,19 +30,19 @@ class UploadForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "placeholder": "h8 i9 j10", "spellcheck": "false"}),
     )
 
-    def pieces(self) -> Iterator[str]:
-        """Return the text to read. A file wins, as pasted text may be left from the last time."""
+    def read_text_chunks(self) -> Iterator[str]:
+        """Return the file's text, or else the pasted text, which may be left from last time."""
         if file := self.cleaned_data["file"]:
             return decode_file(open_bytes(file.read()))
         return read_chunks(io.StringIO(self.cleaned_data["text"], newline=None))
 
 
-class _TimedWindow(TextWindow):
-    """Every reader moves the window as it goes, even through text that holds no game."""
+class _TimeLimitedWindow(TextWindow):
+    """Raises TimeoutError once the upload has used its CPU time. Every parser calls `move_to`."""
 
-    def __init__(self, pieces: Iterator[str]) -> None:
+    def __init__(self, chunks: Iterator[str]) -> None:
         self._deadline = time.thread_time() + settings.TEAHOUSE_UPLOAD_SECONDS
-        super().__init__(pieces, settings.TEAHOUSE_RECORD_BYTES)
+        super().__init__(chunks, settings.TEAHOUSE_RECORD_BYTES)
 
     def move_to(self, at: int) -> None:
         if time.thread_time() >= self._deadline:
@@ -60,32 +60,33 @@ def upload_page(request: HttpRequest) -> HttpResponse:
     status = 200
     if request.method == "POST":
         form = context["form"] = UploadForm(request.POST, request.FILES)
-        status, outcome = _outcome(request, form) if form.is_valid() else (400, {})
+        status, outcome = _handle_upload(request, form) if form.is_valid() else (400, {})
         context |= outcome
     return render(request, "game/upload.html", context, status=status)
 
 
-def _outcome(request: HttpRequest, form: UploadForm) -> tuple[int, dict[str, Any]]:
+def _handle_upload(request: HttpRequest, form: UploadForm) -> tuple[int, dict[str, Any]]:
+    """Return the HTTP status and the template's context."""
     if not (form.cleaned_data["file"] or form.cleaned_data["text"].strip()):
         return 400, {"problem": gettext("Choose a file, or paste a record.")}
-    most = settings.TEAHOUSE_UPLOADS_PER_MINUTE
-    throttle = Throttle(f"uploads:{get_client_address(request)}", most, timedelta(minutes=1))
+    limit = settings.TEAHOUSE_UPLOADS_PER_MINUTE
+    throttle = Throttle(f"uploads:{get_client_address(request)}", limit, timedelta(minutes=1))
     if not throttle.try_consume():
-        message = gettext("At most %(limit)d uploads a minute are allowed. Wait a minute.")
-        return 429, {"problem": message % {"limit": most}}
+        message = gettext("At limit %(limit)d uploads a minute are allowed. Wait a minute.")
+        return 429, {"problem": message % {"limit": limit}}
     try:
-        verdicts, is_cut = _judge(form.pieces())
-    except UnreadableFile as fault:
-        return 400, {"problem": describe_file_error(fault)}
+        verdicts, is_cut = _check_games(form.read_text_chunks())
+    except UnreadableFile as error:
+        return 400, {"problem": describe_file_error(error)}
     legal = sum(bool(verdict.record) for verdict in verdicts)
     return 200, {"verdicts": verdicts, "legal": legal, "is_cut": is_cut}
 
 
-def _judge(pieces: Iterator[str]) -> tuple[list[UploadResult], bool]:
-    """Also tell whether games were left unjudged."""
+def _check_games(chunks: Iterator[str]) -> tuple[list[UploadResult], bool]:
+    """Return a result for each game, and whether a limit left some games unchecked."""
     verdicts: list[UploadResult] = []
     try:
-        for game in read_games(_TimedWindow(pieces)):
+        for game in read_games(_TimeLimitedWindow(chunks)):
             if len(verdicts) >= settings.TEAHOUSE_UPLOAD_GAMES:
                 return verdicts, True
             verdicts.append(describe_game(game))

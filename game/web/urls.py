@@ -10,8 +10,8 @@ urlpatterns = [
     path("matches/<str:match_id>/download", downloads.download_match, name="download_match"),
     path("records/", uploads.upload_page, name="upload_records"),
     path("records/mine", downloads.download_my_matches, name="download_my_matches"),
-    path("api/tables/<str:code>/reports", endpoint(post=api.new_report)),
-    path("api/tables/<str:code>/rating", endpoint(get=api.table_rating)),
-    path("api/matches/<str:match_id>", endpoint(get=api.match_record)),
-    path("api/matches/<str:match_id>/results", endpoint(get=api.match_results)),
+    path("api/tables/<str:code>/reports", endpoint(post=api.create_chat_report)),
+    path("api/tables/<str:code>/rating", endpoint(get=api.get_table_rating)),
+    path("api/matches/<str:match_id>", endpoint(get=api.get_match_record)),
+    path("api/matches/<str:match_id>/results", endpoint(get=api.get_match_results)),
 ]

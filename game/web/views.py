@@ -1,6 +1,7 @@
+"""The pages of a table, a game's rules and its lesson."""
+
 from urllib.parse import urlsplit
 
-import msgspec
 import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,17 +12,65 @@ from django.views.decorators.cache import never_cache
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
+from game import selectors
 from game.lessons import LESSONS, build_lesson_steps
 from game.models import Table
 from game.rules import GAMES
-from game.rules.interface import AnyRules
-from game.storage.finding import find_table, require_can_join
-from game.storage.limits import load_table_limits
-from game.tables.state import Terms
 from game.translation import describe_clock, describe_options
 
 
-def _explain_registering(table: Table) -> str:
+@never_cache
+def table_page(request: HttpRequest, code: str) -> HttpResponse:
+    user = get_user_or_none(request)
+    table = selectors.find_table(request, user, code)
+    rules = GAMES[table.game]
+    context: dict[str, object] = {"table": table, "rules": rules}
+    is_television = request.GET.get("watch") == "1"
+    if user is None and not is_television:
+        context["note"] = _describe_effect_of_registering(table)
+    if request.method == "POST" and not table.is_closed_to_newcomers:
+        try:
+            get_user_or_create_guest(request)
+        except Denied as error:
+            context["problem"] = error.message
+            return render(request, "game/join.html", context, status=error.status)
+        return redirect(request.get_full_path())
+    if user is None:
+        return render(request, "game/join.html", context)
+    selectors.require_can_join(user, table)
+    link, terms = build_share_link(request), selectors.get_terms(table)
+    context |= {
+        "television": is_television,
+        "link": link,
+        "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
+        "policy": selectors.load_table_limits(),
+        "options": describe_options(rules, terms.options),
+        "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
+    }
+    return render(request, "game/table.html", context)
+
+
+def rules_page(request: HttpRequest, game: str) -> HttpResponse:
+    context = {"rules": selectors.get_rules_or_404(game), "lessons": LESSONS}
+    return render(request, "game/rules.html", context)
+
+
+def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in LESSONS:
+        raise Http404
+    context = {"rules": GAMES[game], "steps": build_lesson_steps(GAMES[game])}
+    return render(request, "game/lesson.html", context)
+
+
+def build_share_link(request: HttpRequest) -> str:
+    """Return this page's URL for others to open, with the site's address in place of localhost."""
+    link = request.build_absolute_uri(request.path)
+    if settings.TEAHOUSE_URL and urlsplit(link).hostname in ("127.0.0.1", "localhost"):
+        return f"{settings.TEAHOUSE_URL}{request.path}"
+    return link
+
+
+def _describe_effect_of_registering(table: Table) -> str:
     """Say whether registering would make the visitor's matches at this table rated."""
     taken = [seat for seat in table.seats if seat]
     if len(taken) == len(table.seats):
@@ -36,62 +85,3 @@ def _explain_registering(table: Table) -> str:
         "If you join as a guest, matches here are not rated for anyone. "
         "Register or log in, and they can count for everyone's rating and the leaderboards."
     )
-
-
-@never_cache
-def table_page(request: HttpRequest, code: str) -> HttpResponse:
-    user = get_user_or_none(request)
-    table = find_table(request, user, code)
-    rules = GAMES[table.game]
-    context: dict[str, object] = {"table": table, "rules": rules}
-    is_television = request.GET.get("watch") == "1"
-    if user is None and not is_television:
-        context["note"] = _explain_registering(table)
-    if request.method == "POST" and not table.is_closed_to_newcomers:
-        try:
-            get_user_or_create_guest(request)
-        except Denied as denial:
-            context["problem"] = denial.message
-            return render(request, "game/door.html", context, status=denial.status)
-        return redirect(request.get_full_path())
-    if user is None:
-        return render(request, "game/door.html", context)
-    require_can_join(user, table)
-    link, terms = build_share_link(request), msgspec.convert(table.terms, Terms)
-    context |= {
-        "television": is_television,
-        "link": link,
-        "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
-        "policy": load_table_limits(),
-        "options": describe_options(rules, terms.options),
-        "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
-    }
-    return render(request, "game/table.html", context)
-
-
-def rules_page(request: HttpRequest, game: str) -> HttpResponse:
-    return render(request, "game/rules.html", {"rules": rules_or_404(game), "lessons": LESSONS})
-
-
-def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in LESSONS:
-        raise Http404
-    return render(
-        request,
-        "game/lesson.html",
-        {"rules": GAMES[game], "steps": build_lesson_steps(GAMES[game])},
-    )
-
-
-def rules_or_404(game: str) -> AnyRules:
-    if game not in GAMES:
-        raise Http404
-    return GAMES[game]
-
-
-def build_share_link(request: HttpRequest) -> str:
-    """The host's own browser shows a loopback address, which leads a phone nowhere."""
-    link = request.build_absolute_uri(request.path)
-    if settings.TEAHOUSE_URL and urlsplit(link).hostname in ("127.0.0.1", "localhost"):
-        return f"{settings.TEAHOUSE_URL}{request.path}"
-    return link

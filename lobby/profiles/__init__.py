@@ -1,1 +1,1 @@
-"""What a player has played: their page, and their data to take away."""
+"""A player's public page, their history of points, and the export of their data."""

@@ -1,4 +1,4 @@
-"""All that is kept about one player, as they may download it."""
+"""Collect everything that the site stores about one user, for them to download."""
 
 import base64
 from typing import Any

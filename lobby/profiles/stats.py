@@ -1,4 +1,4 @@
-"""A player's results, game by game and match by match."""
+"""A player's statistics for each game, and their history of matches."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from accounts.models import LedgerEntry, User
 from game.models import Match, Result
 from game.rules import GAMES
 
-WIDTH, HEIGHT = 300, 80
+CHART_WIDTH, CHART_HEIGHT = 300, 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,10 +20,12 @@ class Chart:
 
 
 def _build_chart(ratings: Sequence[int]) -> Chart:
-    """It takes two ratings or more, oldest first."""
+    """Scale two or more ratings, oldest first, to the points of an SVG line."""
     lowest, highest = min(ratings), max(ratings)
-    across, up = WIDTH / (len(ratings) - 1), HEIGHT / max(highest - lowest, 1)
-    points = (f"{i * across:.1f},{(highest - rating) * up:.1f}" for i, rating in enumerate(ratings))
+    x_step, y_step = CHART_WIDTH / (len(ratings) - 1), CHART_HEIGHT / max(highest - lowest, 1)
+    points = (
+        f"{i * x_step:.1f},{(highest - rating) * y_step:.1f}" for i, rating in enumerate(ratings)
+    )
     return Chart(" ".join(points), lowest, highest)
 
 
@@ -32,7 +34,7 @@ MATCHES_CHARTED = 100
 
 @dataclass(frozen=True, slots=True)
 class GameStats:
-    """At one game, against anyone."""
+    """A player's totals at one game, rated or not."""
 
     game: str
     title: str
@@ -64,35 +66,39 @@ def get_game_stats(user: User) -> list[GameStats]:
     for game, rules in GAMES.items():
         if game in counts:
             matches, wins, losses = counts[game]
-            rating, provisional, course = None, False, None
-            if now := estimates.get(game):
-                rating, provisional, course = now.rating, now.is_provisional, _course(user, game)
+            rating, provisional, chart = None, False, None
+            if estimate := estimates.get(game):
+                rating, provisional, chart = (
+                    estimate.rating,
+                    estimate.is_provisional,
+                    _build_rating_chart(user, game),
+                )
             found.append(
-                GameStats(game, rules.title, matches, wins, losses, rating, provisional, course)
+                GameStats(game, rules.title, matches, wins, losses, rating, provisional, chart)
             )
     return found
 
 
 def get_match_history(user: User, reader: User | None) -> QuerySet[Result]:
-    """Who played whom at a private table is no stranger's business."""
+    """Return the user's results, newest first. Only they see those from private tables."""
     results = user.results.order_by("-pk")
     if reader != user:
         results = results.filter(match__table__public=True)
-    seats = _seats("match__results")
+    seats = _prefetch_results("match__results")
     return results.select_related("match").defer("match__record").prefetch_related(seats)
 
 
 def attach_matches(entries: Sequence[LedgerEntry]) -> list[tuple[LedgerEntry, Match | None]]:
-    matches = Match.objects.defer("record").prefetch_related(_seats("results"))
+    matches = Match.objects.defer("record").prefetch_related(_prefetch_results("results"))
     found = matches.in_bulk({entry.match for entry in entries if entry.match})
     return [(entry, found.get(entry.match)) for entry in entries]
 
 
-def _seats(lookup: str) -> "Prefetch[str]":
+def _prefetch_results(lookup: str) -> "Prefetch[str]":
     return Prefetch(lookup, Result.objects.select_related("user").order_by("seat"))
 
 
-def _course(user: User, game: str) -> Chart | None:
+def _build_rating_chart(user: User, game: str) -> Chart | None:
     rated = user.results.filter(game=game, rating__isnull=False).order_by("-pk")
     steps = list(rated.values_list("rating", "rating_change")[:MATCHES_CHARTED])[::-1]
     if not steps:

@@ -10,13 +10,13 @@ from accounts.points.titles import get_next_title
 from lobby.profiles.export import export_user_data
 from lobby.profiles.stats import attach_matches, get_game_stats, get_match_history
 
-MATCHES_A_PAGE = ENTRIES_A_PAGE = 20
+ROWS_PER_PAGE = 20
 
 
-def player(request: HttpRequest, player: int) -> HttpResponse:
+def player_page(request: HttpRequest, player: int) -> HttpResponse:
     reader = get_user_or_none(request)
     user = get_object_or_404(User.objects.select_related("balance"), pk=player, is_active=True)
-    page = Paginator(get_match_history(user, reader), MATCHES_A_PAGE).get_page(
+    page = Paginator(get_match_history(user, reader), ROWS_PER_PAGE).get_page(
         request.GET.get("page")
     )
     context = {
@@ -29,9 +29,9 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
 
 
 @login_required
-def points(request: HttpRequest) -> HttpResponse:
+def points_page(request: HttpRequest) -> HttpResponse:
     user = get_logged_in_user(request)
-    page = Paginator(user.ledger.all(), ENTRIES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(user.ledger.all(), ROWS_PER_PAGE).get_page(request.GET.get("page"))
     context = {
         "page": page,
         "entries": attach_matches(page),
@@ -42,7 +42,7 @@ def points(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @never_cache
-def export(request: HttpRequest) -> HttpResponse:
+def export_my_data(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
         export_user_data(get_logged_in_user(request)),
         json_dumps_params={"ensure_ascii": False, "indent": 1},

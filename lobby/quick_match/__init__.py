@@ -1,1 +1,1 @@
-"""Quick match: a queue of people who are looking, seated only when a table can start."""
+"""Quick match: a queue of people who want a game, seated only when a table can start."""

@@ -1,10 +1,10 @@
-"""Choosing who plays with whom, and where."""
+"""Choose who in the queue plays with whom, and at which table."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from game.bots.request import Level
 from game.models import Table
-from game.tables.state import Level
 from lobby.quick_match.queue import Candidate
 
 
@@ -14,56 +14,58 @@ class Plan:
     table: Table | None = None
     """The table to fill. Without one, a new table is opened."""
     level: Level | None = None
-    """That of the computer players who take the remaining seats, if any do."""
+    """If set, computers of this level take the remaining seats."""
 
 
-def plans(candidates: Sequence[Candidate], seats: int) -> Iterator[Plan]:
-    """Yield ways to fill a table, best first: the fullest of the short tables, and last a new one.
+def make_plans(candidates: Sequence[Candidate], seats: int) -> Iterator[Plan]:
+    """Yield ways to fill a table: the fullest table first, a new one last.
 
-    Anyone may be moved from one short table to fill another, which is how they merge.
+    A player may be moved from one unfilled table to another, so that such tables merge.
     """
-    short = dict.fromkeys(table for candidate in candidates for table in candidate.tables_to_fill)
-    for table in sorted(short, key=lambda table: table.seats.count(None)):
+    unfilled = dict.fromkeys(
+        table for candidate in candidates for table in candidate.tables_to_fill
+    )
+    for table in sorted(unfilled, key=lambda table: table.seats.count(None)):
         staying = [candidate for candidate in candidates if table in candidate.tables]
         others = [candidate for candidate in candidates if table not in candidate.tables]
         people = sum(1 for seat in table.seats if seat and not seat["bot"])
-        if table.is_closed_to_newcomers or len(compatible(staying, people)) < people:
+        if table.is_closed_to_newcomers or len(select_compatible(staying, people)) < people:
             continue
-        if group := _completed(staying, others, people + table.seats.count(None)):
+        if group := _complete_group(staying, others, people + table.seats.count(None)):
             yield Plan(group, table)
-    if group := _completed([], candidates, seats):
+    if group := _complete_group([], candidates, seats):
         yield Plan(group)
 
 
-def plans_with_computers(group: list[Candidate], level: Level) -> Iterator[Plan]:
+def make_plans_with_computers(group: list[Candidate], level: Level) -> Iterator[Plan]:
     """Yield ways to start at once for the first of the group, at their own table if they can."""
     for table in group[0].tables_to_fill:
         yield Plan(group[:1], table, level)
     yield Plan(group, level=level)
 
 
-def compatible(candidates: Sequence[Candidate], limit: int) -> list[Candidate]:
+def select_compatible(candidates: Sequence[Candidate], limit: int) -> list[Candidate]:
     """Return the first candidate and those who can join them, up to the limit."""
     group: list[Candidate] = []
     for candidate in candidates:
-        if len(group) < limit and _fits(candidate, group):
+        if len(group) < limit and _can_join(candidate, group):
             group.append(candidate)
     return group
 
 
-def _completed(
+def _complete_group(
     group: list[Candidate], others: Sequence[Candidate], size: int
 ) -> list[Candidate] | None:
-    """Add the earliest of the others that make up the size, none of whom has blocked another."""
+    """Fill the group from the earliest of the others, with no blocks among them, if possible."""
     if len(group) >= size:
         return group
     for index, candidate in enumerate(others[: max(0, len(group) + len(others) - size + 1)]):
-        if _fits(candidate, group) and (
-            whole := _completed([*group, candidate], others[index + 1 :], size)
+        if _can_join(candidate, group) and (
+            whole := _complete_group([*group, candidate], others[index + 1 :], size)
         ):
             return whole
     return None
 
 
-def _fits(candidate: Candidate, group: Sequence[Candidate]) -> bool:
-    return not any(candidate.user.pk in member.avoids for member in group)
+def _can_join(candidate: Candidate, group: Sequence[Candidate]) -> bool:
+    return not any(candidate.user.pk in member.blocked_ids for member in group)

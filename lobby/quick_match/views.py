@@ -1,4 +1,4 @@
-"""The waiting page, and the route that it asks."""
+"""The waiting page, and `/api/quick`, which it polls."""
 
 from typing import TypedDict
 
@@ -9,9 +9,9 @@ from django.views.decorators.cache import never_cache
 
 from accounts.api.endpoints import RequestBody, get_api_user, json_response, parse_body
 from accounts.authentication import get_user_or_none
-from game.tables.state import Level
-from game.web.views import rules_or_404
-from lobby.levels import chosen_level, level_names
+from game.bots.request import Level
+from game.selectors import get_rules_or_404
+from lobby.levels import get_chosen_level, get_level_labels
 from lobby.quick_match import queue, services
 
 
@@ -28,20 +28,20 @@ class QuickAnswer(TypedDict):
 
 @never_cache
 def waiting_page(request: HttpRequest, game: str) -> HttpResponse:
-    rules = rules_or_404(game)
+    rules = get_rules_or_404(game)
     if get_user_or_none(request) is None:
         return redirect(reverse("home", fragment=game))
-    context = {"rules": rules, "level": chosen_level(request), "levels": level_names()}
+    context = {"rules": rules, "level": get_chosen_level(request), "levels": get_level_labels()}
     return render(request, "lobby/waiting.html", context)
 
 
-def look(request: HttpRequest) -> HttpResponse:
+def poll_queue(request: HttpRequest) -> HttpResponse:
     user, body = get_api_user(request), parse_body(request, QuickRequest)
-    progress = services.look(user, body.game, body.level)
+    progress = services.find_match(user, body.game, body.level)
     code = progress.table.code if progress.table else None
     return json_response(QuickAnswer(code=code, found=progress.found, needed=progress.needed))
 
 
-def stop_looking(request: HttpRequest) -> HttpResponse:
+def leave_queue(request: HttpRequest) -> HttpResponse:
     queue.leave(get_api_user(request))
     return json_response({})

@@ -1,4 +1,4 @@
-"""The schema and the manual's page, held to what the server does."""
+"""The schema and docs/protocol.md agree with what the server does."""
 
 import copy
 import json
@@ -142,7 +142,8 @@ def test_the_manual_names_every_field_reason_and_socket_error():
         # These have pages of their own.
         if not name.endswith(("Options", "HouseRules", "Record", "Proof")):
             wanted |= set(definition.get("properties", ()))
-    for source in [*ROOT.glob("game/tables/*.py"), *ROOT.glob("game/live/*.py")]:
+    packages = ("tables", "live", "sockets")
+    for source in (path for name in packages for path in ROOT.glob(f"game/{name}/*.py")):
         wanted |= set(re.findall(r'(?:Refusal|Denied)\(\s*"(\w+)"', source.read_text("utf-8")))
     assert wanted - named == set()
 
@@ -160,3 +161,21 @@ def test_the_manual_has_a_row_for_every_api_route(client):
             served |= {(method, path) for method in client.options(path)["Allow"].split(", ")}
     rows = re.findall(r"^\| `([A-Z]+) (/api/[^`?]+)", PAGE, re.MULTILINE)
     assert served == {(method, re.sub("<.+?>", "1", path)) for method, path in rows}
+
+
+RELEASED_TYPES = """
+AddBot Announcement Answer Auto BlockWish Command Configure Confirm Ending Entries Entry Error
+Frame GuestWish HouseRules Leave LedgerPage ListedSeat Listing LobbyFrame Me Move Named NewGuest
+NewTable Ping Player Pong Position Problem Proof QuickAnswer QuickRequest RatingStatus Ready Record
+Remove Report Resign Results SeatResult Seated ShownLead ShownMatch ShownMove ShownPattern Sit
+Stand State Suggestions TablesFrame TablesPage Terms Wish bigtwo.Options bigtwo.View
+doudizhu.Options doudizhu.View game.rules.bigtwo.view.View game.rules.doudizhu.view.View
+game.rules.gomoku.view.View game.rules.wuhu.view.View game.tables.commands.Chat
+game.tables.commands.Check game.tables.commands.Hint game.tables.commands.Offer
+game.tables.frames.Chat game.tables.frames.Check game.tables.frames.Hint game.tables.model.Offer
+gomoku.Options gomoku.View wuhu.Options wuhu.View
+"""
+
+
+def test_every_released_type_keeps_its_name():
+    assert set(RELEASED_TYPES.split()) <= build_protocol_schema()["$defs"].keys()

@@ -1,4 +1,4 @@
-"""One truth about a table, in the list and at its door."""
+"""What the list of tables and the join page say about a table."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ import pytest
 from accounts.models import User
 from game.records.format import Ending
 from game.schemas import TableRequest
-from game.storage.opening import open_table
+from game.services import open_table
 from game.tables import gameplay, seating
 from tests.support.client import SocketClient
 from tests.support.stored_table import StoredTableDriver, create_members
@@ -19,7 +19,7 @@ def listed(client):
 
 def disconnect(driver, *users):
     for user in users:
-        driver.apply(partial(seating.disconnect, connection_id=driver.visit(user.pk)))
+        driver.apply(partial(seating.disconnect, connection_id=driver.connection(user.pk)))
 
 
 def with_a_free_seat(users, game="gomoku", **terms):
@@ -54,15 +54,15 @@ def test_a_creator_who_stands_to_watch_keeps_the_table_listed(client, db):
     assert list(listed(client)) == [driver.row.code]
 
 
-def test_the_list_and_the_door_show_the_lock_once_it_is_in_force(client, db):
+def test_the_list_and_the_join_page_show_the_lock_once_it_is_in_force(client, db):
     users = create_members(2)
     fresh = open_table(users[0], TableRequest("gomoku", locked=True)).code
     played = with_a_free_seat(users, locked=True).row.code
     closed = {code: table["closed_to_newcomers"] for code, table in listed(client).items()}
     assert closed == {fresh: False, played: True}
     assert "Join as a guest" in client.get(f"/t/{fresh}").text
-    for door in (client.get(f"/t/{played}").text, client.post(f"/t/{played}").text):
-        assert ("takes nobody new" in door, "Join as a guest" in door) == (True, False)
+    for page in (client.get(f"/t/{played}").text, client.post(f"/t/{played}").text):
+        assert ("takes nobody new" in page, "Join as a guest" in page) == (True, False)
     assert not User.objects.filter(is_guest=True).exists()
 
 
@@ -74,13 +74,13 @@ def test_the_list_and_the_door_show_the_lock_once_it_is_in_force(client, db):
         (False, {"rated": False}, "casual: it is not rated, whether you register or not"),
     ],
 )
-def test_the_door_says_what_registering_would_change(client, db, guest, terms, told):
+def test_the_join_page_says_what_registering_would_change(client, db, guest, terms, told):
     driver = with_a_free_seat(create_members(2, is_guest=guest), **terms)
     assert told in client.get(f"/t/{driver.row.code}").text
     assert told not in client.get(f"/t/{driver.row.code}?watch=1").text
 
 
-def test_the_door_says_when_registering_would_change_nothing(client, db):
+def test_the_join_page_says_when_registering_would_change_nothing(client, db):
     (north,) = create_members(1)
     driver = StoredTableDriver([north], "doudizhu")
     assert "so you will watch" in client.get(f"/t/{driver.row.code}").text

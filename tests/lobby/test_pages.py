@@ -82,7 +82,7 @@ def test_pages_allow_no_inline_script_and_nothing_from_elsewhere(client):
 
 def test_the_home_page_leads_back_to_a_seat(client):
     table = client.post("/play", {"game": "bigtwo"}).url.removesuffix("#start")
-    assert f'class="notice resume" href="{table}"' in client.get("/").text
+    assert f'class="notice with-action" href="{table}"' in client.get("/").text
 
 
 @pytest.mark.parametrize(("clock", "seconds"), [("30 0 0", 0), ("15 0 0", 15)])

@@ -1,4 +1,4 @@
-"""The quick match queue, with people who ask as its pages do."""
+"""The quick match queue, polled as the waiting page polls it."""
 
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -13,8 +13,9 @@ from accounts.models import SiteRules, User
 from accounts.moderation.bans import set_banned
 from accounts.moderation.blocking import set_blocked
 from game.models import Table
-from game.storage import event_store, site_clock
-from game.storage.opening import build_identity
+from game.selectors import build_identity
+from game.services import change_table
+from game.storage import event_store
 from game.tables import commands, gameplay, seating
 from game.tables.dispatch import handle_command
 from game.tables.state import ConnectionInfo
@@ -29,15 +30,15 @@ class Player:
         self.user, self.game, self.client = user, game, Client()
         self.client.force_login(user)
 
-    def ask(self, **fields):
+    def post_quick(self, **fields):
         body = {"game": self.game, **fields}
         return self.client.post("/api/quick", body, "application/json").json()
 
-    def look(self, **fields):
-        return self.ask(**fields)["code"]
+    def poll(self, **fields):
+        return self.post_quick(**fields)["code"]
 
     def act(self, code, action):
-        event_store.apply_action(Table.objects.get(code=code).pk, action, site_clock.heartbeat())
+        change_table(Table.objects.get(code=code), action)
 
     def connect(self, code):
         connection = ConnectionInfo(
@@ -72,7 +73,7 @@ def ids(*players):
 
 
 def start(group):
-    code = [player.look() for player in group][-1]
+    code = [player.poll() for player in group][-1]
     for player in group:
         player.connect(code)
         player.send(code, commands.Ready())
@@ -103,51 +104,51 @@ def play_a_hand(group, staying):
 def test_nobody_is_seated_until_a_table_can_start(players):
     north, south, east, west = players(4)
     assert north.client.post("/quick", {"game": "doudizhu"}).url == "/quick/doudizhu/"
-    assert north.ask() == north.ask() == {"code": None, "found": 1, "needed": 3}
-    assert south.ask() == {"code": None, "found": 2, "needed": 3}
-    assert (west.look(game="bigtwo"), Table.objects.count()) == (None, 0)
-    code = east.look()
-    assert [north.look(), south.look(), west.look()] == [code, code, None]
+    assert north.post_quick() == north.post_quick() == {"code": None, "found": 1, "needed": 3}
+    assert south.post_quick() == {"code": None, "found": 2, "needed": 3}
+    assert (west.poll(game="bigtwo"), Table.objects.count()) == (None, 0)
+    code = east.poll()
+    assert [north.poll(), south.poll(), west.poll()] == [code, code, None]
     assert seated(code) == ids(north, south, east)
 
 
-def test_whoever_stops_asking_or_gives_up_is_not_seated(players):
+def test_whoever_stops_polling_or_gives_up_is_not_seated(players):
     gone, quitter, north, south = players(4, "wuhu")
-    gone.look()
+    gone.poll()
     Seeker.objects.update(seen_at=F("seen_at") - timedelta(seconds=6))
-    assert quitter.look() is None
+    assert quitter.poll() is None
     quitter.client.delete("/api/quick")
-    assert north.look() is None
-    assert seated(south.look()) == ids(north, south)
+    assert north.poll() is None
+    assert seated(south.poll()) == ids(north, south)
 
 
 def test_a_seat_that_is_left_is_refilled_from_the_queue(players):
     *group, newcomer = players(4)
     code = play_a_hand(group, staying=2)
-    assert [player.look() for player in group[:2]] == [None, None]
-    assert newcomer.look() == code
+    assert [player.poll() for player in group[:2]] == [None, None]
+    assert newcomer.poll() == code
     newcomer.connect(code)
     newcomer.send(code, commands.Ready())
     assert table(code).running_match
 
 
-def test_short_tables_merge_into_the_fuller_one(players):
+def test_unfilled_tables_merge_into_the_fuller_one(players):
     first, second = players(3), players(3)
     emptier, fuller = play_a_hand(first, staying=1), play_a_hand(second, staying=2)
-    assert [player.look() for player in (first[0], *second[:2])] == [None, None, fuller]
+    assert [player.poll() for player in (first[0], *second[:2])] == [None, None, fuller]
     assert (seated(fuller), seated(emptier)) == (ids(first[0], *second[:2]), set())
-    assert first[0].look() == fuller
+    assert first[0].poll() == fuller
 
 
-def test_an_idler_at_a_short_table_holds_nobody_up(players):
+def test_an_idler_at_an_unfilled_table_holds_nobody_up(players):
     group, seekers = players(3), players(2)
     code = play_a_hand(group, staying=2)
     group[0].send(code, commands.Ready(False))
-    other = [player.look() for player in (group[1], *seekers)][-1]
+    other = [player.poll() for player in (group[1], *seekers)][-1]
     assert (seated(other), seated(code)) == (ids(group[1], *seekers), ids(group[0]))
 
 
-def test_looking_afresh_gives_up_the_old_seat(players):
+def test_a_new_search_gives_up_the_old_seat(players):
     group = players(3)
     code = play_a_hand(group, staying=2)
     group[0].disconnect(code)
@@ -155,92 +156,96 @@ def test_looking_afresh_gives_up_the_old_seat(players):
     assert seated(code) == ids(group[1])
 
 
-def test_a_short_table_of_another_game_is_never_filled_with_seekers(players):
+def test_an_unfilled_table_of_another_game_is_never_filled_with_seekers(players):
     *group, newcomer = players(4)
     old = play_a_hand(group, staying=1)
-    group[0].look(game="bigtwo")
+    group[0].poll(game="bigtwo")
     others = players(2, "bigtwo")
-    assert [player.look() for player in others] == [None, None]
-    code = newcomer.look(game="bigtwo")
+    assert [player.poll() for player in others] == [None, None]
+    code = newcomer.poll(game="bigtwo")
     assert (table(code).terms.game, seated(old)) == ("bigtwo", set())
 
 
-def test_asking_replays_no_log_while_no_table_can_start(players, monkeypatch):
+def test_polling_replays_no_log_while_no_table_can_start(players, monkeypatch):
     *group, newcomer = players(4)
     code = play_a_hand(group, staying=1)
     group[0].send(code, commands.AddBot())
     group[0].send(code, commands.Configure(locked=True))
     monkeypatch.setattr(event_store, "load_table", lambda *_: pytest.fail("a log was replayed"))
-    assert [player.look() for player in (group[0], newcomer)] == [None, None]
+    assert [player.poll() for player in (group[0], newcomer)] == [None, None]
 
 
 def test_a_lock_does_not_keep_the_computer_away(players):
     group = players(3)
     code = play_a_hand(group, staying=2)
     group[0].send(code, commands.Configure(locked=True))
-    assert group[0].look(level="easy") == code
+    assert group[0].poll(level="easy") == code
 
 
 def test_someone_in_a_quick_match_is_led_back_to_it(players):
     group = players(3)
     code = start(group)
     assert group[0].client.post("/quick", {"game": "wuhu"}).url == f"/t/{code}"
-    assert group[0].look(game="wuhu") == code
+    assert group[0].poll(game="wuhu") == code
 
 
 def test_a_locked_table_is_not_refilled_but_its_players_find_another(players):
     *group, newcomer = players(4)
     code = play_a_hand(group, staying=2)
     group[0].send(code, commands.Configure(locked=True))
-    other = [player.look() for player in (*group[:2], newcomer)][-1]
+    other = [player.poll() for player in (*group[:2], newcomer)][-1]
     assert (seated(other), seated(code)) == (ids(*group[:2], newcomer), set())
 
 
 def test_computers_take_the_seats_for_which_nobody_is_looking(players):
     north, south = players(2, "bigtwo")
-    south.look()
-    code = north.look(level="hard")
-    assert (south.look(), seated(code)) == (code, {*ids(north, south), None})
+    south.poll()
+    code = north.poll(level="hard")
+    assert (south.poll(), seated(code)) == (code, {*ids(north, south), None})
     assert [player.level for player in table(code).seats[2:]] == ["hard", "hard"]
     group = players(3)
     code = play_a_hand(group, staying=2)
-    assert group[1].look(level="easy") == code
+    assert group[1].poll(level="easy") == code
     assert table(code).running_match
 
 
 def test_people_who_block_each_other_are_kept_apart_and_hold_nobody_up(players):
-    north, pest, *others = players(4)
+    north, blocked, *others = players(4)
     for player in (north, others[0]):
-        set_blocked(player.user, pest.user, True)
-    assert [player.ask()["found"] for player in (pest, north, others[0])] == [1, 1, 2]
-    assert seated(others[1].look()) == ids(north, *others)
-    assert pest.look(level="easy") != north.look()
+        set_blocked(player.user, blocked.user, True)
+    assert [player.post_quick()["found"] for player in (blocked, north, others[0])] == [1, 1, 2]
+    assert seated(others[1].poll()) == ids(north, *others)
+    assert blocked.poll(level="easy") != north.poll()
 
 
 def test_the_link_to_a_quick_table_is_no_way_round_a_players_block(players):
-    *group, pest = players(4)
+    *group, blocked = players(4)
     code = play_a_hand(group, staying=2)
-    set_blocked(group[1].user, pest.user, True)
-    assert pest.client.get(f"/t/{code}").status_code == 403
+    set_blocked(group[1].user, blocked.user, True)
+    assert blocked.client.get(f"/t/{code}").status_code == 403
 
 
 def test_bans_penalties_and_bots_keep_out_of_the_queue(players):
     banned, leaver, north = players(3, "wuhu")
-    banned.look()
+    banned.poll()
     set_banned(User.objects.filter(pk=banned.user.pk), True)
     StoredTableDriver([leaver.user, north.user], "doudizhu").send(leaver.user.pk, "leave")
     bot = Player(User.objects.create_user("robot", owner=north.user), "wuhu")
     guest = Player(create_members(1, is_guest=True)[0], "wuhu")
     SiteRules.objects.update_or_create(defaults={"guests_allowed": False})
-    refusals = [player.ask()["error"] for player in (leaver, bot, guest)]
+    refusals = [player.post_quick()["error"] for player in (leaver, bot, guest)]
     assert refusals == ["must_wait", "people_only", "no_guests"]
-    assert north.ask() == {"code": None, "found": 1, "needed": 2}
+    assert north.post_quick() == {"code": None, "found": 1, "needed": 2}
 
 
 def test_bad_requests_are_named(players):
     (north,) = players(1)
-    assert north.ask(game="mahjong")["error"] == "unknown_game"
-    assert north.ask(level="divine")["error"] == north.ask(stake=5)["error"] == "bad_request"
+    assert north.post_quick(game="mahjong")["error"] == "unknown_game"
+    assert (
+        north.post_quick(level="divine")["error"]
+        == north.post_quick(stake=5)["error"]
+        == "bad_request"
+    )
     assert Client().get("/quick/wuhu/").url == "/#wuhu"
     assert north.client.get("/quick/mahjong/").status_code == 404
 
@@ -273,7 +278,7 @@ def test_a_crowd_on_two_servers_fills_whole_tables(start_server, postgres, redis
         assert list(Counter(crowd.map(arrive, range(12))).values()) == [3, 3, 3, 3]
 
 
-def test_anyone_waiting_may_call_the_computer_and_nobody_waits_long_for_a_ghost():
+def test_anyone_waiting_may_call_the_computer_and_nobody_waits_long_for_an_offline_player():
     driver = TableDriver(quick=True).connect(1, 2)
     driver.disconnect(1)
     driver.advance_clock(10)

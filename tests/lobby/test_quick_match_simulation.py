@@ -12,13 +12,13 @@ pytestmark = pytest.mark.slow
 
 PEOPLE, SEATS = 9, 3
 UNRULY_SECONDS, CALM_SECONDS = 45, 90
-ASK_SECONDS = 0.5
-PATIENT_ASKS = 5
+POLL_SECONDS = 0.5
+MAX_POLLS = 5
 """Enough people who have each asked this often, all at the same time, should have been seated."""
 CLOSING_SECONDS = 1
 """A match may start while a socket's closing is still on its way to the table."""
 
-AT_A_TABLE = ["play"] * 6 + ["idle", "never_come", "ready_and_drop", "ready_and_drop", "leave"]
+BEHAVIOURS = ["play"] * 6 + ["idle", "never_come", "ready_and_drop", "ready_and_drop", "leave"]
 
 
 class Person:
@@ -70,17 +70,17 @@ class Person:
             if self.choose(["wait"] * 15 + ["lose_network"]) == "lose_network":
                 self.waits.append([])
                 self.pause(7)
-            self.pause(ASK_SECONDS)
+            self.pause(POLL_SECONDS)
         return None
 
     def visit(self, code):
-        deed = self.choose(AT_A_TABLE)
+        deed = self.choose(BEHAVIOURS)
         if deed == "never_come":
             self.pause(12)
             return
         self.code, self.socket = code, self.guest.join(code, self.dice.choice(self.servers))
         while self.goes_on and self.me and self.stays(deed):
-            deed = self.choose(AT_A_TABLE)
+            deed = self.choose(BEHAVIOURS)
         self.socket.close()
         self.drops.append(time.monotonic())
         if deed == "ready_and_drop":
@@ -96,7 +96,7 @@ class Person:
                 return False
             if deed != "idle":
                 self.socket.send("ready")
-                self.watch(ASK_SECONDS)
+                self.watch(POLL_SECONDS)
             if deed == "ready_and_drop" and not self.is_playing:
                 return False
         while self.goes_on and self.me and not self.is_playing and self.is_waiting(deed):
@@ -104,7 +104,7 @@ class Person:
                 self.waits.append([])
             elif self.ask() not in (None, self.code):
                 return False
-            self.watch(ASK_SECONDS)
+            self.watch(POLL_SECONDS)
         self.waits.append([])
         if self.me and self.is_playing:
             self.socket.send("auto", on=True)
@@ -136,7 +136,7 @@ class Person:
 
 def were_left_waiting(waits):
     start, end = max(asks[0] for asks in waits), min(asks[-1] for asks in waits)
-    return all(sum(start <= at <= end for at in asks) >= PATIENT_ASKS for asks in waits)
+    return all(sum(start <= at <= end for at in asks) >= MAX_POLLS for asks in waits)
 
 
 @pytest.mark.parametrize("seed", [1])
@@ -150,12 +150,12 @@ def test_no_seeker_is_left_waiting_and_nobody_is_staked_unseen(postgres, redis, 
         served = list(crowd.map(lambda person: person.live(CALM_SECONDS, is_unruly=False), people))
 
     assert served == [True] * PEOPLE
-    waits = [asks for person in people for asks in person.waits if len(asks) >= PATIENT_ASKS]
+    waits = [asks for person in people for asks in person.waits if len(asks) >= MAX_POLLS]
     assert not any(map(were_left_waiting, combinations(waits, SEATS)))
     started_at = {match: at for person in people for match, at in person.starts_seen.items()}
     for person in people:
         staked = {entry["match"] for entry in person.guest.ledger() if entry["reason"] == "match"}
         for match in staked - person.starts_seen.keys():
             assert any(abs(started_at[match] - at) < CLOSING_SECONDS for at in person.drops)
-    assert {deed for person in people for deed in person.deeds} >= {*AT_A_TABLE, "lose_network"}
+    assert {deed for person in people for deed in person.deeds} >= {*BEHAVIOURS, "lose_network"}
     assert len(started_at) > PEOPLE // SEATS

@@ -15,7 +15,7 @@ from accounts.points import rewards
 from accounts.ranking.leaderboards import get_week_key
 from accounts.ratings import PROVISIONAL_MATCHES
 from game.schemas import TableRequest
-from game.storage.opening import open_table
+from game.services import open_table
 from game.storage.voiding.services import void_matches
 from tests.support.admin import open_form
 from tests.support.stored_table import (
@@ -28,7 +28,7 @@ from tests.support.stored_table import (
 pytestmark = pytest.mark.django_db
 
 
-def words(response):
+def get_page_text(response):
     return " ".join(strip_tags(response.text).split())
 
 
@@ -90,7 +90,9 @@ def test_a_new_rating_is_marked_provisional_wherever_it_shows(client):
         if played >= PROVISIONAL_MATCHES - 1:
             is_new = played < PROVISIONAL_MATCHES
             own = client.get(f"/api/matches/{match.pk}/results").json()["results"][0]
-            marks = [re.findall(rf"{own['rating']}(\??)", words(client.get(p))) for p in pages]
+            marks = [
+                re.findall(rf"{own['rating']}(\??)", get_page_text(client.get(p))) for p in pages
+            ]
             assert own["provisional"] == is_new
             # The profile's third is the chart's scale.
             assert [found.count("?") for found in marks] == [2 * is_new] * 2
@@ -104,9 +106,12 @@ def test_the_ledger_names_the_game_the_opponents_and_the_date_with_a_link(client
     client.force_login(north)
     page = client.get("/accounts/points/")
     assert re.search(
-        rf"Match Gomoku · {south} \d{{4}}-\d\d-\d\d \d\d:\d\d Replay \+10", words(page)
+        rf"Match Gomoku · {south} \d{{4}}-\d\d-\d\d \d\d:\d\d Replay \+10", get_page_text(page)
     )
-    assert "First win of the day Corrected, as an earlier match was voided. Gomoku" in words(page)
+    assert (
+        "First win of the day Corrected, as an earlier match was voided. Gomoku"
+        in get_page_text(page)
+    )
     assert all(f'href="/matches/{match.pk}/"' in page.text for match in (first, second))
 
 
@@ -115,7 +120,7 @@ def test_a_penalty_in_a_running_match_has_no_link_and_none_of_zero_has_a_sign(cl
     driver = StoredTableDriver(users := create_members(3), "doudizhu")
     driver.send(users[0].pk, "leave")
     client.force_login(users[0])
-    page = words(client.get("/accounts/points/"))
+    page = get_page_text(client.get("/accounts/points/"))
     assert "Left a match−20 Ran out of time again0 " in page
     assert ("Left a match Dou Dizhu" in page, "Replay" in page) == (True, False)
 
@@ -124,11 +129,11 @@ def test_the_profile_shows_as_points_only_points_that_moved(client):
     north, south = create_members(2)
     record_win(north, south, stake=0, rated=False), record_win(south, north, stake=0, rated=False)
     record_win(north, south, stake=7, rated=False)
-    page = words(client.get(north.get_absolute_url()))
+    page = get_page_text(client.get(north.get_absolute_url()))
     assert re.findall(r"Replay (\S+)", page) == ["+7", "Lost", "Won"]
 
 
-def test_the_rating_board_opens_on_the_readers_own_game_or_else_the_fullest(client):
+def test_the_rating_leaderboard_opens_on_the_readers_own_game_or_else_the_fullest(client):
     north, south, east, west, newcomer = create_members(5)
     record_win(north, south, "wuhu"), record_win(east, south), record_win(west, south)
     opened = []
@@ -141,9 +146,9 @@ def test_the_rating_board_opens_on_the_readers_own_game_or_else_the_fullest(clie
 def test_a_season_that_the_next_one_ended_shows_its_end(client, admin_client):
     first = Season.objects.create(name="One", starts_at=datetime(2020, 1, 15, 12, tzinfo=UTC))
     Season.objects.create(name="Two", starts_at=datetime(2020, 3, 15, 12, tzinfo=UTC))
-    page = words(client.get("/leaderboard/", {"period": f"season-{first.pk}"}))
+    page = get_page_text(client.get("/leaderboard/", {"period": f"season-{first.pk}"}))
     assert re.search(r"Start: 2020-01-1\d \S+ · End: 2020-03-1", page)
-    assert words(admin_client.get("/admin/accounts/season/")).count("March 1") == 2
+    assert get_page_text(admin_client.get("/admin/accounts/season/")).count("March 1") == 2
     assert "March 1" in admin_client.get(f"/admin/accounts/season/{first.pk}/change/").text
 
 
@@ -178,7 +183,7 @@ def test_the_admin_sees_the_pairs_who_meet_often(admin_client, client):
     listing = "/admin/accounts/frequentopponents/"
     assert listing in admin_client.get("/admin/").text
     page = admin_client.get(listing)
-    assert words(page).endswith(f"Results {farmer} {friend} 6 Won 4, lost 1, drawn 1")
+    assert get_page_text(page).endswith(f"Results {farmer} {friend} 6 Won 4, lost 1, drawn 1")
     link = re.search(r'href="(/admin/game/match/\?[^"]+)"', page.text)[1]
     assert len(admin_client.get(link).context["cl"].result_list) == 7
     client.force_login(*create_members(1, is_staff=True))
@@ -194,13 +199,13 @@ def test_the_admins_front_page_leads_to_one_sided_pairs_which_are_listed_first(a
             for _ in range(count)
         )
     link = re.search(r'href="([^"]+)"><b>1</b> one-sided pairs', admin_client.get("/admin/").text)
-    assert words(admin_client.get(link[1])).endswith(
+    assert get_page_text(admin_client.get(link[1])).endswith(
         f"{farmer} {second_account} 20 Won 20, lost 0, drawn 0 One-sided "
         f"{north} {south} 90 Won 60, lost 30, drawn 0"
     )
     Victory.objects.filter(winner=farmer).first().delete()
     cache.clear()
-    assert "0 one-sided pairs" in words(admin_client.get("/admin/"))
+    assert "0 one-sided pairs" in get_page_text(admin_client.get("/admin/"))
 
 
 def test_a_running_season_is_given_an_end_in_the_admin_and_keeps_it(admin_client):

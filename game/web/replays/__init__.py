@@ -1,1 +1,1 @@
-"""Going through a match again, asking the computer about it, and playing on from it."""
+"""Step through a match, ask the computer for a move in it, or play on from a position."""

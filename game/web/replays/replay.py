@@ -1,16 +1,17 @@
-"""A legal record, and what each seat saw at each of its moves."""
+"""Turn a record into a `Replay`: its moves, and what each seat saw after each of them."""
 
 from collections import UserDict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgspec
 from django.conf import settings
+from django.core import signing
 from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
-from game.records.format import FORMAT_VERSION, Ending
+from game.records.format import FORMAT_VERSION, Ending, Record
 from game.records.json_reader import read_records
 from game.records.parsed import UnreadableFile
 from game.records.text import replace_unprintable
@@ -21,7 +22,9 @@ from game.translation import translate_refusal
 from game.web.upload_results import describe_file_error
 
 MAX_SETUP_BYTES = 4096
-"""In bytes. The rules allow any amount of padding, which no log or link should keep."""
+"""The rules accept any amount of padding, which must not end up in a log or a link."""
+_LINK_SALT = "game.replays.links"
+"""Changing it would break every link that people have shared."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,18 +41,13 @@ class Replay:
     def seats(self) -> int:
         return self.rules.seats(self.options)
 
-    def as_record(self) -> dict[str, Any]:
-        """Without its ending, so that the moves up to any open position are a legal record."""
-        return {
-            "format": FORMAT_VERSION,
-            "game": self.rules.name,
-            "options": self.options,
-            "setup": self.setup,
-            "moves": self.moves,
-        }
+    @property
+    def record(self) -> Record:
+        """The record without its ending, so that any of its first moves also make a legal one."""
+        return Record(FORMAT_VERSION, self.rules.name, self.options, self.setup, self.moves)
 
-    def steps(self) -> list[dict[str, Any]]:
-        """One for the start and one after each move. At a board, all seats share one view."""
+    def build_steps(self) -> list[dict[str, Any]]:
+        """Return the turn and views at the start and after each move. A board has one view."""
         rules = self.rules
         steps = []
         for state in self.states:
@@ -60,18 +58,18 @@ class Replay:
 
 
 def build_replay(record: Mapping[str, Any]) -> Replay:
-    """Raises Denied."""
+    """Play a record through the rules. Raises Denied if it is not legal."""
     match = replay_record(record)
     if isinstance(match, Illegal):
         message = _("The record is not legal: %(reason)s")
         if match.move is not None:
             message = _("Move %(number)d of the record is not legal: %(reason)s")
-        # The reason may quote half of a surrogate pair, which JSON can spell and UTF-8 cannot.
+        # The reason may quote half of a surrogate pair, which UTF-8 cannot encode.
         reason = replace_unprintable(translate_refusal(match.cause))
         values = {"number": (match.move or 0) + 1, "reason": reason}
         raise Denied("illegal_record", message % values)
     options = resolve_options(match.rules.options, record.get("options") or {})
-    setup = _essentials(match.rules, options, record.get("setup") or {})
+    setup = _drop_unused_fields(match.rules, options, record.get("setup") or {})
     if len(msgspec.json.encode(setup)) > MAX_SETUP_BYTES:
         message = _("To be replayed, a set-up may have at most %(limit)d bytes.")
         raise Denied("bad_record", message % {"limit": MAX_SETUP_BYTES})
@@ -87,12 +85,12 @@ def build_replay(record: Mapping[str, Any]) -> Replay:
 
 
 def parse_replay(text: str) -> Replay:
-    """Read one record in JSON. Raises Denied."""
+    """Parse one JSON record. Raises Denied."""
     records = read_records(text, settings.TEAHOUSE_RECORD_BYTES)
     try:
         record, another = next(records), next(records, None)
-    except UnreadableFile as fault:
-        message = _("The record cannot be read: %(cause)s") % {"cause": describe_file_error(fault)}
+    except UnreadableFile as error:
+        message = _("The record cannot be read: %(cause)s") % {"cause": describe_file_error(error)}
         raise Denied("bad_record", message) from None
     if another is not None:
         raise Denied("bad_record", _("Send one record at a time."))
@@ -101,20 +99,36 @@ def parse_replay(text: str) -> Replay:
 
 def parse_unfinished_replay(text: str) -> Replay:
     """Like `parse_replay`, for a match in which someone is to move."""
-    script = parse_replay(text)
-    if script.scores is not None:
+    replay = parse_replay(text)
+    if replay.scores is not None:
         raise Denied("match_over", _("The match is over, so there is no move to make."))
-    return script
+    return replay
 
 
-def _essentials(rules: AnyRules, options: Options, setup: Setup) -> Setup:
-    """The rules skip fields that they do not know, and a table must not store whatever is there."""
-    noted = _NotedReads(setup)
-    rules.start(options, noted)
-    return {name: value for name, value in setup.items() if name in noted.names}
+def encode_link(replay: Replay, names: Sequence[str]) -> str:
+    """Return the whole game as signed text for a URL, so that the site need not store it."""
+    record = msgspec.to_builtins(msgspec.structs.replace(replay.record, ending=replay.ending))
+    return signing.Signer(salt=_LINK_SALT).sign_object([record, names], compress=True)
 
 
-class _NotedReads(UserDict[str, object]):
+def decode_link(text: str) -> tuple[Replay, list[str]]:
+    """Return a link's game and names. Only data with our signature is ever decompressed."""
+    try:
+        record, names = signing.Signer(salt=_LINK_SALT).unsign_object(text)
+    except signing.BadSignature:
+        message = _("This link is incomplete, or is another site's. Open the record again.")
+        raise Denied("bad_link", message) from None
+    return build_replay(record), names
+
+
+def _drop_unused_fields(rules: AnyRules, options: Options, setup: Setup) -> Setup:
+    """Return only the fields that the rules read, so that a table never stores arbitrary data."""
+    tracker = _ReadTracker(setup)
+    rules.start(options, tracker)
+    return {name: value for name, value in setup.items() if name in tracker.names}
+
+
+class _ReadTracker(UserDict[str, object]):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.names: set[str] = set()

@@ -1,7 +1,9 @@
+from datetime import timedelta
 from typing import Any, TypedDict
 from uuid import UUID
 
 import msgspec
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -9,19 +11,24 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.api.endpoints import RequestBody, json_response, parse_body
-from accounts.authentication import get_user_or_none
+from accounts.authentication import authenticate_request, get_bearer_token, get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
+from accounts.throttle import Throttle, get_client_address
+from game import services
+from game.bots.request import Level
 from game.records.export import get_export_formats
 from game.records.parsed import MAX_NAME_LENGTH
-from game.tables.frames import Player
-from game.tables.state import Level
+from game.selectors import Player, get_finished_match, get_match_players
 from game.translation import describe_options
-from game.web.api import finished_match
-from game.web.replays import advice, links
-from game.web.replays.players import get_players, strangers
-from game.web.replays.practice import open_practice
-from game.web.replays.replay import Replay, build_replay, parse_replay, parse_unfinished_replay
+from game.web.replays.replay import (
+    Replay,
+    build_replay,
+    decode_link,
+    encode_link,
+    parse_replay,
+    parse_unfinished_replay,
+)
 from game.web.upload_results import get_seat_names
 from game.web.views import build_share_link
 
@@ -36,7 +43,7 @@ class Suggestions(TypedDict):
     plain: bool
 
 
-class _Resumption(msgspec.Struct):
+class _PracticeRequest(msgspec.Struct):
     record: str
     seat: int
     level: Level = "normal"
@@ -44,9 +51,9 @@ class _Resumption(msgspec.Struct):
 
 @require_safe
 @never_cache
-def match_page(request: HttpRequest, match_id: UUID) -> HttpResponse:
-    match = finished_match(str(match_id))
-    players, seat = get_players(match, get_user_or_none(request))
+def match_replay_page(request: HttpRequest, match_id: UUID) -> HttpResponse:
+    match = get_finished_match(str(match_id))
+    players, seat = get_match_players(match, get_user_or_none(request))
     context = {
         "match": match,
         "link": build_share_link(request),
@@ -54,69 +61,82 @@ def match_page(request: HttpRequest, match_id: UUID) -> HttpResponse:
     }
     # Practice, one screen and void matches have no results that stand, whatever the table's stake.
     stake = match.stake if match.results.filter(voided=False).exists() else 0
-    return _page(request, build_replay(match.record or {}), players, seat, stake, context)
+    return _render_replay(request, build_replay(match.record or {}), players, seat, stake, context)
 
 
 @never_cache
-def record_page(request: HttpRequest) -> HttpResponse:
+def uploaded_replay_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        script = parse_replay(request.POST.get("record", ""))
-        names = [name[:MAX_NAME_LENGTH] for name in request.POST.getlist("name")[: script.seats]]
+        replay = parse_replay(request.POST.get("record", ""))
+        names = [name[:MAX_NAME_LENGTH] for name in request.POST.getlist("name")[: replay.seats]]
     elif "game" in request.GET:
-        script, names = links.unpack(request.GET["game"])
+        replay, names = decode_link(request.GET["game"])
     else:
         return redirect("upload_records")
-    players = strangers(get_seat_names(script.rules, script.options, names))
-    query = f"?game={links.pack(script, names)}"
+    seat_names = get_seat_names(replay.rules, replay.options, names)
+    players = [Player(name, None, bot=False, companion=False, program=False) for name in seat_names]
+    query = f"?game={encode_link(replay, names)}"
     context = {"link": build_share_link(request) + query, "query": query}
-    return _page(request, script, players, 0, 0, context)
+    return _render_replay(request, replay, players, 0, 0, context)
 
 
 @require_POST
-def play_on(request: HttpRequest) -> HttpResponse:
+def start_practice(request: HttpRequest) -> HttpResponse:
     try:
-        form = msgspec.convert(request.POST.dict(), _Resumption, strict=False)
+        form = msgspec.convert(request.POST.dict(), _PracticeRequest, strict=False)
     except msgspec.ValidationError as error:
         message = _("The request cannot be read: %(detail)s") % {"detail": str(error)[:200]}
         raise Denied("bad_request", message) from None
-    script = parse_unfinished_replay(form.record)
-    table = open_practice(get_user_or_create_guest(request), script, form.seat, form.level)
+    replay = parse_unfinished_replay(form.record)
+    user = get_user_or_create_guest(request)
+    if form.seat not in range(replay.seats):
+        raise Denied("bad_seat", _("This game has no such seat."))
+    table = services.open_practice_table(user, replay.record, form.seat, form.level)
     return redirect("table", table.code)
 
 
-def suggestions(request: HttpRequest) -> HttpResponse:
-    advice.count_question(request)
+def suggest_moves(request: HttpRequest) -> HttpResponse:
+    _throttle_suggestions(request)
     position = parse_body(request, Position)
-    script = parse_unfinished_replay(bytes(position.record).decode(errors="replace"))
-    moves, plain = advice.suggest(script, position.level)
+    replay = parse_unfinished_replay(bytes(position.record).decode(errors="replace"))
+    moves, plain = services.suggest_moves(replay.record, position.level)
     return json_response(Suggestions(moves=moves, plain=plain))
 
 
-def deals_page(request: HttpRequest) -> HttpResponse:
+def fair_deals_page(request: HttpRequest) -> HttpResponse:
     return render(request, "game/deals.html")
 
 
-def _page(
+def _throttle_suggestions(request: HttpRequest) -> None:
+    user = authenticate_request(request) if get_bearer_token(request) else get_user_or_none(request)
+    key = f"user {user.pk}" if user else get_client_address(request)
+    limit = settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE
+    if not Throttle(f"suggestions:{key}", limit, timedelta(minutes=1)).try_consume():
+        message = _("You may ask the computer %(limit)d times a minute. Wait a little.")
+        raise Denied("too_many_suggestions", message % {"limit": limit}, 429)
+
+
+def _render_replay(
     request: HttpRequest,
-    script: Replay,
+    replay: Replay,
     players: list[Player],
     seat: int,
     stake: int,
     context: dict[str, Any],
 ) -> HttpResponse:
-    replay = {
-        "record": script.as_record(),
-        "steps": script.steps(),
-        "scores": script.scores,
-        "ending": script.ending,
+    data = {
+        "record": replay.record,
+        "steps": replay.build_steps(),
+        "scores": replay.scores,
+        "ending": replay.ending,
         "players": players,
         "seat": seat,
         "stake": stake,
     }
     context |= {
-        "rules": script.rules,
-        "options": describe_options(script.rules, script.options),
-        "replay": msgspec.to_builtins(replay),
+        "rules": replay.rules,
+        "options": describe_options(replay.rules, replay.options),
+        "replay": msgspec.to_builtins(data),
     }
     response = render(request, "game/replay.html", context)
     response["X-Robots-Tag"] = "noindex"

@@ -1,4 +1,4 @@
-"""No value anywhere in a record makes a page fail, or passes for another."""
+"""Odd values in a record are refused, and never break a page."""
 
 import html
 import json
@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from game.web.replays import advice
+from game import services
 from tests.support.matches import random_record
 from tests.support.records import judge_all_games
 
@@ -38,10 +38,10 @@ def written(record, value):
 
 @pytest.fixture
 def answers(client, settings, monkeypatch):
-    async def think(table):
+    async def rank_moves(table):
         return ["pass"], False
 
-    monkeypatch.setattr(advice, "_think", think)
+    monkeypatch.setattr(services, "_rank_moves", rank_moves)
     settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE = settings.TEAHOUSE_UPLOADS_PER_MINUTE = 1000
 
     def send(text):

@@ -7,16 +7,16 @@ import pytest
 
 from accounts.models import Balance, LedgerEntry, User
 from accounts.privacy.erasure import erase_users
-from game import models
+from game import models, services
 from game.records.verifier import verify_record
 from game.rules import GAMES
 from game.schemas import TableRequest
-from game.storage import event_store, site_clock
-from game.storage.opening import build_identity, open_table
+from game.selectors import build_identity
+from game.services import open_table
+from game.storage import event_store
 from game.tables import events, gameplay, seating
 from game.tables.creator_actions import seat_with_computers
 from game.tables.state import ConnectionInfo
-from game.web.replays import advice
 from tests.support.matches import random_record
 
 pytestmark = pytest.mark.django_db
@@ -29,16 +29,12 @@ def north():
     return User.objects.create_user("north")
 
 
-def act(table, action):
-    assert event_store.apply_action(table.pk, action, site_clock.heartbeat())
-
-
 def move(table, *texts):
     def play(change):
         for text in texts:
             gameplay._play(change, text)
 
-    act(table, play)
+    services.change_table(table, play)
 
 
 def finish(table):
@@ -46,7 +42,7 @@ def finish(table):
         while match := change.table.running_match:
             gameplay._play(change, list(change.table.rules.legal_moves(match.state))[-1])
 
-    act(table, play)
+    services.change_table(table, play)
 
 
 def started(user, game="doudizhu"):
@@ -106,7 +102,9 @@ def test_a_private_match_is_listed_only_for_its_player_and_open_to_its_link(clie
     assert f'href="{path}"' in client.get(north.get_absolute_url()).text
 
 
-@pytest.mark.parametrize("end", [finish, partial(act, action=seating.close_table)])
+@pytest.mark.parametrize(
+    "end", [finish, partial(services.change_table, action=services.close_table)]
+)
 def test_players_have_their_present_names_with_or_without_results(client, north, end):
     table = started(north)
     end(table)
@@ -121,7 +119,7 @@ def test_players_have_their_present_names_with_or_without_results(client, north,
 
 def test_only_gomoku_offers_its_own_formats(client, north):
     for game, formats in (("gomoku", ["json", "sgf", "psq"]), ("wuhu", ["json"])):
-        act(table := started(north, game), seating.close_table)
+        services.change_table(table := started(north, game), seating.close_table)
         text = client.get(page_of(table)).text
         assert re.findall(rf"{page_of(table)}download\?format=(\w+)", text) == formats
 
@@ -184,7 +182,7 @@ def test_practice_wins_and_loses_nothing_and_its_records_are_legal(client, north
 
     setup = {**CARDS["setup"], "note": ["\0", float("nan")]}
     cards = play_on(client, {**CARDS, "setup": setup, "moves": CARDS["moves"][:-1]}, seat=1)
-    act(cards, partial(seating.give_up_seat, user=north.pk, penalty=20))
+    services.change_table(cards, partial(seating.give_up_seat, user=north.pk, penalty=20))
     move(cards, CARDS["moves"][-1])
 
     assert [list(rows()) for rows in books] == before
@@ -201,18 +199,18 @@ def test_new_practice_closes_only_the_earlier_practice(client, north, settings):
     assert set(models.Table.objects.filter(models.IS_OPEN)) == {real, latest}
 
 
-def test_questions_to_the_computer_are_limited(client, settings, monkeypatch):
-    async def think(table):
+def test_suggestions_are_limited(client, settings, monkeypatch):
+    async def rank_moves(table):
         return [f"{table.match.ply} {table.seated_players[table.turn].level}"], False
 
     def ask(**body):
         return client.post("/api/suggestions", body, "application/json").json()
 
-    monkeypatch.setattr(advice, "_think", think)
+    monkeypatch.setattr(services, "_rank_moves", rank_moves)
     settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE = 4
     assert ask(record=NEARLY_WON) == {"moves": ["8 hard"], "plain": False}
     assert ask(record=CARDS)["error"] == "match_over"
     assert ask(record=7)["error"] == "bad_record"
-    with advice._askers, advice._askers:
+    with services._suggestion_slots, services._suggestion_slots:
         assert ask(record=NEARLY_WON)["error"] == "computer_busy"
     assert ask(record=NEARLY_WON)["error"] == "too_many_suggestions"

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from accounts.admin.base import BaseAdmin
 from accounts.models import Announcement, Season, User
-from game.reports import report_line
+from game.services import report_chat_line
 from tests.support.admin import ParsedPage, confirm_admin_action, get_changelists
 from tests.support.server import MANAGE, run_command
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
@@ -30,7 +30,7 @@ def fill_every_list(client):
         record_win(north, south), record_win(north, east), record_win(south, east, "wuhu")
         driver = StoredTableDriver(users, "doudizhu")
         driver.send(north.pk, "chat", text="hello")
-        report_line(south, driver.row, driver.table.seq)
+        report_chat_line(south, driver.row, driver.table.seq)
     for _ in range(3):  # Enough to be listed as frequent opponents.
         record_win(north, south)
     confirm_admin_action(client, "mute", north, south, hours=1)

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally, User
 from game import models
-from game.reports import report_line
+from game.services import report_chat_line
 from game.storage import event_store, site_clock
 from tests.support.admin import confirm_admin_action, post_admin_action, read_download
 from tests.support.stored_table import (
@@ -80,7 +80,7 @@ def test_a_report_shows_its_context_and_is_dealt_with_from_the_queue(admin_clien
     driver = StoredTableDriver(users := create_members(2))
     for user, text in zip(users, ["good game", "<b>rude"], strict=True):
         driver.send(user.pk, "chat", text=text)
-    report_line(users[0], driver.row, driver.table.seq)
+    report_chat_line(users[0], driver.row, driver.table.seq)
     assert "p1: good game<br>p2: &lt;b&gt;rude" in admin_client.get("/admin/game/chatreport/").text
     confirm_admin_action(admin_client, "mute", models.ChatReport.objects.get(), hours=1)
     report = models.ChatReport.objects.get()
@@ -97,7 +97,7 @@ def test_no_admin_page_or_export_shows_a_card_or_the_secret_of_a_match_in_play(a
     driver = StoredTableDriver(users, "doudizhu")
     driver.move("pass", "pass", "pass", "bid 3")
     driver.send(users[0].pk, "chat", text="hello")
-    report_line(users[1], driver.row, driver.table.seq)
+    report_chat_line(users[1], driver.row, driver.table.seq)
     assert driver.match.record["proof"]["secret"] == driver.table.secret
     pages = [admin_client.get(path).text for path in ("/admin/", "/accounts/export/")]
     for model, model_admin in admin.site._registry.items():

@@ -4,7 +4,7 @@ from uuid import uuid4
 
 from django.db import connection
 
-from accounts.admin import search as finding
+from accounts.admin import search as admin_search
 from accounts.models import LedgerEntry
 from game.models import Match, Result
 from tests.support.stored_table import StoredTableDriver, create_members
@@ -34,7 +34,7 @@ def search(client, page, text):
 
 
 def test_a_search_costs_the_same_in_a_list_three_times_as_long(admin_client, monkeypatch):
-    monkeypatch.setattr(finding, "MAX_SORTED_ROWS", 500)
+    monkeypatch.setattr(admin_search, "MAX_SORTED_ROWS", 500)
     *common, rare = create_members(9)
     table, costs = StoredTableDriver([rare]).row, []
     add_matches(table, [rare], 3)
@@ -47,6 +47,6 @@ def test_a_search_costs_the_same_in_a_list_three_times_as_long(admin_client, mon
         s for s, small, large in zip(searches, *costs, strict=True) if large > small * 1.2 + 5
     ] == []
     walked = [search(admin_client, *asked)[0] for asked in searches]
-    monkeypatch.setattr(finding, "MAX_SORTED_ROWS", 10**6)
+    monkeypatch.setattr(admin_search, "MAX_SORTED_ROWS", 10**6)
     assert walked == [search(admin_client, *asked)[0] for asked in searches]
     assert [len(rows) for rows in walked] == [25, 3, 25, 3, 25, 4]

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.models import Announcement, AuditEntry, LedgerEntry, User
 from game.models import ChatReport, Match, Table
-from game.reports import report_line
+from game.services import report_chat_line
 from tests.support.admin import (
     confirm_admin_action,
     get_changelists,
@@ -29,16 +29,16 @@ def report(*lines):
     driver = StoredTableDriver(users := create_members(2))
     for text in lines:
         driver.send(users[0].pk, "chat", text=text)
-        report_line(users[1], driver.row, driver.table.seq)
+        report_chat_line(users[1], driver.row, driver.table.seq)
     return users[0], list(ChatReport.objects.filter(table=driver.row).order_by("pk"))
 
 
-def said(client, response):
+def get_admin_messages(client, response):
     client.cookies.pop("messages", None)
     return [str(message) for message in get_messages(response.wsgi_request)]
 
 
-def exported(client, *rows):
+def export_csv_rows(client, *rows):
     text = read_download(post_admin_action(client, "export_csv", *rows)).decode("utf-8-sig")
     return list(csv.DictReader(io.StringIO(text)))
 
@@ -61,7 +61,7 @@ def test_every_action_says_what_it_did(admin_client):
             response = confirm_admin_action(
                 admin_client, name, row_for(model_admin.model), **fields
             )
-            (message,) = said(admin_client, response)
+            (message,) = get_admin_messages(admin_client, response)
             assert "done for" in message or "deleted 1" in message, name
             tried.add(name)
     assert tried >= {"dismiss", "void", "close", "password_links", "erase", "delete_selected"}
@@ -69,18 +69,18 @@ def test_every_action_says_what_it_did(admin_client):
 
 def test_an_action_names_what_it_left_as_it_was(admin_client, admin_user):
     speaker, (first, second) = report("rude", "ruder")
-    assert said(admin_client, post_admin_action(admin_client, "dismiss", first)) == [
+    assert get_admin_messages(admin_client, post_admin_action(admin_client, "dismiss", first)) == [
         "Mark as dealt with: done for 1 of 1."
     ]
-    assert said(admin_client, post_admin_action(admin_client, "dismiss", first, second)) == [
-        f"Mark as dealt with: done for 1 of 2. Not changed: {speaker}: rude"
-    ]
-    assert said(
+    assert get_admin_messages(
+        admin_client, post_admin_action(admin_client, "dismiss", first, second)
+    ) == [f"Mark as dealt with: done for 1 of 2. Not changed: {speaker}: rude"]
+    assert get_messages(
         admin_client, confirm_admin_action(admin_client, "mute", first, second, hours=2)
     ) == ["Mute 2 h: done for 1 of 1."]
-    assert said(admin_client, confirm_admin_action(admin_client, "ban", speaker, admin_user)) == [
-        "Ban: done for 1 of 2. Not changed: admin"
-    ]
+    assert get_messages(
+        admin_client, confirm_admin_action(admin_client, "ban", speaker, admin_user)
+    ) == ["Ban: done for 1 of 2. Not changed: admin"]
 
 
 @pytest.mark.parametrize("from_a_report", [False, True])
@@ -121,12 +121,12 @@ def test_the_audit_trails_csv_is_in_words(admin_client):
     notice = f"{notices}{Announcement.objects.get().pk}/"
     open_form(admin_client, f"{notice}change/")(text="Tea at five")
     admin_client.post(f"{notice}delete/", {"post": "yes"})
-    rows = exported(admin_client, *AuditEntry.objects.all())
+    rows = export_csv_rows(admin_client, *AuditEntry.objects.all())
     assert [row["what"] for row in rows] == ["Added.", "Changed Text.", "Deletion"]
 
 
 def test_a_csvs_times_are_the_readers_and_name_their_offset(admin_client):
     LedgerEntry.objects.update(created_at=datetime(2030, 1, 1, 20, tzinfo=UTC))
     admin_client.cookies["time_zone"] = "Asia/Shanghai"
-    (row,) = exported(admin_client, LedgerEntry.objects.get())
+    (row,) = export_csv_rows(admin_client, LedgerEntry.objects.get())
     assert row["time"] == "2030-01-02 04:00:00+08:00"

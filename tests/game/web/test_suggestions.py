@@ -1,4 +1,4 @@
-"""A replay's advice from a real server whose engines search."""
+"""Suggested moves from a real server whose engines search."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from tests.support.services import wait_until
 pytestmark = pytest.mark.slow
 
 
-def test_advice_comes_from_the_search_and_is_legal_in_every_game(start_server, engines):
+def test_suggestions_come_from_the_search_and_are_legal_in_every_game(start_server, engines):
     server = start_server(TEAHOUSE_SEARCH="on", TEAHOUSE_RATE_LIMITS="off")
 
     def searched(record):

@@ -1,0 +1,148 @@
+"""How code outside `game` reads tables and matches. Nothing returned here holds a hidden card.
+
+Plain queries on `game.models` are fine too. Whatever is refused raises `Denied`.
+"""
+
+import re
+from datetime import timedelta
+from uuid import UUID
+
+import msgspec
+from django.conf import settings
+from django.http import Http404, HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts import sql
+from accounts.exceptions import Denied
+from accounts.guests import require_guests_allowed
+from accounts.models import User
+from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blocking_ids
+from accounts.templatetags.people import shown_name
+from accounts.throttle import Throttle, get_client_address
+from game.models import Connection, Match, Table
+from game.rules import GAMES
+from game.rules.interface import AnyRules
+from game.storage import event_store, leases, site_clock
+from game.storage.limits import load_table_limits as load_table_limits
+from game.storage.results.rating_status import get_rating_status as get_rating_status
+from game.tables import events
+from game.tables.frames import Player as Player
+from game.tables.reducer import replay_events
+from game.tables.state import Identity, Level, SeatedPlayer
+from game.tables.state import Terms as Terms
+
+# The condition is written exactly as in the index on open tables, or SQLite would not use it.
+_SELECT_BY_CODE = "SELECT * FROM game_table WHERE code = %s AND NOT (phase = 'closed')"
+
+
+def get_rules_or_404(game: str) -> AnyRules:
+    if game not in GAMES:
+        raise Http404
+    return GAMES[game]
+
+
+def find_table(request: HttpRequest, user: User | None, code: str) -> Table:
+    """Return the open table with this code. Wrong codes are throttled, so nobody can try all."""
+    is_code = re.fullmatch("[0-9]{6}", code)
+    table = sql.fetch_object(Table, _SELECT_BY_CODE, code) if is_code else None
+    # A guesser on a shared address must not lock others out of public tables, or of their own.
+    if table and (table.public or (user and _is_creator_or_player(user, table))):
+        return table
+    limit = settings.TEAHOUSE_WRONG_CODES_PER_MINUTE
+    keys = [get_client_address(request), *([f"user {user.pk}"] if user else [])]
+    throttles = [Throttle(f"codes:{key}", limit, timedelta(minutes=1)) for key in keys]
+    is_exhausted = any(throttle.is_exhausted() for throttle in throttles)
+    if is_exhausted or not (table or all(throttle.try_consume() for throttle in throttles)):
+        message = _("At most %(limit)d wrong table codes a minute are allowed. Wait a minute.")
+        raise Denied("too_many_codes", message % {"limit": limit}, 429)
+    if table:
+        return table
+    raise Denied("no_such_table", _("No open table has that code."), 404)
+
+
+def require_can_join(user: User, table: Table) -> None:
+    """Raise Denied if the user is blocked, or is an unwanted guest. A player may always return."""
+    if table.creator_id == user.pk:
+        return
+    try:
+        if _is_blocked_from(user, table):
+            raise Denied("blocked", _("This table is not open to you."), 403)
+        if user.is_guest:
+            require_guests_allowed()
+    except Denied:
+        if not _is_creator_or_player(user, table):
+            raise
+
+
+def get_terms(table: Table) -> Terms:
+    return msgspec.convert(table.terms, Terms)
+
+
+def get_computer_levels(table: Table) -> list[Level]:
+    """Return the level of each computer at the table. This replays the table's log."""
+    players = event_store.load_table(table.pk).seated_players.values()
+    return [player.level for player in players if player.is_computer]
+
+
+def count_users_at_tables() -> int:
+    """Count the users who have a socket open at a table."""
+    workers = leases.get_live_workers(site_clock.get_last_heartbeat_time()).values("pk")
+    return Connection.objects.filter(worker__in=workers).values("user").distinct().count()
+
+
+def get_finished_match(match_id: str) -> Match:
+    """Return a match whose record anyone may see."""
+    try:
+        match = Match.objects.get(pk=UUID(match_id))
+    except (ValueError, Match.DoesNotExist):
+        raise Denied("no_such_match", _("There is no such match."), 404) from None
+    if match.sealed or match.record is None:
+        raise Denied("match_running", _("The record opens when the match is over."), 403)
+    return match
+
+
+def get_match_players(match: Match, reader: User | None = None) -> tuple[list[Player], int]:
+    """Return a match's players under their current names, and the reader's seat, or else 0."""
+    seated = [SeatedPlayer(row.name, row.user_id) for row in match.results.order_by("seat")]
+    # A match that was void, practice or at one screen has no results.
+    seated = seated or _read_players_from_log(match)
+    user_ids = [player.user for player in seated]
+    users = User.objects.in_bulk([user_id for user_id in user_ids if user_id])
+    players = [_describe_player(player, users.get(player.user)) for player in seated]
+    return players, user_ids.index(reader.pk) if reader and reader.pk in user_ids else 0
+
+
+def build_identity(user: User) -> Identity:
+    """Return what a table stores about a user."""
+    return Identity(
+        user.pk, user.username, user.avatar, member=not user.is_guest, owner=user.owner_id
+    )
+
+
+def _is_blocked_from(user: User, table: Table) -> bool:
+    if user.pk in get_blocked_ids(table.creator_id):
+        return True
+    if table.policy.applies_all_blocks:
+        return table.players.filter(pk__in=get_blocked_or_blocking_ids(user)).exists()
+    return False
+
+
+def _is_creator_or_player(user: User, table: Table) -> bool:
+    return table.creator_id == user.pk or table.players.filter(pk=user.pk).exists()
+
+
+def _describe_player(player: SeatedPlayer, user: User | None) -> Player:
+    if user is None:
+        return Player(player.name, None, bot=True, companion=False, program=False)
+    # `program` would show a bot's mark again, which this name already has.
+    return Player(shown_name(user), user.avatar, False, player.companion, program=False)
+
+
+def _read_players_from_log(match: Match) -> list[SeatedPlayer]:
+    log = event_store.read_events(match.table_id)
+    start = next(
+        logged.seq
+        for logged in log
+        if isinstance(logged.event, events.MatchStarted) and logged.event.match == str(match.pk)
+    )
+    return list(replay_events(log[:start]).seated_players.values())

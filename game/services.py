@@ -1,0 +1,207 @@
+"""How code outside `game` opens and changes tables. It reads them through `game.selectors`.
+
+A change is an `Action`, made by one of the functions at the top. `open_table` and `change_table`
+store one, and `TableChanges` stores several together. Whatever is refused raises `Denied`.
+"""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from asgiref.sync import async_to_sync
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from accounts.exceptions import Denied
+from accounts.guests import require_guests_allowed
+from accounts.models import User
+from accounts.moderation.word_filter import validate_no_filtered_words
+from game.live.engine_pool.pool import RankedMoves
+from game.live.runtime import get_runtime
+from game.models import IS_OPEN, Table
+from game.records.format import Record
+from game.rules.interface import Seat
+from game.rules.refusal import Refusal
+from game.schemas import TableRequest, build_terms
+from game.selectors import build_identity
+from game.storage import event_store, site_clock, sql
+from game.storage.chat import mark_reports_handled as mark_reports_handled
+from game.storage.chat import report_chat_line as report_chat_line
+from game.storage.event_store import TableChange
+from game.storage.limits import get_default_table_limits, load_table_limits
+from game.storage.voiding.services import void_matches as void_matches
+from game.tables import creator_actions, events, guards, practice, seating
+from game.tables.change import Action, PendingChange, generate_secret
+from game.tables.reducer import replay_events
+from game.tables.state import Level, TableState, Terms
+from game.translation import to_denied
+
+_suggestion_slots = threading.BoundedSemaphore(2)
+"""Each suggestion holds one of the few threads for pages, and slows the searches of live tables."""
+
+close_table: Action = seating.close_table
+"""The action that sends everyone away. A match in play is void."""
+
+
+def seat_users(users: Sequence[User], computer_level: Level | None = None) -> Action:
+    """Return the action that seats the users. With a level, computers take the other seats."""
+
+    def action(change: PendingChange) -> None:
+        for user in users:
+            seating.reserve_seat(change, build_identity(user))
+        if computer_level:
+            creator_actions.fill_with_computers(change, computer_level)
+
+    return action
+
+
+def unseat_users(users: Sequence[User]) -> Action:
+    """Return the action that frees the users' seats. It is refused during a match."""
+
+    def action(change: PendingChange) -> None:
+        guards.require_between_matches(change.table)
+        for user in users:
+            seating.give_up_seat(change, user.pk)
+
+    return action
+
+
+class TableChanges:
+    """Changes to several tables, stored in one transaction and announced to every worker.
+
+    `open` and `change` replay logs, which can be slow, so call them before taking any lock. Only
+    `save` locks and writes, and it may be part of a larger transaction.
+    """
+
+    def __init__(self) -> None:
+        self._now, self._limits = site_clock.heartbeat(), load_table_limits()
+        self._opened: list[tuple[events.LoggedEvent, TableState, PendingChange]] = []
+        self._changed: list[tuple[TableChange, Action]] = []
+
+    def open(self, creator: User, terms: Terms, action: Action | None = None) -> None:
+        """Add a new table. The caller checks first that the creator may open one."""
+        opened = _build_opened_event(terms, creator.pk, self._now)
+        empty = replay_events([opened])
+        self._opened.append((opened, empty, self._decide(empty, action)))
+
+    def change(self, table: Table, action: Action) -> None:
+        """Add an action on an existing table. A table takes one action for each `save`."""
+        state = event_store.load_table(table.pk)
+        self._changed.append((TableChange(table.pk, state, self._decide(state, action)), action))
+
+    @transaction.atomic
+    def save(self) -> list[Table]:
+        """Store all the changes or none, and return the tables that were opened."""
+        seqs = sql.lock_tables([change.table_id for change, _action in self._changed])
+        changes = []
+        for change, action in self._changed:
+            if seqs[change.table_id] != change.before.seq:  # Someone has acted meanwhile.
+                state = event_store.catch_up_table(change.table_id, change.before)
+                change = TableChange(change.table_id, state, self._decide(state, action))
+            if change.pending.applied_events:
+                changes.append(change)
+                event_store.notify_on_commit(change.table_id, change.pending.logged_events)
+        tables = []
+        for opened, empty, pending in self._opened:
+            tables.append(table := event_store.create_table(opened, empty))
+            changes.append(TableChange(table.pk, empty, pending))
+        if not all(event_store.commit_changes(changes)):
+            raise ValueError("one table was given two actions")
+        return tables
+
+    def _decide(self, state: TableState, action: Action | None) -> PendingChange:
+        pending = PendingChange(state, self._now, self._limits)
+        try:
+            if action:
+                action(pending)
+        except Refusal as refusal:
+            raise to_denied(refusal, 409) from None
+        return pending
+
+
+def change_table(table: Table, action: Action) -> None:
+    changes = TableChanges()
+    changes.change(table, action)
+    changes.save()
+
+
+def open_table(creator: User, request: TableRequest, action: Action | None = None) -> Table:
+    """Open a table for a user. The action, if any, is applied before anyone can come."""
+    return _open_table(creator, build_terms(request), action)
+
+
+def open_practice_table(user: User, record: Record, seat: Seat, level: Level) -> Table:
+    """Open a table where the user plays on from the end of a record, against computers."""
+    # With no clock, earlier ones would stay open for a day and use up the user's limit of tables.
+    for earlier in user.tables_kept.filter(IS_OPEN, terms__practice=True):
+        change_table(earlier, partial(practice.close_if_alone, user=user.pk))
+    people = {seat: build_identity(user)}
+    resume = partial(practice.resume_match, record=record, people=people, level=level)
+    return _open_table(user, _build_practice_terms(record), resume)
+
+
+def require_can_open_table(creator: User, title: str = "") -> None:
+    """Raise Denied unless the user may open one more table, with this title.
+
+    At the limit, their tables that everyone has left are closed to make room.
+    """
+    if creator.is_guest:
+        require_guests_allowed()
+    if title and creator.is_muted:
+        raise Denied("muted", _("You cannot name a table while you are muted."), 403)
+    try:
+        validate_no_filtered_words(title)
+    except ValidationError as error:
+        raise Denied("bad_title", error.messages[0]) from None
+    tables = creator.tables_kept.filter(IS_OPEN)
+    if len(tables) >= settings.TEAHOUSE_TABLES_PER_USER:
+        for table in tables:
+            change_table(table, seating.close_if_deserted)
+        _require_below_table_limit(creator)
+
+
+def suggest_moves(record: Record, level: Level) -> RankedMoves:
+    """Return the computer's moves at the end of a record, best first. Nothing is stored."""
+    empty = replay_events([_build_opened_event(_build_practice_terms(record), creator=0, now=0)])
+    change = PendingChange(empty, 0, get_default_table_limits())
+    practice.resume_match(change, record, {}, level)
+    if not _suggestion_slots.acquire(blocking=False):
+        raise Denied("computer_busy", _("The computer is busy. Ask again in a moment."), 429)
+    try:
+        return async_to_sync(_rank_moves)(change.table)
+    finally:
+        _suggestion_slots.release()
+
+
+async def _rank_moves(table: TableState) -> RankedMoves:
+    return await get_runtime().services.thinker.answer(table)
+
+
+def _open_table(creator: User, terms: Terms, action: Action | None) -> Table:
+    require_can_open_table(creator, terms.title)
+    changes = TableChanges()
+    changes.open(creator, terms, action)
+    with transaction.atomic():
+        # Counted again under a lock, so that two requests cannot both take the last place.
+        User.objects.select_for_update(no_key=True).get(pk=creator.pk)
+        _require_below_table_limit(creator)
+        return changes.save()[0]
+
+
+def _require_below_table_limit(creator: User) -> None:
+    limit = settings.TEAHOUSE_TABLES_PER_USER
+    if creator.tables_kept.filter(IS_OPEN).count() >= limit:
+        message = _("You may have at most %(limit)d open tables. Leave one first.")
+        raise Denied("too_many_tables", message % {"limit": limit}, 429)
+
+
+def _build_opened_event(terms: Terms, creator: int, now: float) -> events.LoggedEvent:
+    return events.LoggedEvent(1, now, events.Opened(terms, creator, generate_secret()))
+
+
+def _build_practice_terms(record: Record) -> Terms:
+    terms = build_terms(TableRequest(record.game, dict(record.options), turn_seconds=0))
+    return replace(terms, practice=True).restrict_to_policy()
