@@ -1,10 +1,10 @@
 """A first lesson in Wuhu Qi. The learner is Black."""
 
-from game.lessons.script import Scene
+from game.rules.interface import Setup
 from game.rules.refusal import gettext_noop
 
-SCENES = (
-    Scene(
+SCENES: tuple[tuple[Setup, tuple[tuple[str, str], ...]], ...] = (
+    (
         {},
         (
             (gettext_noop("You are Black. Place your first stone on the ringed point."), "b3 d2"),
@@ -14,7 +14,7 @@ SCENES = (
             (gettext_noop("A captured stone blocks its point until the board is full."), ""),
         ),
     ),
-    Scene(
+    (
         {},
         (
             ("", "a3 d1 c5 e2"),
@@ -26,7 +26,7 @@ SCENES = (
             (gettext_noop("When the board is full, captured stones leave and the rest move."), ""),
         ),
     ),
-    Scene(
+    (
         {"black": "a2 b2 c3 d2 e2", "white": "a5 b4 d4 e5", "turn": "black"},
         (
             (gettext_noop("Pick up c3 and step it down. A whole row is a tiger."), "c3-c2"),

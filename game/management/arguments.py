@@ -1,13 +1,13 @@
-"""Types for the commands' arguments."""
+"""Argument types for argparse, which quotes their names in its errors: “invalid count value”."""
 
 from argparse import ArgumentTypeError
 
-MOST_SECONDS = 3600
+MAX_SECONDS = 3600
 
 
 def seconds(text: str) -> float:
-    if not 0 < (number := float(text)) <= MOST_SECONDS:
-        raise ArgumentTypeError(f"must be more than 0 and at most {MOST_SECONDS}")
+    if not 0 < (number := float(text)) <= MAX_SECONDS:
+        raise ArgumentTypeError(f"must be more than 0 and at most {MAX_SECONDS}")
     return number
 
 

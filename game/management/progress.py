@@ -1,4 +1,4 @@
-"""A bar for the way through a file, shown only on a terminal."""
+"""The progress bar of `verify`, shown only on a terminal."""
 
 import os
 from io import BufferedReader
@@ -10,7 +10,7 @@ from tqdm import tqdm
 from game.records.text import TextWindow
 
 
-class Progress:
+class ProgressBar:
     def __init__(self, file: BufferedReader, window: TextWindow, output: OutputWrapper) -> None:
         self._file, self._window, self._output = file, window, output
         # A pipe has no size, so its records are counted instead.
@@ -24,30 +24,30 @@ class Progress:
             miniters=0,
         )
         self._shares_screen = not self._bar.disable and output.isatty()
-        self._waiting: list[str] = []
+        self._pending_lines: list[str] = []
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_error: object) -> None:
         self._bar.close()
-        self._print()
+        self._flush()
 
-    def report(self, line: str) -> None:
-        """Print a record's line. Above the bar, lines wait for its next drawing, which is slow."""
-        self._waiting.append(line)
-        was_drawn = self._bar.update(self._bytes_done() - self._bar.n if self._size else 1)
+    def print_line(self, line: str) -> None:
+        """Print a record's line. On a terminal, lines are batched, as redrawing the bar is slow."""
+        self._pending_lines.append(line)
+        was_drawn = self._bar.update(self._estimate_bytes_done() - self._bar.n if self._size else 1)
         if not self._shares_screen:
-            self._print()
+            self._flush()
         elif was_drawn:
             self._bar.clear()
-            self._print()
+            self._flush()
             self._bar.refresh()
 
-    def _bytes_done(self) -> int:
-        return int(self._file.tell() * self._window.share_done())
+    def _estimate_bytes_done(self) -> int:
+        return int(self._file.tell() * self._window.fraction_consumed())
 
-    def _print(self) -> None:
-        lines, self._waiting = self._waiting, []
+    def _flush(self) -> None:
+        lines, self._pending_lines = self._pending_lines, []
         if lines:
             self._output.write("\n".join(lines))

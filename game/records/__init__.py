@@ -1,1 +1,1 @@
-"""Match records: their format, their deal proof, reading them from files and judging them."""
+"""Match records: their format, the deal's proof, and reading, verifying and exporting them."""

@@ -1,4 +1,4 @@
-"""Writing a record in a format that holds all of it."""
+"""The formats in which a record can be downloaded."""
 
 import json
 from collections.abc import Callable, Mapping
@@ -14,17 +14,15 @@ from game.rules.refusal import Refusal, gettext_noop
 class ExportFormat:
     content_type: str
     write: Callable[[Mapping[str, Any], ExportHeader], str]
-    """Raises a Refusal rather than leave something out."""
+    """Raises a Refusal if the format cannot hold the whole record."""
 
 
 def to_json_line(record: Mapping[str, Any]) -> str:
     return json.dumps(record) + "\n"
 
 
-_FOR_EVERY_GAME = {
-    "json": ExportFormat("application/json", lambda record, _header: to_json_line(record))
-}
-_FOR_ONE_GAME = {
+_JSON = ExportFormat("application/json", lambda record, _header: to_json_line(record))
+_FORMATS_BY_GAME = {
     "gomoku": {
         "sgf": ExportFormat("application/x-go-sgf", sgf.write),
         "psq": ExportFormat("text/plain; charset=utf-8", psq.write),
@@ -33,17 +31,13 @@ _FOR_ONE_GAME = {
 
 
 def get_export_formats(game: str) -> dict[str, ExportFormat]:
-    """Each is named by its files' extension."""
-    return _FOR_EVERY_GAME | _FOR_ONE_GAME.get(game, {})
+    """Return the game's formats by file extension."""
+    return {"json": _JSON} | _FORMATS_BY_GAME.get(game, {})
 
 
 def get_export_format(name: str, game: str) -> ExportFormat:
     formats = get_export_formats(game)
     if name not in formats:
-        raise Refusal(
-            "unknown_format",
-            gettext_noop("this game cannot be written as “%(format)s”; choose from: %(formats)s"),
-            format=name[:20],
-            formats=", ".join(formats),
-        )
+        text = gettext_noop("this game cannot be written as “%(format)s”; choose from: %(formats)s")
+        raise Refusal("unknown_format", text, format=name[:20], formats=", ".join(formats))
     return formats[name]

@@ -1,4 +1,4 @@
-"""One match as it is stored and exported. Every released format must stay readable."""
+"""The record of one match, as stored and exported. Every released format must stay readable."""
 
 from datetime import date
 from typing import Literal
@@ -16,9 +16,9 @@ EndingKind = Literal["resign", "timeout", "agreement", "abandoned", "foul"]
 
 
 class Ending(msgspec.Struct, frozen=True):
-    """How a match ended off the board. `seat` is the loser, or None if nobody lost.
+    """How a match ended, if it was not played out. `seat` is the loser, or None if nobody lost.
 
-    No table ends in a `foul`: it marks a record from elsewhere whose last move was forbidden.
+    Only imported records end in a `foul`: their last move is a forbidden one.
     """
 
     kind: EndingKind
@@ -39,7 +39,7 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class ExportHeader(msgspec.Struct, frozen=True):
-    """Who played, by seat, and when. A record has neither, but other programs' formats do."""
+    """The players by seat, and the date, for export formats that hold them. Records do not."""
 
     names: tuple[str, ...] = ()
     day: date | None = None

@@ -1,4 +1,4 @@
-"""What reading a file gives for each game in it."""
+"""What the parsers yield for each game in a file: a `ParsedGame` or an error."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -10,7 +10,7 @@ MAX_NAME_LENGTH = 40
 
 
 class FileError(Refusal):
-    """Something wrong in a file, and the line that it is on."""
+    """An error in a file of records, with its line number if it has one."""
 
     def __init__(self, line: int | None, template: str, /, **values: str | int) -> None:
         super().__init__("bad_file", template, **values)
@@ -27,10 +27,10 @@ class UnreadableFile(FileError):
 @dataclass(frozen=True, slots=True)
 class ParsedGame:
     line: int
-    """Where the game starts."""
+    """The line on which the game starts."""
     record: dict[str, Any]
     verdict: Legal | Illegal
     names: tuple[str, ...] = ()
-    """The players, by seat, as far as the file names them. An unknown one's is empty."""
+    """The players' names by seat. A name that the file does not give is empty."""
     named_winner: int | None = None
-    """The seat that the file says won, even if it does not say how and so has no scores."""
+    """The winning seat according to the file. It is set even when there are no scores."""

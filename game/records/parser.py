@@ -1,46 +1,48 @@
-"""Reading and judging the games in a file of any format, which is told from its content."""
+"""Detect a file's format from its content, then parse and verify its games."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from io import BufferedReader
 
 from game.records import json_reader
 from game.records.gomoku import c5, pgn, point_list, psq, rif, sgf
+from game.records.gomoku.transcript import read_each_game
 from game.records.parsed import ParsedGame, UnreadableFile
 from game.records.text import TextWindow, decode_stream
 from game.rules.refusal import gettext_noop
 
-_HEAD = 8192
-_READERS = {
-    json_reader.SIGN: json_reader.read,
-    sgf.SIGN: sgf.read,
-    psq.SIGN: psq.read,
-    pgn.SIGN: pgn.read,
-    rif.SIGN: rif.read,
-    c5.SIGN: c5.read,
+_HEAD_CHARS = 8192
+_READERS: dict[re.Pattern[str], Callable[[TextWindow], Iterator[ParsedGame | UnreadableFile]]] = {
+    json_reader.SIGNATURE: json_reader.read,
+    sgf.SIGNATURE: partial(read_each_game, take_game=sgf.take_game),
+    psq.SIGNATURE: partial(read_each_game, take_game=psq.take_game),
+    pgn.SIGNATURE: partial(read_each_game, take_game=pgn.take_game),
+    rif.SIGNATURE: rif.read,
+    c5.SIGNATURE: partial(read_each_game, take_game=c5.take_game),
 }
-_ARCHIVE = gettext_noop("it is an archive; unpack it, and open the files inside")
+_ARCHIVE_MESSAGE = gettext_noop("it is an archive; unpack it, and open the files inside")
 _BINARY_FORMATS = {
     b"\xffRenLib\xff": gettext_noop("Teahouse does not read RenLib's .lib; save the game as SGF"),
-    **dict.fromkeys([b"PK\x03\x04", b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x8b"], _ARCHIVE),
+    **dict.fromkeys([b"PK\x03\x04", b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x8b"], _ARCHIVE_MESSAGE),
 }
-# Two names, and then moves as in PSQ.
+# Gomotur's .rec has two names, and then moves as in PSQ.
 _GOMOTUR = re.compile(r"(?:(?!piskvorky)[^\n,]+\n){2}\d\d?,\d\d?,\d+ *(?:\n|\Z)", re.IGNORECASE)
 
 
 def decode_file(file: BufferedReader) -> Iterator[str]:
-    """Return the file's text in pieces, or raise if it is in a binary format that has a name."""
+    """Return the file's text in chunks. Raise UnreadableFile for a known binary format."""
     head = file.peek()
-    for signature, cause in _BINARY_FORMATS.items():
+    for signature, message in _BINARY_FORMATS.items():
         if head.startswith(signature):
-            raise UnreadableFile(None, cause)
+            raise UnreadableFile(None, message)
     return decode_stream(file)
 
 
 def read_games(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
-    """Yield a broken game's fault in its place among the others. Raise if there are no others."""
-    games = _read(window)
-    first = next(games, None) or json_reader.no_records()
+    """Yield each game, or the error in its place. Raise that error if it is all the file holds."""
+    games = _read_detected_format(window)
+    first = next(games, None) or json_reader.no_records_error()
     if isinstance(first, UnreadableFile):
         second = next(games, None)
         if second is None:
@@ -51,20 +53,20 @@ def read_games(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     yield from games
 
 
-def _read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
+def _read_detected_format(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     if not window.peek():
-        raise json_reader.no_records()
-    head = window.text[window.at : window.at + _HEAD]
+        raise json_reader.no_records_error()
+    head = window.text[window.pos : window.pos + _HEAD_CHARS]
     if _GOMOTUR.match(head):
-        cause = gettext_noop("Teahouse does not read Gomotur's .rec; save the game as PSQ")
-        raise UnreadableFile(window.line, cause)
-    # The earliest sign counts, as one format's comments may quote another.
-    starts = {seen.start(): read for sign, read in _READERS.items() if (seen := sign.search(head))}
+        message = gettext_noop("Teahouse does not read Gomotur's .rec; save the game as PSQ")
+        raise UnreadableFile(window.line, message)
+    # The earliest signature wins, since one format's comments may quote another format.
+    starts = {found.start(): _READERS[regex] for regex in _READERS if (found := regex.search(head))}
     if starts:
         return starts[min(starts)](window)
-    if point_list.is_list(head):
+    if point_list.is_point_list(head):
         return point_list.read(window)
-    cause = gettext_noop(
+    message = gettext_noop(
         "it is not text in a known format: JSON, SGF, PSQ, PGN, RIF, C5 or a list of points"
     )
-    raise UnreadableFile(window.line, cause)
+    raise UnreadableFile(window.line, message)

@@ -1,4 +1,4 @@
-"""A deal that anyone can work out again from the server's secret and the players' nonces."""
+"""The proof of a fair deal: anyone can repeat it from the server's secret and players' nonces."""
 
 import hashlib
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ def sha256(text: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Proof:
-    """The rules' source of chance."""
+    """The inputs that fix a deal. The rules draw all their randomness from it."""
 
     commitment: str
     secret: str
@@ -19,10 +19,10 @@ class Proof:
     redeal: int = 0
 
     def shuffled(self, cards: Iterable[str]) -> list[str]:
-        return sorted(cards, key=self._draw)
+        return sorted(cards, key=self._hash_label)
 
     def number(self, label: str, below: int) -> int:
-        return int(self._draw(label), 16) % below
+        return int(self._hash_label(label), 16) % below
 
-    def _draw(self, label: str) -> str:
+    def _hash_label(self, label: str) -> str:
         return sha256(f"{self.secret}:{','.join(self.nonces)}:{self.redeal}:{label}")

@@ -1,4 +1,4 @@
-"""The games, as pure functions behind one interface. Standard library only."""
+"""The rules of each game, as pure functions behind one interface. Standard library only."""
 
 from game.rules.bigtwo.rules import BigTwo
 from game.rules.doudizhu.rules import DouDizhu

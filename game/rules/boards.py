@@ -1,4 +1,4 @@
-"""What the board games share: points and their names, colours, and starting positions."""
+"""Points, colours and starting positions, shared by the board games."""
 
 import re
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ from game.rules.notation import tidy
 from game.rules.refusal import BadSetup, IllegalMove, gettext_noop
 
 Point: TypeAlias = int
-"""Counted along the rows from a1, at the bottom left."""
+"""An index on the board, row by row from a1 at the bottom left."""
 Stones: TypeAlias = frozenset[Point]
 Colour: TypeAlias = int
 
@@ -21,6 +21,7 @@ DRAW = (0, 0)
 
 
 def win_for(seat: Seat) -> tuple[int, int]:
+    """Return the two seats' scores when `seat` wins."""
     return (1, -1) if seat == 0 else (-1, 1)
 
 
@@ -29,7 +30,7 @@ def point_taken(name: str) -> IllegalMove:
 
 
 @cache
-def _names(size: int) -> tuple[str, ...]:
+def _get_point_names(size: int) -> tuple[str, ...]:
     return tuple(f"{chr(ord('a') + x)}{y + 1}" for y in range(size) for x in range(size))
 
 
@@ -42,6 +43,8 @@ class Position:
 
 @dataclass(frozen=True, slots=True)
 class Grid:
+    """A square board. It converts between points and their names, such as "h8"."""
+
     size: int
 
     @property
@@ -52,43 +55,38 @@ class Grid:
         on_board = 0 <= column < self.size and 0 <= row < self.size
         return row * self.size + column if on_board else None
 
-    def shifted(self, point: Point, right: int, up: int) -> Point | None:
+    def offset(self, point: Point, right: int, up: int) -> Point | None:
         return self.at(point % self.size + right, point // self.size + up)
 
     def name(self, point: Point) -> str:
-        return _names(self.size)[point]
+        return _get_point_names(self.size)[point]
 
     def names(self, points: Iterable[Point]) -> tuple[str, ...]:
-        return tuple(map(_names(self.size).__getitem__, points))
+        return tuple(map(_get_point_names(self.size).__getitem__, points))
 
     def read(self, text: str) -> Point:
-        """The text is tidy already."""
+        """Parse a point's name that `tidy` has normalised, or raise IllegalMove."""
         parts = re.fullmatch("([a-z]) ?([0-9]{1,2})", text)
         point = self.at(ord(parts[1]) - ord("a"), int(parts[2]) - 1) if parts else None
         if point is None:
-            raise IllegalMove(
-                "unreadable_move",
-                gettext_noop("“%(text)s” is not a point from a1 to %(last)s"),
-                text=text[:20],
-                last=self.name(self.points[-1]),
-            )
+            message = gettext_noop("“%(text)s” is not a point from a1 to %(last)s")
+            last = self.name(self.points[-1])
+            raise IllegalMove("unreadable_move", message, text=text[:20], last=last)
         return point
 
-    def read_position(self, setup: Setup, first: Colour) -> Position | None:
-        """Return None if the match starts from its beginning."""
+    def read_position(self, setup: Setup, default_turn: Colour) -> Position | None:
+        """Parse a set-up's starting position, or return None if the set-up is empty."""
         if unknown := setup.keys() - {*COLOURS, "turn"}:
-            raise BadSetup(
-                "bad_setup", gettext_noop("a position has no “%(field)s”"), field=min(unknown)[:40]
-            )
+            message = gettext_noop("a position has no “%(field)s”")
+            raise BadSetup("bad_setup", message, field=min(unknown)[:40])
         if not setup:
             return None
         black, white = (self._read_stones(setup, colour) for colour in COLOURS)
         both = black + white
-        if twice := [point for point in set(both) if both.count(point) > 1]:
-            raise BadSetup(
-                "bad_setup", gettext_noop("%(point)s has two stones"), point=self.name(min(twice))
-            )
-        turn = tidy(str(setup.get("turn", COLOURS[first])))
+        if repeated := [point for point in set(both) if both.count(point) > 1]:
+            message = gettext_noop("%(point)s has two stones")
+            raise BadSetup("bad_setup", message, point=self.name(min(repeated)))
+        turn = tidy(str(setup.get("turn", COLOURS[default_turn])))
         if turn not in COLOURS:
             raise BadSetup("bad_setup", gettext_noop("the set-up's “turn” must be black or white"))
         return Position((frozenset(black), frozenset(white)), COLOURS.index(turn))
@@ -96,12 +94,9 @@ class Grid:
     def _read_stones(self, setup: Setup, colour: str) -> list[Point]:
         text = setup.get(colour, "")
         if not isinstance(text, str):
-            raise BadSetup(
-                "bad_setup",
-                gettext_noop("the set-up's “%(field)s” must be points in one string"),
-                field=colour,
-            )
+            message = gettext_noop("the set-up's “%(field)s” must be points in one string")
+            raise BadSetup("bad_setup", message, field=colour)
         try:
             return [self.read(word) for word in tidy(text).split()]
-        except IllegalMove as unreadable:
-            raise BadSetup("bad_setup", unreadable.template, **unreadable.values) from None
+        except IllegalMove as error:
+            raise BadSetup("bad_setup", error.template, **error.values) from None

@@ -1,4 +1,4 @@
-"""Playing cards and their notation: `3d`, `Ts`, `BJ`, `RJ`."""
+"""Playing cards, their notation (`3d`, `Ts`, `BJ`, `RJ`), and how views show moves."""
 
 import re
 from collections.abc import Iterable
@@ -17,15 +17,15 @@ JOKERS = ("BJ", "RJ")
 SUITED = tuple(rank + suit for rank in RANKS for suit in SUITS)
 DECK = SUITED + JOKERS
 
-_ORDER = {card: place for place, card in enumerate(DECK)}
-_SUIT_SIGNS = str.maketrans("♦♢♣♧♥♡♠♤", "ddcchhss")
+_ORDER = {card: index for index, card in enumerate(DECK)}
+_SUIT_SYMBOLS = str.maketrans("♦♢♣♧♥♡♠♤", "ddcchhss")
 _SPELLINGS = {
     **{card.lower(): card for card in DECK},
     **{card.lower()[::-1]: card for card in SUITED},
     "小王": "BJ",
     "大王": "RJ",
 }
-_PAIR_OF_CHARACTERS = re.compile("..?")
+_TWO_CHARACTERS = re.compile("..?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +39,10 @@ def sort_cards(cards: Iterable[Card]) -> tuple[Card, ...]:
 
 
 def read_cards(text: str) -> tuple[Card, ...]:
-    """Return the cards in rising order, repeats included."""
+    """Parse cards as people type them. Return them sorted, repeats included."""
     cards = []
     for word in tidy(text).split():
-        spellings = _PAIR_OF_CHARACTERS.findall(word.replace("10", "t").translate(_SUIT_SIGNS))
+        spellings = _TWO_CHARACTERS.findall(word.replace("10", "t").translate(_SUIT_SYMBOLS))
         if not all(spelling in _SPELLINGS for spelling in spellings):
             raise IllegalMove(
                 "unreadable_move", gettext_noop("“%(text)s” is not a card"), text=word[:20]
@@ -52,6 +52,7 @@ def read_cards(text: str) -> tuple[Card, ...]:
 
 
 def read_play(text: str) -> tuple[Card, ...]:
+    """Parse one or more cards with no repeats, or raise IllegalMove."""
     cards = read_cards(text)
     if not cards:
         raise IllegalMove("unreadable_move", gettext_noop("the move is empty"))
@@ -61,9 +62,9 @@ def read_play(text: str) -> tuple[Card, ...]:
 
 
 def remove_cards(hand: tuple[Card, ...], cards: tuple[Card, ...]) -> tuple[Card, ...]:
-    """Return what is left of the hand."""
+    """Return the hand without `cards`, or raise IllegalMove if it lacks any of them."""
     if not set(cards) <= set(hand):
-        # No card is named: a frame must never hold one that its reader has not seen.
+        # The message names no card, since a frame may only name cards that its reader has seen.
         raise IllegalMove("not_in_hand", gettext_noop("the hand does not hold all of those cards"))
     return tuple(card for card in hand if card not in cards)
 

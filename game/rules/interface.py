@@ -1,4 +1,4 @@
-"""What every game provides. Tables, records and the lobby know games only through this."""
+"""The interface that every game implements. Tables, records and the lobby use only this."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from game.rules.refusal import no_foul
 Seat: TypeAlias = int
 Setup: TypeAlias = Mapping[str, object]
 
+T = TypeVar("T")
 State = TypeVar("State")
 Move = TypeVar("Move")
 View_co = TypeVar("View_co", covariant=True)
@@ -17,14 +18,14 @@ View_co = TypeVar("View_co", covariant=True)
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """What a move is, whatever the position: its kind, and the rank that it is compared by."""
+    """A move's kind (such as "pair"), and the rank that it is compared by."""
 
     kind: str
     rank: str | None = None
 
 
 class RandomSource(Protocol):
-    """Randomness, drawn outside the rules."""
+    """The randomness for a deal. The caller supplies it, so that the rules stay pure."""
 
     def shuffled(self, cards: Iterable[str]) -> list[str]: ...
 
@@ -32,7 +33,7 @@ class RandomSource(Protocol):
 
 
 class Rules(Protocol[State, Move, View_co]):
-    """States are immutable, and `str(move)` is the move in standard notation."""
+    """One game's rules. States are immutable, and `str(move)` is the standard notation."""
 
     name: str
     title: str
@@ -40,16 +41,14 @@ class Rules(Protocol[State, Move, View_co]):
     options: Sequence[Option]
     presets: Sequence[Preset]
     is_board_game: bool
-    """Two sides and nothing hidden, so there is resigning, agreeing, and losing on time."""
+    """Two sides and nothing hidden. Players may resign, agree a draw, and lose on time."""
     has_teams: bool = False
-    """Those who win are rated as one side, and those who lose as the other."""
+    """The winners are rated as one team, and the losers as the other."""
 
     def seats(self, options: Options) -> int: ...
 
-    def deal(
-        self, options: Options, chance: RandomSource, last_winner: Seat | None = None
-    ) -> Setup:
-        """Return a set-up in the form that records hold."""
+    def deal(self, options: Options, rng: RandomSource, last_winner: Seat | None = None) -> Setup:
+        """Deal a match, and return the `setup` of its record."""
         return {}
 
     def start(self, options: Options, setup: Setup) -> State:
@@ -62,26 +61,27 @@ class Rules(Protocol[State, Move, View_co]):
         """Parse a move as people type it, or raise IllegalMove."""
 
     def describe(self, options: Options, move: Move) -> Reading:
-        """Name a move, or raise IllegalMove if no position allows it."""
+        """Classify a move, or raise IllegalMove if it is illegal in every position."""
 
     def legal_moves(self, state: State) -> Iterator[Move]:
-        """Yield one move for each choice that the rules tell apart: any pass, then the lowest."""
+        """Yield each distinct legal move: a pass first if allowed, then from the lowest up."""
 
     def readings(self, state: State, move: Move) -> Sequence[Move]:
-        """Return the legal ways to play `move`, if it leaves the player a choice to make."""
+        """Return the legal ways to play `move` if its cards are ambiguous, as wild cards are."""
         return ()
 
     def timeout_move(self, state: State) -> Move:
-        """Return the move that is made for a seat that makes none."""
+        """Return the move to play for a seat whose time ran out."""
         return next(self.legal_moves(state))
 
     def play(self, state: State, move: Move) -> State:
         """Return the next state, or raise IllegalMove."""
 
     def play_foul(self, state: State, move: Move) -> State:
-        """Return the last state after a move that `play` refuses, but that elsewhere just loses.
+        """Play a forbidden move that ends an imported match, and return the final state.
 
-        Only records use it, and their ending gives the scores. Raise IllegalMove for any other.
+        Other programs let such a move be played, and count it as a loss. The record's ending gives
+        the scores. Raise IllegalMove if the move is not a foul.
         """
         raise no_foul()
 
@@ -92,15 +92,13 @@ class Rules(Protocol[State, Move, View_co]):
         """Return scores that sum to zero, or None while unfinished."""
 
     def is_void(self, state: State) -> bool:
-        """Tell whether the match ended in a way that calls for a new deal."""
+        """Return whether the match ended with no result, and must be dealt again."""
         return False
 
 
 AnyRules: TypeAlias = Rules[Any, Any, Any]
 
 
-T = TypeVar("T")
-
-
 def replace_at(values: tuple[T, ...], seat: Seat, value: T) -> tuple[T, ...]:
+    """Return a copy of a per-seat tuple, with one seat's value replaced."""
     return (*values[:seat], value, *values[seat + 1 :])

@@ -1,4 +1,4 @@
-"""Reading moves as people type them."""
+"""Normalise moves as people type them."""
 
 import unicodedata
 
@@ -7,5 +7,5 @@ _PUNCTUATION = str.maketrans(",、", "  ", "\ufe0e\ufe0f\ufeff\u200b")
 
 
 def tidy(text: str) -> str:
-    """Undo case, commas, full-width forms and extra spaces."""
+    """Lower the case, convert full-width forms, and reduce commas and spaces to single spaces."""
     return " ".join(unicodedata.normalize("NFKC", text).translate(_PUNCTUATION).lower().split())

@@ -1,4 +1,4 @@
-"""House rules: what a game declares, and the check of what a table or record asks for."""
+"""Game options (house rules): their declaration and validation."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -15,7 +15,10 @@ MAX_OPTION_NUMBER = 1_000_000
 
 @dataclass(frozen=True, slots=True)
 class Option:
-    """The first choice is the default. Records rely on it, so it never changes."""
+    """One option of a game. Its first choice is the default.
+
+    Never change a default: records that omit the option depend on it.
+    """
 
     name: str
     label: str
@@ -23,23 +26,22 @@ class Option:
     """Each value with its label."""
     takes_any_number: bool = False
 
-    def accept(self, wanted: object) -> Value:
-        if self.takes_any_number and type(wanted) is int and 0 < wanted <= MAX_OPTION_NUMBER:
-            return wanted
+    def validate(self, requested: object) -> Value:
+        if self.takes_any_number and type(requested) is int and 0 < requested <= MAX_OPTION_NUMBER:
+            return requested
         for value in self.choices:
             # The type matters, because 0 == False.
-            if type(value) is type(wanted) and value == wanted:
+            if type(value) is type(requested) and value == requested:
                 return value
         allowed = [json.dumps(value) for value in self.choices]
         if self.takes_any_number:
             allowed[1:] = [f"1…{MAX_OPTION_NUMBER}"]
+        is_nested = isinstance(requested, list | dict)
         raise BadSetup(
             "unknown_value",
             gettext_noop("the option “%(option)s” cannot be %(value)s; choose from: %(values)s"),
             option=self.name,
-            value="[…]"
-            if isinstance(wanted, list | dict)
-            else json.dumps(wanted, ensure_ascii=False)[:40],
+            value="[…]" if is_nested else json.dumps(requested, ensure_ascii=False)[:40],
             values=", ".join(allowed),
         )
 
@@ -50,7 +52,7 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Preset:
-    """A way in which people really play. A game's first preset is its defaults."""
+    """A named set of option values. A game's first preset is its defaults."""
 
     label: str
     options: Options
@@ -61,14 +63,12 @@ def boolean_option(name: str, label: str, default: bool = False) -> Option:
     return Option(name, label, {value: labels[value] for value in (default, not default)})
 
 
-def resolve_options(declared: Sequence[Option], wanted: Mapping[str, object]) -> dict[str, Value]:
-    """Return a value for every declared option, or raise BadSetup."""
-    if unknown := wanted.keys() - {option.name for option in declared}:
-        raise BadSetup(
-            "unknown_option",
-            gettext_noop("this game has no option called “%(option)s”"),
-            option=min(unknown)[:40],
-        )
+def resolve_options(options: Sequence[Option], requested: Mapping[str, object]) -> dict[str, Value]:
+    """Validate the requested values and fill in the defaults, or raise BadSetup."""
+    if unknown := requested.keys() - {option.name for option in options}:
+        message = gettext_noop("this game has no option called “%(option)s”")
+        raise BadSetup("unknown_option", message, option=min(unknown)[:40])
     return {
-        option.name: option.accept(wanted.get(option.name, option.default)) for option in declared
+        option.name: option.validate(requested.get(option.name, option.default))
+        for option in options
     }

@@ -35,55 +35,55 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with ExitStack() as stack:
             try:
-                contest = _arrange(options, stack)
+                contest = _create_contest(options, stack)
             except (Refusal, ContestantError) as error:
                 raise CommandError(error, returncode=2) from None
             for reason in bots.describe_missing_engines([options["game"]]):
                 self.stderr.write(reason)
             try:
-                _play(contest, options["rounds"], options["seed"])
+                _play_rounds(contest, options["rounds"], options["seed"])
             except ContestantError as error:
                 raise CommandError(error) from None
             finally:
-                if contest.rounds:  # Also after Ctrl-C or a failure: a long run is not lost.
-                    self.stdout.write(_report(contest))
+                if contest.rounds:  # Report even after Ctrl-C or a failure.
+                    self.stdout.write(_format_report(contest))
 
 
-def _arrange(options: dict[str, Any], stack: ExitStack) -> Contest:
+def _create_contest(options: dict[str, Any], stack: ExitStack) -> Contest:
     rules = GAMES[options["game"]]
-    house = resolve_options(rules.options, dict(map(_read_option, options["option"])))
-    allowed = options["seconds"] or bots.get_default_seconds(rules.name)
+    game_options = resolve_options(rules.options, dict(map(_parse_option, options["option"])))
+    move_seconds = options["seconds"] or bots.get_default_seconds(rules.name)
 
-    def side(name: str, seconds: float) -> Side:
-        entrant = create_contestant(name, rules.name)
-        stack.callback(entrant.close)
-        return Side(name, entrant, seconds)
+    def create_side(name: str, seconds: float) -> Side:
+        contestant = create_contestant(name, rules.name)
+        stack.callback(contestant.close)
+        return Side(name, contestant, seconds)
 
-    first = side(options["player"], allowed)
-    second = side(options["opponent"], options["opponent_seconds"] or allowed)
-    return Contest(rules, house, first, second, mirrored=not options["once"])
+    first = create_side(options["player"], move_seconds)
+    second = create_side(options["opponent"], options["opponent_seconds"] or move_seconds)
+    return Contest(rules, game_options, first, second, mirrored=not options["once"])
 
 
-def _read_option(text: str) -> tuple[str, object]:
+def _parse_option(text: str) -> tuple[str, object]:
     name, _, value = text.partition("=")
     with suppress(ValueError, RecursionError):
         return name, json.loads(value)
     return name, value
 
 
-def _play(contest: Contest, rounds: int, seed: int) -> None:
+def _play_rounds(contest: Contest, rounds: int, seed: int) -> None:
     with trange(rounds, unit="round", disable=None) as progress:
         for number in progress:
             contest.play_round(f"{seed}:{number}")
             progress.set_postfix_str(f"{contest.estimate_win_rate()[0]:.1%}", refresh=False)
 
 
-def _report(contest: Contest) -> str:
+def _format_report(contest: Contest) -> str:
     scores = [score for played in contest.rounds for score in played]
     won, lost = sum(score > 0 for score in scores), sum(score < 0 for score in scores)
-    estimate_win_rate, low, high = contest.estimate_win_rate()
+    win_rate, low, high = contest.estimate_win_rate()
     lines = [
-        f"{contest.first.name} against {contest.second.name}: {estimate_win_rate:.1%}"
+        f"{contest.first.name} against {contest.second.name}: {win_rate:.1%}"
         f" (95% interval {low:.1%} to {high:.1%})",
         f"{len(contest.rounds)} rounds, {len(scores)} matches: {won} won,"
         f" {len(scores) - won - lost} drawn, {lost} lost; mean score {fmean(scores):+.2f}",

@@ -6,7 +6,7 @@ from accounts.models import Balance, LedgerEntry
 from game.storage import audit
 from game.storage.voiding import recounts
 
-MOST_SHOWN = 20
+MAX_SHOWN = 20
 
 
 class Command(BaseCommand):
@@ -14,12 +14,12 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         failed = 0
-        for claim, find_faults in audit.CHECKS.items():
-            faults = list(find_faults())
-            failed += bool(faults)
-            self.stdout.write(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {claim}")
-            for fault in faults[:MOST_SHOWN]:
-                self.stdout.write(f"  {fault}")
+        for claim, find_problems in audit.CHECKS.items():
+            problems = list(find_problems())
+            failed += bool(problems)
+            self.stdout.write(f"{f'FAILED ({len(problems)})' if problems else 'ok'}: {claim}")
+            for problem in problems[:MAX_SHOWN]:
+                self.stdout.write(f"  {problem}")
         balances, entries = Balance.objects.count(), LedgerEntry.objects.count()
         self.stdout.write(f"Read {balances} balances and {entries} ledger entries.")
         if pending := recounts.count_pending_recounts():

@@ -8,7 +8,8 @@ from django.core.management import BaseCommand
 from game import bots
 from game.bots.request import LEVELS, MoveRequest, SearchBudget
 from game.management.arguments import seconds
-from game.records.json_reader import UnreadableFile, read_record_lines
+from game.records.json_reader import read_record_lines
+from game.records.parsed import UnreadableFile
 from game.records.text import replace_unprintable
 from game.records.verifier import Illegal, replay_record
 
@@ -26,31 +27,29 @@ class Command(BaseCommand):
         parser.add_argument("--seconds", type=seconds, help="a move; 0.5 at cards, else 1")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        has_failed, said = False, set()
+        has_failed, warned_games = False, set()
         for number, record in read_record_lines(sys.stdin.buffer, settings.TEAHOUSE_RECORD_BYTES):
-            question = _question(record, options)
-            if isinstance(question, MoveRequest):
-                if (
-                    bots.is_search_level(question.game, question.level)
-                    and question.game not in said
-                ):
-                    said.add(question.game)
-                    for reason in bots.describe_missing_engines([question.game]):
+            request = _build_request(record, options)
+            if isinstance(request, MoveRequest):
+                game = request.game
+                if bots.is_search_level(game, request.level) and game not in warned_games:
+                    warned_games.add(game)
+                    for reason in bots.describe_missing_engines([game]):
                         self.stderr.write(reason)
-                self.stdout.write(bots.rank_moves(question)[0])
+                self.stdout.write(bots.rank_moves(request)[0])
             else:
                 has_failed = True
-                self.stderr.write(f"line {number}: {replace_unprintable(question)}")
-                self.stdout.write(f"error: {replace_unprintable(question)}")
+                self.stderr.write(f"line {number}: {replace_unprintable(request)}")
+                self.stdout.write(f"error: {replace_unprintable(request)}")
             self.stdout.flush()
         if has_failed:
             raise SystemExit(1)
 
 
-def _question(
+def _build_request(
     record: dict[str, Any] | UnreadableFile, options: dict[str, Any]
 ) -> MoveRequest | str:
-    """Return the reason if there is no move to ask for."""
+    """Return the request for the record's next move, or the reason why it has none."""
     if isinstance(record, UnreadableFile):
         return str(record)
     match = replay_record(record)

@@ -7,13 +7,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from game.management.progress import Progress
+from game.management.progress import ProgressBar
 from game.records.parsed import FileError, ParsedGame, UnreadableFile
 from game.records.parser import decode_file, read_games
 from game.records.text import SAMPLE_BYTES, TextWindow, replace_unprintable
 from game.records.verifier import Illegal, Legal
 
-ILLEGAL, UNREADABLE = 1, 2
+EXIT_ILLEGAL, EXIT_UNREADABLE = 1, 2
 
 
 class Command(BaseCommand):
@@ -30,40 +30,41 @@ class Command(BaseCommand):
         path = options["file"]
         try:
             with path.open("rb", buffering=SAMPLE_BYTES) as file:
-                all_legal, first_fault = self._judge(file, options["json"])
-            if first_fault:
-                raise first_fault
+                all_legal = self._verify_file(file, options["json"])
         except BrokenPipeError:
             raise
         except OSError as error:
-            raise CommandError(f"{path}: {error.strerror}", returncode=UNREADABLE) from None
+            raise CommandError(f"{path}: {error.strerror}", returncode=EXIT_UNREADABLE) from None
         except UnreadableFile as error:
-            raise CommandError(
-                f"{path}: {replace_unprintable(str(error))}", returncode=UNREADABLE
-            ) from None
+            reason = replace_unprintable(str(error))
+            raise CommandError(f"{path}: {reason}", returncode=EXIT_UNREADABLE) from None
         if not all_legal:
-            raise SystemExit(ILLEGAL)
+            raise SystemExit(EXIT_ILLEGAL)
 
-    def _judge(self, file: BufferedReader, as_json: bool) -> tuple[bool, UnreadableFile | None]:
-        all_legal, first_fault = True, None
+    def _verify_file(self, file: BufferedReader, as_json: bool) -> bool:
+        """Print every verdict. Then raise the first read error, or return whether all are legal."""
+        all_legal, first_error = True, None
         window = TextWindow(decode_file(file), settings.TEAHOUSE_RECORD_BYTES)
-        with Progress(file, window, self.stdout) as progress:
+        with ProgressBar(file, window, self.stdout) as progress:
             for number, game in enumerate(read_games(window), start=1):
                 if isinstance(game, UnreadableFile):
-                    first_fault = first_fault or game
+                    first_error = first_error or game
                 verdict = game.verdict if isinstance(game, ParsedGame) else Illegal(None, game)
                 all_legal &= isinstance(verdict, Legal)
-                progress.report(_as_json(verdict) if as_json else _as_text(number, game))
-        return all_legal, first_fault
+                line = _format_json(verdict) if as_json else _format_text(number, game)
+                progress.print_line(line)
+        if first_error:
+            raise first_error
+        return all_legal
 
 
-def _as_json(verdict: Legal | Illegal) -> str:
+def _format_json(verdict: Legal | Illegal) -> str:
     if isinstance(verdict, Legal):
         return json.dumps({"legal": True, "scores": verdict.scores})
     return json.dumps({"legal": False, "move": verdict.move, "reason": verdict.reason})
 
 
-def _as_text(number: int, game: ParsedGame | UnreadableFile) -> str:
+def _format_text(number: int, game: ParsedGame | UnreadableFile) -> str:
     if isinstance(game, UnreadableFile):
         return f"record {number}: unreadable: {replace_unprintable(str(game))}"
     verdict = game.verdict
@@ -71,7 +72,6 @@ def _as_text(number: int, game: ParsedGame | UnreadableFile) -> str:
         scores = "unfinished" if verdict.scores is None else f"scores {list(verdict.scores)}"
         return f"record {number}: legal, {scores}"
     place = "" if verdict.move is None else f" at move {verdict.move}"
-    start = (
-        "" if isinstance(verdict.cause, FileError) else f" (the record starts on line {game.line})"
-    )
+    names_its_line = isinstance(verdict.cause, FileError)
+    start = "" if names_its_line else f" (the record starts on line {game.line})"
     return f"record {number}: illegal{place}: {replace_unprintable(verdict.reason)}{start}"

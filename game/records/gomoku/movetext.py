@@ -1,4 +1,4 @@
-"""Moves as PlayOK and people write them: points from a1 at the bottom left, numbered or not."""
+"""Parse moves as PlayOK and people write them: points from a1 at bottom left, numbered or not."""
 
 import re
 from itertools import islice, pairwise
@@ -8,8 +8,8 @@ from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
 from game.rules.notation import tidy
 
-MOST_WORDS = 2 * len(GRID.points)
-"""More than any game has, so its first bad move is among those that are kept."""
+MAX_WORDS = 2 * len(GRID.points)
+"""More than any legal game has, so cutting there never hides the first illegal move."""
 RESULTS = {
     "1-0": Result(0, None, by_colour=False),
     "0-1": Result(1, None, by_colour=False),
@@ -25,10 +25,10 @@ _POINT = r"([a-z]\d++)[.。!→>\u2013\u2014-]*+(?=[ ;]|[a-z]\d)"
 _WORD = re.compile(rf"{_NUMBER}|[.。] |{_POINT}|(take black|take white|place two|[^ ;]+)")
 
 
-def words_of(text: str) -> list[str]:
-    """Leave out the moves' numbers. Points may be run together, as in “h8i9j10”."""
+def split_words(text: str) -> list[str]:
+    """Split text into moves, without their numbers. Points may run together, as in “h8i9j10”."""
     words = (word[1] or word[2] for word in _WORD.finditer(tidy(text) + " "))
-    return list(islice(filter(None, words), MOST_WORDS))
+    return list(islice(filter(None, words), MAX_WORDS))
 
 
 def split_result(words: list[str]) -> tuple[list[str], str | None]:
@@ -39,12 +39,12 @@ def has_choice(words: list[str]) -> bool:
     return any(word in _COLOURS or word in list(Choice) for word in words)
 
 
-def moves_of(words: list[str], is_swap2: bool) -> list[str]:
-    """Spell out swap2: a fourth stone in place of a choice of colour means “place two”."""
+def words_to_moves(words: list[str], is_swap2: bool) -> list[str]:
+    """Convert words to standard moves. In swap2, a fourth stone implies “place two”."""
     moves: list[str] = []
     for previous, word in pairwise(["", *words]):
         if word == _SKIP:
-            # Where one player acts twice running, this only fills the other's column.
+            # When one player acts twice in a row, “--” just fills the other's column.
             took_white = _COLOURS.get(previous, previous) == Choice.TAKE_WHITE
             placed_two = len(moves) == 6 and moves[3] == Choice.PLACE_TWO
             if not (took_white or placed_two):

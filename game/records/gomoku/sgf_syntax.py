@@ -1,4 +1,4 @@
-"""SGF's game trees, taken one at a time. Only the main line is kept."""
+"""Parse SGF's game trees one at a time, keeping only the main line."""
 
 import re
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ TREE = re.compile(r"\(\s*;")
 ROOT = re.compile(
     r"\(\s*;(?:\s*\w{1,20}\s*\[[^\]]{0,200}\]){0,12}?\s*(?:GM|FF|SZ)\s*\[", re.IGNORECASE
 )
-"""A game's start, as opposed to a variation's: these properties belong to a root alone."""
+"""The start of a game and not of a variation: only a root node has these properties."""
 
 _TOKEN = re.compile(r"\s*+(?:([;()])|([A-Za-z0-9]++)(?=\s*\[)|\[((?:[^\\\]]++|\\.)*+)\])", re.S)
 _SWALLOWED_ROOT = re.compile(r"\(\s*;\s*[A-Za-z]{2}\[[^\[\]]*\Z")
@@ -26,17 +26,20 @@ class Property:
 
 
 def take_tree(window: TextWindow) -> list[Property]:
-    """Return a property for each value. Raise, unmoved, if the tree is broken."""
-    text, at, line = window.text, window.at, window.line
+    """Consume a game tree, and return a `Property` for each value on its main line.
+
+    A broken tree raises UnreadableFile, and leaves the window where it was.
+    """
+    text, pos, line = window.text, window.pos, window.line
     main_line: list[Property] = []
     depth, name, in_main_line = 0, "", True
-    while token := _TOKEN.match(text, at):
+    while token := _TOKEN.match(text, pos):
         mark, word, value = token.groups()
         if mark == "(" and depth and ROOT.match(text, token.start(1)):
-            raise _unclosed(window)
+            raise _unclosed_error(window)
         if value is not None:
             if _SWALLOWED_ROOT.search(value):
-                raise _unclosed(window)
+                raise _unclosed_error(window)
             if not name:
                 break
             if in_main_line:
@@ -44,36 +47,36 @@ def take_tree(window: TextWindow) -> list[Property]:
         else:
             # Before FF[4], names could be padded with small letters, as in “AddBlack”.
             name = (re.sub("[a-z]", "", word) or word.upper()) if word else ""
-        at, line = token.end(), line + token[0].count("\n")
+        pos, line = token.end(), line + token[0].count("\n")
         depth += (mark == "(") - (mark == ")")
         # A first variation continues the main line, which therefore ends at the first “)”.
         in_main_line &= mark != ")"
         if depth == 0:
-            if window.is_too_long(at):
-                raise window.too_long(window.line)
-            window.move_to(at)
+            if window.is_too_long(pos):
+                raise window.too_long_error(window.line)
+            window.move_to(pos)
             return main_line
-    raise _broken(window, at)
+    raise _syntax_error(window, pos)
 
 
 def escape(value: str) -> str:
     return re.sub(r"[\\\]]", r"\\\g<0>", value)
 
 
-def unexpected(line: int, text: str) -> UnreadableFile:
-    cause = gettext_noop("broken SGF: “%(text)s” does not belong here")
-    return UnreadableFile(line, cause, text=text.split()[0][:20])
+def unexpected_text_error(line: int, text: str) -> UnreadableFile:
+    message = gettext_noop("broken SGF: “%(text)s” does not belong here")
+    return UnreadableFile(line, message, text=text.split()[0][:20])
 
 
-def _broken(window: TextWindow, at: int) -> UnreadableFile:
-    rest = window.text[at:].lstrip()
+def _syntax_error(window: TextWindow, pos: int) -> UnreadableFile:
+    rest = window.text[pos:].lstrip()
     if rest and (rest[0] != "[" or _TOKEN.match(rest)):
-        return unexpected(window.line_of(len(window.text) - len(rest)), rest[:20])
+        return unexpected_text_error(window.line_at(len(window.text) - len(rest)), rest[:20])
     if window.is_too_long(len(window.text)):
-        return window.too_long(window.line)
-    return _unclosed(window)
+        return window.too_long_error(window.line)
+    return _unclosed_error(window)
 
 
-def _unclosed(window: TextWindow) -> UnreadableFile:
-    cause = gettext_noop("broken SGF: the game that starts here lacks a closing “]” or “)”")
-    return UnreadableFile(window.line, cause)
+def _unclosed_error(window: TextWindow) -> UnreadableFile:
+    message = gettext_noop("broken SGF: the game that starts here lacks a closing “]” or “)”")
+    return UnreadableFile(window.line, message)

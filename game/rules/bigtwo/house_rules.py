@@ -1,7 +1,7 @@
-"""Big Two's options."""
+"""Big Two's options and presets."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from game.rules.options import Option, Options, Preset, boolean_option
 from game.rules.refusal import gettext_noop
@@ -51,6 +51,5 @@ class HouseRules:
     winner_leads: bool
 
     @classmethod
-    def of(cls, options: Options) -> "HouseRules":
-        chosen: dict[str, Any] = dict(options)
-        return cls(**chosen)
+    def from_options(cls, options: Options) -> "HouseRules":
+        return cls(**cast(dict[str, Any], options))

@@ -1,4 +1,4 @@
-"""What cards make, and what beats what."""
+"""Big Two's plays: recognise, compare and list them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -23,13 +23,13 @@ class Kind(IntEnum):
 
 
 _WITHOUT_TWOS = tuple(RANKS[low : low + 5] for low in range(8))
-# Rising, each with its ranks in the order of a sorted hand.
+# From the lowest straight to the highest. Each has its ranks as a sorted hand orders them.
 _STRAIGHTS = {"no_twos": _WITHOUT_TWOS, "hong_kong": (*_WITHOUT_TWOS, "34562", "345A2")}
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Play:
-    """Plays sort from the lowest single to the highest straight flush."""
+    """A valid combination of cards. Plays sort from the lowest single to the top straight flush."""
 
     kind: Kind
     strength: tuple[int, ...]
@@ -37,7 +37,7 @@ class Play:
 
     @property
     def rank(self) -> str:
-        """The rank that players name it by."""
+        """The rank that names the play: that of its triple or four, or else of its top card."""
         has_body = self.kind in (Kind.FULL_HOUSE, Kind.FOUR_WITH_ONE)
         return self.cards[2 if has_body else -1][0]
 
@@ -47,7 +47,7 @@ class Play:
 
 
 def recognise_play(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
-    """The cards are in rising order."""
+    """Return the play that these sorted cards make, if any."""
     if cards[-1] in JOKERS:
         return None
     ranks = "".join(card[0] for card in cards)
@@ -61,9 +61,10 @@ def recognise_play(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
         kind = Kind.STRAIGHT_FLUSH if is_flush else Kind.STRAIGHT
         return Play(kind, (straights.index(ranks), top_suit), cards)
     if is_flush:
-        falling = tuple(map(RANKS.index, reversed(ranks)))
-        by_suit = house.flush_order == "suit"
-        return Play(Kind.FLUSH, (top_suit, *falling) if by_suit else (*falling, top_suit), cards)
+        descending = tuple(map(RANKS.index, reversed(ranks)))
+        if house.flush_order == "suit":
+            return Play(Kind.FLUSH, (top_suit, *descending), cards)
+        return Play(Kind.FLUSH, (*descending, top_suit), cards)
     if len(set(ranks)) == 2:
         kind = Kind.FOUR_WITH_ONE if ranks.count(ranks[2]) == 4 else Kind.FULL_HOUSE
         return Play(kind, (RANKS.index(ranks[2]),), cards)
@@ -71,6 +72,7 @@ def recognise_play(cards: tuple[Card, ...], house: HouseRules) -> Play | None:
 
 
 def require_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
+    """Return the play that these sorted cards make, or raise IllegalMove with the reason."""
     if play := recognise_play(cards, house):
         return play
     ranks = "".join(card[0] for card in cards)
@@ -90,25 +92,24 @@ def require_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
 
 
 def list_plays(hand: Sequence[Card], size: int, house: HouseRules) -> list[Play]:
-    """Return every play of `size` cards, lowest first. The hand is in rising order."""
-    chosen = _fives(hand, house) if size == 5 else _sets(hand, size)
-    return sorted(
-        filter(None, (recognise_play(cards, house) for cards in set(map(sort_cards, chosen))))
-    )
+    """Return every play of `size` cards in a sorted hand, lowest first."""
+    candidates = _five_card_candidates(hand, house) if size == 5 else _same_rank_groups(hand, size)
+    plays = (recognise_play(cards, house) for cards in set(map(sort_cards, candidates)))
+    return sorted(filter(None, plays))
 
 
-def _sets(hand: Sequence[Card], size: int) -> Iterator[tuple[Card, ...]]:
+def _same_rank_groups(hand: Sequence[Card], size: int) -> Iterator[tuple[Card, ...]]:
     for rank, count in Counter(card[0] for card in hand).items():
         if count >= size:
             yield from combinations([card for card in hand if card[0] == rank], size)
 
 
-def _fives(hand: Sequence[Card], house: HouseRules) -> Iterator[tuple[Card, ...]]:
+def _five_card_candidates(hand: Sequence[Card], house: HouseRules) -> Iterator[tuple[Card, ...]]:
     for ranks in _STRAIGHTS[house.straights]:
         yield from product(*([card for card in hand if card[0] == rank] for rank in ranks))
     for suit in SUITS:
         yield from combinations([card for card in hand if card[1] == suit], 5)
     for size in (3, 4):
-        for body, rest in product(_sets(hand, size), _sets(hand, 5 - size)):
+        for body, rest in product(_same_rank_groups(hand, size), _same_rank_groups(hand, 5 - size)):
             if body[0][0] != rest[0][0]:
                 yield body + rest

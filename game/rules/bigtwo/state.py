@@ -1,4 +1,4 @@
-"""A Big Two match at one moment, with every card known."""
+"""The full state of a Big Two match, hidden cards included, and its moves."""
 
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -26,8 +26,9 @@ class State:
     hands: tuple[tuple[Card, ...], ...]
     turn: Seat
     opening_card: Card | None
-    """What the first play must contain, until it is made."""
+    """The card that the first play must contain. None after that play."""
     latest: tuple[Play | Pass | None, ...]
+    """Each seat's most recent move."""
     lead: tuple[Seat, Play] | None = None
     passed: frozenset[Seat] = frozenset()
     has_played: frozenset[Seat] = frozenset()
@@ -36,6 +37,14 @@ class State:
     @property
     def is_over(self) -> bool:
         return not all(self.hands)
+
+    @property
+    def multipliers(self) -> tuple[int, ...]:
+        """What each seat pays for each card that it has left."""
+        return tuple(
+            4 if seat not in self.has_played else 3 if left >= 10 else 2 if left >= 8 else 1
+            for seat, left in enumerate(map(len, self.hands))
+        )
 
     @property
     def must_guard(self) -> bool:

@@ -1,4 +1,4 @@
-"""Words for why cards are no play, or do not beat one."""
+"""Error messages for cards that make no valid play, or do not beat the last one."""
 
 from collections import Counter
 
@@ -21,11 +21,11 @@ _CHAIN_TOO_SHORT = {
     2: gettext_noop("a chain of pairs needs at least three pairs"),
 }
 _FOUR_AS_KICKERS = gettext_noop("kickers cannot be four of a rank")
-_NO_PLAY = gettext_noop("these cards do not make a play")
+_NOT_A_PLAY = gettext_noop("these cards do not make a play")
 
 
-def no_play(ranks: tuple[Rank, ...]) -> IllegalMove:
-    """Explain by the play that the cards come closest to."""
+def explain_invalid_play(ranks: tuple[Rank, ...]) -> IllegalMove:
+    """Return an error whose reason refers to the play that these ranks most resemble."""
     held = Counter(ranks)
     widths = set(held.values())
     if max(widths) > 4:
@@ -33,35 +33,35 @@ def no_play(ranks: tuple[Rank, ...]) -> IllegalMove:
     elif widths == {4} and len(held) == 2:
         reason = _FOUR_AS_KICKERS
     elif len(widths) == 1 and widths <= MIN_CHAIN_LENGTH.keys():
-        reason = _chain_fault(sorted(held), widths.pop())
+        reason = _explain_bad_chain(sorted(held), widths.pop())
     else:
-        reason = _kicker_fault(held)
+        reason = _explain_bad_kickers(held)
     return IllegalMove("not_a_play", reason)
 
 
-def _chain_fault(ranks: list[Rank], width: int) -> str:
+def _explain_bad_chain(ranks: list[Rank], width: int) -> str:
     gapless = ranks[-1] - ranks[0] == len(ranks) - 1
     if len(ranks) < MIN_CHAIN_LENGTH[width]:
-        meant_a_chain = gapless and len(ranks) * width > 2
-        return _CHAIN_TOO_SHORT[width] if meant_a_chain else _NO_PLAY
+        looks_like_chain = gapless and len(ranks) * width > 2
+        return _CHAIN_TOO_SHORT[width] if looks_like_chain else _NOT_A_PLAY
     if ranks[-1] > TWO:
         return gettext_noop("a straight cannot contain a joker")
     if ranks[-1] == TWO:
         return _CHAIN_WITH_TWO[width]
-    return _NO_PLAY if gapless else _CHAIN_WITH_GAP[width]
+    return _NOT_A_PLAY if gapless else _CHAIN_WITH_GAP[width]
 
 
-def _kicker_fault(held: Counter[Rank]) -> str:
+def _explain_bad_kickers(held: Counter[Rank]) -> str:
     body = sorted(rank for rank, count in held.items() if count >= 3)
     if not body:
-        return _NO_PLAY
+        return _NOT_A_PLAY
     if BLACK_JOKER in held and RED_JOKER in held:
         return gettext_noop("the two jokers cannot both be kickers")
     if len(body) == 1:
         if held[body[0]] == 4:
             return gettext_noop("a four takes two singles or two pairs")
         return gettext_noop("a triple takes one single or one pair")
-    if any(_is_airplane_with(held, rank) for rank in body if held[rank] == 4):
+    if any(_is_airplane_with_four_kickers(held, rank) for rank in body if held[rank] == 4):
         return _FOUR_AS_KICKERS
     if body[-2:] == [ACE, TWO]:
         return _CHAIN_WITH_TWO[3]
@@ -72,18 +72,18 @@ def _kicker_fault(held: Counter[Rank]) -> str:
     return gettext_noop("an airplane takes one single for each triple, or one pair for each")
 
 
-def _is_airplane_with(held: Counter[Rank], four: Rank) -> bool:
-    """Tell whether only the rule against four kickers of a rank keeps the cards from being one."""
+def _is_airplane_with_four_kickers(held: Counter[Rank], four: Rank) -> bool:
+    """Return whether the cards would be an airplane if four of a rank could be kickers."""
     rest = held - Counter({four: 4})
     return any(
-        shape.takes(body, rest - Counter(dict.fromkeys(body, shape.width)))
+        shape.allows_kickers(body, rest - Counter(dict.fromkeys(body, shape.width)))
         for shape in SHAPES
         if shape.width == 3 and shape.size == held.total()
-        for body in shape.bodies(rest)
+        for body in shape.find_bodies(rest)
     )
 
 
-def too_weak(play: Play, to_beat: Play) -> IllegalMove:
+def explain_weak_play(play: Play, to_beat: Play) -> IllegalMove:
     if to_beat == ROCKET:
         reason = gettext_noop("nothing beats the rocket")
     elif play.shape == BOMB and play.power < to_beat.power:

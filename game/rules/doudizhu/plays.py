@@ -1,4 +1,4 @@
-"""The 27,471 plays: their shapes, how to recognise one, and what beats what."""
+"""Dou Dizhu's 27,471 plays: recognise, compare and generate them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -41,7 +41,7 @@ class Shape:
     def size(self) -> int:
         return self.width * self.length + self.kickers * self.kicker_width
 
-    def bodies(self, held: Counter[Rank]) -> Iterator[range]:
+    def find_bodies(self, held: Counter[Rank]) -> Iterator[range]:
         """Yield each run of ranks in `held` that can be this shape's body, lowest first."""
         highest = ACE if self.length > 1 else RED_JOKER
         for low in sorted(held):
@@ -49,19 +49,19 @@ class Shape:
             if body[-1] <= highest and all(held[rank] >= self.width for rank in body):
                 yield body
 
-    def takes(self, body: range, kickers: Counter[Rank]) -> bool:
+    def allows_kickers(self, body: range, kickers: Counter[Rank]) -> bool:
         if any(rank in body for rank in kickers):
             return False
         if self.kicker_width == 2:
             return all(count == 2 for count in kickers.values())
         if BLACK_JOKER in kickers and RED_JOKER in kickers:
             return False
-        lengthening = {body.start - 1, body.stop} if body.stop <= ACE else {body.start - 1}
-        return all(count < (3 if rank in lengthening else 4) for rank, count in kickers.items())
+        adjoining = {body.start - 1, body.stop} if body.stop <= ACE else {body.start - 1}
+        return all(count < (3 if rank in adjoining else 4) for rank, count in kickers.items())
 
 
 MIN_CHAIN_LENGTH = {1: 5, 2: 3, 3: 2}
-"""In ranks, by cards of each rank."""
+"""The fewest ranks in a chain, by its cards per rank."""
 
 SINGLE = Shape(Kind.SINGLE, 1)
 PAIR = Shape(Kind.PAIR, 2)
@@ -90,7 +90,7 @@ class Play:
     rank: Rank
     """The lowest rank of the body."""
     ranks: tuple[Rank, ...]
-    """As they are read, which for a wild card is what it stands for."""
+    """Every card's rank. For a wild card, the rank that it stands for."""
     wilds: int = 0
 
     @property
@@ -99,7 +99,7 @@ class Play:
 
     @property
     def power(self) -> int:
-        """From 0: any other play, a bomb with wilds, a natural bomb, four wilds, the rocket."""
+        """The tier: 0 ordinary, 1 a bomb with wilds, 2 a natural bomb, 3 four wilds, 4 rocket."""
         if self.kind is Kind.BOMB:
             return {0: 2, 4: 3}.get(self.wilds, 1)
         return 4 if self.kind is Kind.ROCKET else 0
@@ -115,31 +115,32 @@ ROCKET = Play(Shape(Kind.ROCKET, 1, 2), BLACK_JOKER, (BLACK_JOKER, RED_JOKER))
 
 @lru_cache(maxsize=4096)
 def recognise_play(ranks: tuple[Rank, ...]) -> Play | None:
-    """Return the one reading of these ranks, which are in rising order."""
+    """Return the play that these sorted ranks make, if any. They never make two."""
     if ranks == ROCKET.ranks:
         return ROCKET
     held = Counter(ranks)
     for shape in _SHAPES_BY_SIZE.get(len(ranks), ()):
-        for body in shape.bodies(held):
-            if shape.takes(body, held - Counter(dict.fromkeys(body, shape.width))):
+        for body in shape.find_bodies(held):
+            if shape.allows_kickers(body, held - Counter(dict.fromkeys(body, shape.width))):
                 return Play(shape, body.start, ranks)
     return None
 
 
 def generate_plays(hand: Iterable[Rank], to_beat: Play | None = None) -> Iterator[Play]:
-    """Yield the leads, or the answers to `to_beat`: low before high within each shape."""
+    """Yield the hand's plays that beat `to_beat` (all, if None), by shape and then by rank."""
     held = Counter(hand)
-    for shape in shapes_to_try(to_beat):
-        for body in shape.bodies(held):
+    for shape in list_shapes(to_beat):
+        for body in shape.find_bodies(held):
             if to_beat and shape == to_beat.shape and body.start <= to_beat.rank:
                 continue
-            for kickers in kicker_choices(shape, body, held):
+            for kickers in generate_kickers(shape, body, held):
                 yield Play(shape, body.start, tuple(sorted([*body] * shape.width + kickers)))
     if all(held[joker] for joker in ROCKET.ranks) and to_beat != ROCKET:
         yield ROCKET
 
 
-def shapes_to_try(to_beat: Play | None) -> Sequence[Shape]:
+def list_shapes(to_beat: Play | None) -> Sequence[Shape]:
+    """Return the shapes that can beat `to_beat`, other than the rocket. For a lead, all."""
     if to_beat is None:
         return SHAPES
     if to_beat == ROCKET:
@@ -147,10 +148,11 @@ def shapes_to_try(to_beat: Play | None) -> Sequence[Shape]:
     return [BOMB] if to_beat.shape == BOMB else [to_beat.shape, BOMB]
 
 
-def kicker_choices(shape: Shape, body: range, held: Counter[Rank]) -> Iterator[list[Rank]]:
+def generate_kickers(shape: Shape, body: range, held: Counter[Rank]) -> Iterator[list[Rank]]:
     spare = [rank for rank in sorted(held) if rank not in body and held[rank] >= shape.kicker_width]
     for choice in combinations_with_replacement(spare, shape.kickers):
         kickers = [*choice] * shape.kicker_width
         counted = Counter(kickers)
-        if all(held[rank] >= counted[rank] for rank in choice) and shape.takes(body, counted):
+        is_held = all(held[rank] >= counted[rank] for rank in choice)
+        if is_held and shape.allows_kickers(body, counted):
             yield kickers

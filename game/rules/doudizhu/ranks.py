@@ -1,4 +1,4 @@
-"""Suits do not matter here, so plays are judged as ranks: 0 is a three, 14 the red joker."""
+"""Dou Dizhu's ranks as numbers, from 0 for a three to 14 for the red joker. Suits are ignored."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ def count_by_rank(ranks: Iterable[Rank]) -> RankCounts:
 
 
 def pick_cards(hand: Iterable[Card], ranks: Iterable[Rank]) -> tuple[Card, ...]:
-    """Return the first cards of `hand` that have these ranks."""
+    """Return the first cards in `hand` that have these ranks."""
     wanted = Counter(ranks)
     picked = []
     for card in hand:

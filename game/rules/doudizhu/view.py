@@ -1,11 +1,11 @@
-"""What one seat, or a watcher, may see. Nothing is here unless it is put here on purpose."""
+"""The part of a Dou Dizhu match that one seat, or a watcher, may see."""
 
 from dataclasses import dataclass
 from functools import lru_cache
 
 from game.rules.cards import Card, ShownLead, ShownMove
-from game.rules.doudizhu import scoring, turns
-from game.rules.doudizhu.moves import Cards, Move, describe
+from game.rules.doudizhu import gameplay
+from game.rules.doudizhu.moves import Cards, Move, describe_move
 from game.rules.doudizhu.ranks import RANK_NAMES
 from game.rules.doudizhu.state import Stage, State
 from game.rules.interface import Seat
@@ -33,14 +33,14 @@ class View:
     spring: bool
     unit: int
     calls: tuple[str, ...]
-    """The moves without cards that are open to this seat now."""
+    """This seat's legal moves that need no cards, such as a pass or a bid."""
     can_play: bool
     hands: tuple[tuple[Card, ...], ...] | None
     """Every hand, once the match is over."""
 
 
-def view(state: State, seat: Seat | None) -> View:
-    calls, can_play = _choices(state) if seat == state.turn else ((), False)
+def build_view(state: State, seat: Seat | None) -> View:
+    calls, can_play = _get_choices(state) if seat == state.turn else ((), False)
     landlord, lead = state.landlord, state.lead
     return View(
         seat=seat,
@@ -54,13 +54,13 @@ def view(state: State, seat: Seat | None) -> View:
         factors=state.factors,
         open_hand=state.hands[landlord] if landlord is not None and state.shown else None,
         lead=ShownLead(lead.seat, lead.move.cards, str(lead.move)) if lead else None,
-        latest=tuple(map(_shown, state.latest)),
+        latest=tuple(map(_show_move, state.latest)),
         played=state.played,
         bid=state.bid,
         bombs=state.bombs,
         rockets=state.rockets,
-        spring=scoring.is_spring(state),
-        unit=scoring.unit(state),
+        spring=state.is_spring,
+        unit=state.unit,
         calls=calls,
         can_play=can_play,
         hands=state.hands if state.stage == "over" else None,
@@ -68,14 +68,15 @@ def view(state: State, seat: Seat | None) -> View:
 
 
 @lru_cache(maxsize=4096)
-def _shown(move: Move | None) -> ShownMove | None:
-    """A move stays in every reader's view for a whole round."""
-    return ShownMove(str(move), describe(move).kind) if move else None
+def _show_move(move: Move | None) -> ShownMove | None:
+    """Describe a move for a view. Cached, since it is in every seat's view for a whole round."""
+    return ShownMove(str(move), describe_move(move).kind) if move else None
 
 
-def _choices(state: State) -> tuple[tuple[str, ...], bool]:
+def _get_choices(state: State) -> tuple[tuple[str, ...], bool]:
+    """Return the legal moves that need no cards, and whether any cards can be played."""
     calls: list[str] = []
-    for move in turns.legal_moves(state):
+    for move in gameplay.legal_moves(state):
         if isinstance(move, Cards):
             return tuple(calls), True
         calls.append(str(move))

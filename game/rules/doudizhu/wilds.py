@@ -1,4 +1,4 @@
-"""The plays of a hand that may hold wild cards."""
+"""Generate the plays of a hand that may hold wild cards."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from itertools import combinations, islice
 
 from game.rules.cards import Card, sort_cards
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape, kicker_choices, shapes_to_try
+from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape, generate_kickers, list_shapes
 from game.rules.doudizhu.ranks import RANK_OF, TWO, Rank, get_ranks, pick_cards
 
 
@@ -18,52 +18,55 @@ class WildHand:
         self._held = Counter(get_ranks(self._naturals))
 
     def moves(self, to_beat: Play | None) -> Iterator[Cards]:
-        for shape, body in self._bodies(to_beat):
-            yield from self._around(shape, body, to_beat, thrifty=False)
-        yield from self._rocket()
+        for shape, body in self._generate_bodies(to_beat):
+            yield from self._generate_with_body(shape, body, to_beat, fewest_wilds=False)
+        yield from self._generate_rocket()
 
     def distinct_moves(self, to_beat: Play | None, size: int = 0) -> Iterator[Cards]:
         """Yield one move for each shape and rank, with the lowest kickers. Size 0 is any size."""
-        for shape, body in self._bodies(to_beat):
+        for shape, body in self._generate_bodies(to_beat):
             if size in (0, shape.size):
-                yield from islice(self._around(shape, body, to_beat, thrifty=True), 1)
+                moves = self._generate_with_body(shape, body, to_beat, fewest_wilds=True)
+                yield from islice(moves, 1)
         if size in (0, 2):
-            yield from self._rocket()
+            yield from self._generate_rocket()
 
-    def _rocket(self) -> Iterator[Cards]:
+    def _generate_rocket(self) -> Iterator[Cards]:
         if all(self._held[joker] for joker in ROCKET.ranks):
             yield Cards(pick_cards(self._naturals, ROCKET.ranks))
 
-    def _bodies(self, to_beat: Play | None) -> Iterator[tuple[Shape, range]]:
-        for shape in shapes_to_try(to_beat):
-            for body in shape.bodies(self._at_best(len(self._wilds))):
-                # A lower bomb may still be a stronger one.
+    def _generate_bodies(self, to_beat: Play | None) -> Iterator[tuple[Shape, range]]:
+        for shape in list_shapes(to_beat):
+            for body in shape.find_bodies(self._get_counts_with_wilds(len(self._wilds))):
+                # A bomb of lower rank may still win by its tier: see Play.power.
                 if to_beat is None or shape == BOMB or body.start > to_beat.rank:
                     yield shape, body
 
-    def _around(
-        self, shape: Shape, body: range, to_beat: Play | None, thrifty: bool
+    def _generate_with_body(
+        self, shape: Shape, body: range, to_beat: Play | None, fewest_wilds: bool
     ) -> Iterator[Cards]:
-        """`thrifty` uses a wild card only where a natural one is lacking."""
+        """Yield the moves with this body. `fewest_wilds` uses wilds only for missing cards."""
         ranks = Counter(dict.fromkeys(body, shape.width))
         left = len(self._wilds) - (ranks - self._held).total()
         if left < 0:
             return
-        for kickers in kicker_choices(shape, body, self._at_best(left)):
-            for move in self._fillings(ranks + Counter(kickers), thrifty):
+        for kickers in generate_kickers(shape, body, self._get_counts_with_wilds(left)):
+            for move in self._assign_wilds(ranks + Counter(kickers), fewest_wilds):
                 if to_beat is None or move.as_play(self._wild).beats(to_beat):
                     yield move
 
-    def _at_best(self, wilds: int) -> Counter[Rank]:
+    def _get_counts_with_wilds(self, wilds: int) -> Counter[Rank]:
+        """Return the most cards of each rank that the hand can supply with this many wilds."""
         return self._held + Counter(dict.fromkeys(range(TWO + 1), wilds))
 
-    def _fillings(self, ranks: Counter[Rank], thrifty: bool) -> Iterator[Cards]:
-        lacking = ranks - self._held
-        spare = len(self._wilds) - lacking.total()
-        replaceable = sorted(rank for rank in (ranks - lacking).elements() if rank <= TWO)
-        for count in range((min(spare, 0) if thrifty else spare) + 1):
+    def _assign_wilds(self, ranks: Counter[Rank], fewest_wilds: bool) -> Iterator[Cards]:
+        """Yield each way to make these ranks from natural and wild cards."""
+        missing = ranks - self._held
+        spare = len(self._wilds) - missing.total()
+        replaceable = sorted(rank for rank in (ranks - missing).elements() if rank <= TWO)
+        for count in range((min(spare, 0) if fewest_wilds else spare) + 1):
             for replaced in dict.fromkeys(combinations(replaceable, count)):
-                by_wilds = lacking + Counter(replaced)
+                by_wilds = missing + Counter(replaced)
                 pairs = list(zip(self._wilds, sorted(by_wilds.elements()), strict=False))
                 naturals = pick_cards(self._naturals, (ranks - by_wilds).elements())
                 stand_ins = frozenset(pair for pair in pairs if pair[1] != self._wild)

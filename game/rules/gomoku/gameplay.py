@@ -1,4 +1,4 @@
-"""Placing stones, and the swap2 opening."""
+"""List and apply Gomoku's moves: placing stones, and the swap2 opening."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,16 +9,16 @@ from game.rules.gomoku.lines import GRID, find_winning_row
 from game.rules.gomoku.state import Choice, Move, Place, State, overlines_win
 from game.rules.refusal import IllegalMove, gettext_noop, match_over, no_foul
 
-# The stones on the board when swap2 comes to its first and its second choice.
+# How many stones are on the board at swap2's first choice, and at its second.
 _FIRST_CHOICE, _SECOND_CHOICE = 3, 5
-_FOULS = {
+_FOUL_MESSAGES = {
     "overline": gettext_noop("Black may not make an overline of six or more"),
     "double_four": gettext_noop("Black may not make a double four"),
     "double_three": gettext_noop("Black may not make a double three"),
 }
 
 
-def choices(state: State) -> list[Choice]:
+def list_choices(state: State) -> list[Choice]:
     if state.stage != "choosing":
         return []
     is_first = len(state.placed) == _FIRST_CHOICE
@@ -26,49 +26,49 @@ def choices(state: State) -> list[Choice]:
 
 
 def legal_moves(state: State) -> Iterator[Move]:
-    yield from choices(state)
+    yield from list_choices(state)
     if state.stage in ("opening", "playing"):
-        yield from (Place(p) for p in GRID.points if state.is_empty(p) and not _foul(state, p))
+        yield from (Place(p) for p in GRID.points if state.is_empty(p) and not _find_foul(state, p))
 
 
 def play(state: State, move: Move) -> State:
     if state.stage == "over":
         raise match_over()
-    if isinstance(move, Choice) and move in choices(state):
-        return _choose(state, move)
+    if isinstance(move, Choice) and move in list_choices(state):
+        return _apply_choice(state, move)
     if state.stage == "choosing":
         raise IllegalMove("must_choose", gettext_noop("choose a colour first"))
     if isinstance(move, Choice):
         raise IllegalMove("nothing_to_choose", gettext_noop("there is no colour to choose now"))
-    return _place(state, move.point)
+    return _place_stone(state, move.point)
 
 
 def play_foul(state: State, move: Move) -> State:
     """Put Black's forbidden stone on the board, which ends the match."""
     if state.stage != "playing" or not isinstance(move, Place):
         raise no_foul()
-    if not (state.is_empty(move.point) and _foul(state, move.point)):
+    if not (state.is_empty(move.point) and _find_foul(state, move.point)):
         raise no_foul()
     stones = (state.stones[0] | {move.point}, state.stones[1])
     return replace(state, stage="over", stones=stones, placed=(*state.placed, move.point))
 
 
-def drawn_if_stuck(state: State) -> State:
+def end_if_no_moves(state: State) -> State:
     return state if next(legal_moves(state), None) else replace(state, stage="over")
 
 
-def _choose(state: State, choice: Choice) -> State:
+def _apply_choice(state: State, choice: Choice) -> State:
     if choice is Choice.PLACE_TWO:
         return replace(state, stage="opening")
     black_seat = state.turn if choice is Choice.TAKE_BLACK else 1 - state.turn
     return replace(state, stage="playing", black_seat=black_seat, turn=1 - black_seat)
 
 
-def _place(state: State, point: Point) -> State:
+def _place_stone(state: State, point: Point) -> State:
     if not state.is_empty(point):
         raise point_taken(GRID.name(point))
-    if foul := _foul(state, point):
-        raise IllegalMove(foul, _FOULS[foul])
+    if foul := _find_foul(state, point):
+        raise IllegalMove(foul, _FOUL_MESSAGES[foul])
     (black, white), colour = state.stones, state.colour
     stones = (black | {point}, white) if colour == BLACK else (black, white | {point})
     placed, stage, turn = (*state.placed, point), state.stage, state.turn
@@ -79,9 +79,9 @@ def _place(state: State, point: Point) -> State:
     elif len(placed) in (_FIRST_CHOICE, _SECOND_CHOICE):
         stage, turn = "choosing", 1 - turn
     state = State(state.rule, stage, stones, 1 - colour, turn, state.black_seat, placed, row)
-    return drawn_if_stuck(state) if stage == "playing" else state
+    return end_if_no_moves(state) if stage == "playing" else state
 
 
-def _foul(state: State, point: Point) -> renju.Foul | None:
+def _find_foul(state: State, point: Point) -> renju.Foul | None:
     restricted = state.rule == "renju" and state.colour == BLACK
     return renju.find_foul(*state.stones, point) if restricted else None

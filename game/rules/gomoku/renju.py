@@ -1,16 +1,16 @@
-"""The points that Renju forbids to Black."""
+"""Find the points that Renju forbids to Black."""
 
 from functools import lru_cache
 from typing import Literal
 
 from game.rules.boards import Point, Stones
-from game.rules.gomoku.lines import GRID, LINES, Line, find_winning_row, reach
+from game.rules.gomoku.lines import GRID, LINES, Line, count_run, find_winning_row
 
 Foul = Literal["overline", "double_four", "double_three"]
 
 
 def find_foul(black: Stones, white: Stones, point: Point) -> Foul | None:
-    """Judge a black stone on the empty `point`."""
+    """Return the foul that a black stone on the empty `point` would be, if any."""
     # Only a line with two more black stones nearby can hold a three or better.
     lines = [
         line for line in LINES[point] if len(black.intersection(line[0][:4] + line[1][:4])) > 1
@@ -20,9 +20,9 @@ def find_foul(black: Stones, white: Stones, point: Point) -> Foul | None:
     if find_winning_row(black, point, overlines_win=True):
         return "overline"
     black = black | {point}
-    if sum(_fours(black, white, line) for line in lines) > 1:
+    if sum(_count_fours(black, white, line) for line in lines) > 1:
         return "double_four"
-    if len(lines) > 1 and sum(_is_three(black, white, line) for line in lines) > 1:
+    if len(lines) > 1 and sum(_is_open_three(black, white, line) for line in lines) > 1:
         return "double_three"
     return None
 
@@ -33,31 +33,32 @@ def find_forbidden_points(black: Stones, white: Stones) -> tuple[Point, ...]:
     return tuple(point for point in empty if find_foul(black, white, point))
 
 
-def _length(black: Stones, line: Line) -> int:
-    return 1 + reach(black, line[0]) + reach(black, line[1])
+def _get_row_length(black: Stones, line: Line) -> int:
+    return 1 + count_run(black, line[0]) + count_run(black, line[1])
 
 
-def _ends(black: Stones, white: Stones, line: Line) -> list[Point]:
-    """Return the empty points just beyond the row through the line's own point."""
-    beyond = (ray[reach(black, ray) :][:1] for ray in line)
+def _get_open_ends(black: Stones, white: Stones, line: Line) -> list[Point]:
+    """Return the empty points at either end of the row through the line's centre."""
+    beyond = (ray[count_run(black, ray) :][:1] for ray in line)
     return [end for ends in beyond for end in ends if end not in white]
 
 
-def _five_points(black: Stones, white: Stones, line: Line) -> int:
-    return sum(_length(black | {end}, line) == 5 for end in _ends(black, white, line))
+def _count_ways_to_five(black: Stones, white: Stones, line: Line) -> int:
+    ends = _get_open_ends(black, white, line)
+    return sum(_get_row_length(black | {end}, line) == 5 for end in ends)
 
 
-def _fours(black: Stones, white: Stones, line: Line) -> int:
-    """A straight four has two ways to five and is one four; a broken line may hold two."""
-    ways = _five_points(black, white, line)
-    return min(ways, 1) if _length(black, line) == 4 else ways
+def _count_fours(black: Stones, white: Stones, line: Line) -> int:
+    """Count the line's fours. A straight four counts once, but a broken line may hold two."""
+    ways = _count_ways_to_five(black, white, line)
+    return min(ways, 1) if _get_row_length(black, line) == 4 else ways
 
 
-def _is_three(black: Stones, white: Stones, line: Line) -> bool:
+def _is_open_three(black: Stones, white: Stones, line: Line) -> bool:
     return any(
-        _length(black | {end}, line) == 4
-        and _five_points(black | {end}, white, line) == 2
+        _get_row_length(black | {end}, line) == 4
+        and _count_ways_to_five(black | {end}, white, line) == 2
         and not find_winning_row(black, end, overlines_win=False)
         and not find_foul(black, white, end)
-        for end in _ends(black, white, line)
+        for end in _get_open_ends(black, white, line)
     )

@@ -1,12 +1,10 @@
-"""Gomoku behind the common interface."""
-
-from collections.abc import Iterator
+"""Gomoku's implementation of `Rules`, with its options."""
 
 from game.rules.boards import BLACK, DRAW, win_for
 from game.rules.gomoku import gameplay
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice, Move, Place, State
-from game.rules.gomoku.view import View, view
+from game.rules.gomoku.view import View, build_view
 from game.rules.interface import Reading, Rules, Seat, Setup
 from game.rules.notation import tidy
 from game.rules.options import Option, Options, Preset
@@ -40,14 +38,19 @@ class Gomoku(Rules[State, Move, View]):
     )
     is_board_game = True
 
+    legal_moves = staticmethod(gameplay.legal_moves)
+    play = staticmethod(gameplay.play)
+    play_foul = staticmethod(gameplay.play_foul)
+    view = staticmethod(build_view)
+
     def seats(self, options: Options) -> int:
         return 2
 
     def start(self, options: Options, setup: Setup) -> State:
         rule = str(options["rule"])
-        if position := GRID.read_position(setup, first=BLACK):
+        if position := GRID.read_position(setup, default_turn=BLACK):
             state = State(rule, "playing", position.stones, position.colour, turn=position.colour)
-            return gameplay.drawn_if_stuck(state)
+            return gameplay.end_if_no_moves(state)
         if options["opening"] == "swap2":
             return State(rule, "opening", black_seat=None)
         return State(rule, "playing")
@@ -65,18 +68,6 @@ class Gomoku(Rules[State, Move, View]):
 
     def describe(self, options: Options, move: Move) -> Reading:
         return Reading("place" if isinstance(move, Place) else "choice")
-
-    def legal_moves(self, state: State) -> Iterator[Move]:
-        return gameplay.legal_moves(state)
-
-    def play(self, state: State, move: Move) -> State:
-        return gameplay.play(state, move)
-
-    def play_foul(self, state: State, move: Move) -> State:
-        return gameplay.play_foul(state, move)
-
-    def view(self, state: State, seat: Seat | None) -> View:
-        return view(state, seat)
 
     def scores(self, state: State) -> tuple[int, ...] | None:
         if state.stage != "over":

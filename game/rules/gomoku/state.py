@@ -1,4 +1,4 @@
-"""A Gomoku match at one moment, and its moves."""
+"""The state of a Gomoku match, and its moves."""
 
 from dataclasses import dataclass
 from enum import StrEnum

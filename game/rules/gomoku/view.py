@@ -1,4 +1,4 @@
-"""Everyone sees the whole board."""
+"""A Gomoku match as it is sent to players and watchers. Nothing is hidden."""
 
 from dataclasses import dataclass
 
@@ -24,7 +24,7 @@ class View:
     calls: tuple[str, ...]
 
 
-def view(state: State, seat: Seat | None) -> View:
+def build_view(state: State, seat: Seat | None) -> View:
     restricted = (state.rule, state.stage, state.colour) == ("renju", "playing", BLACK)
     return View(
         rule=state.rule,
@@ -37,5 +37,5 @@ def view(state: State, seat: Seat | None) -> View:
         last=GRID.name(state.placed[-1]) if state.placed else None,
         row=GRID.names(state.row),
         forbidden=GRID.names(renju.find_forbidden_points(*state.stones)) if restricted else (),
-        calls=tuple(map(str, gameplay.choices(state))) if seat == state.turn else (),
+        calls=tuple(map(str, gameplay.list_choices(state))) if seat == state.turn else (),
     )

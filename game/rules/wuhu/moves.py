@@ -1,4 +1,4 @@
-"""Placing, stepping and capturing, and their notation."""
+"""Wuhu Qi's moves (place, step and capture) and their notation."""
 
 import re
 from dataclasses import dataclass

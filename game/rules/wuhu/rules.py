@@ -1,6 +1,4 @@
-"""Wuhu Qi behind the common interface."""
-
-from collections.abc import Iterator
+"""Wuhu Qi's implementation of `Rules`, with its options."""
 
 from game.rules.boards import DRAW, WHITE, win_for
 from game.rules.interface import Reading, Rules, Seat, Setup
@@ -10,7 +8,7 @@ from game.rules.wuhu import gameplay, moves, turns
 from game.rules.wuhu.moves import Move
 from game.rules.wuhu.patterns import GRID
 from game.rules.wuhu.state import State
-from game.rules.wuhu.view import View, view
+from game.rules.wuhu.view import View, build_view
 
 _CLASSIC, _FOLK = gettext_noop("Classic"), gettext_noop("Folk")
 
@@ -23,33 +21,26 @@ class Wuhu(Rules[State, Move, View]):
     presets = (Preset(_CLASSIC, {}), Preset(_FOLK, {"preset": "folk"}))
     is_board_game = True
 
+    read_move = staticmethod(moves.read_move)
+    legal_moves = staticmethod(gameplay.legal_moves)
+    play = staticmethod(gameplay.play)
+    view = staticmethod(build_view)
+
     def seats(self, options: Options) -> int:
         return 2
 
     def start(self, options: Options, setup: Setup) -> State:
         folk = options["preset"] == "folk"
-        if position := GRID.read_position(setup, first=WHITE):
+        if position := GRID.read_position(setup, default_turn=WHITE):
             state = State(folk, live=position.stones, unplaced=(0, 0))
-            return turns.begin_step(state, position.colour)
+            return turns.begin_moving_turn(state, position.colour)
         return State(folk)
 
     def turn(self, state: State) -> Seat | None:
         return None if state.stage == "over" else state.turn
 
-    def read_move(self, text: str) -> Move:
-        return moves.read_move(text)
-
     def describe(self, options: Options, move: Move) -> Reading:
         return Reading(type(move).__name__.lower())
-
-    def legal_moves(self, state: State) -> Iterator[Move]:
-        return gameplay.legal_moves(state)
-
-    def play(self, state: State, move: Move) -> State:
-        return gameplay.play(state, move)
-
-    def view(self, state: State, seat: Seat | None) -> View:
-        return view(state, seat)
 
     def scores(self, state: State) -> tuple[int, ...] | None:
         if state.stage != "over":

@@ -1,4 +1,4 @@
-"""A Wuhu Qi match at one moment. Seat 0 is Black, so a colour is also a seat."""
+"""The state of a Wuhu Qi match. Seat 0 is Black, so a colour is also a seat."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -10,7 +10,7 @@ from game.rules.wuhu.patterns import Pattern
 Stage = Literal["placing", "removing", "moving", "over"]
 Outcome = Literal["too_few", "blocked", "repetition", "no_captures"]
 
-NOTHING: tuple[Stones, ...] = (frozenset(), frozenset())
+NO_STONES: tuple[Stones, ...] = (frozenset(), frozenset())
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,18 +18,19 @@ class State:
     folk: bool
     stage: Stage = "placing"
     turn: Colour = BLACK
-    live: tuple[Stones, ...] = NOTHING
-    marked: tuple[Stones, ...] = NOTHING
+    live: tuple[Stones, ...] = NO_STONES
+    marked: tuple[Stones, ...] = NO_STONES
+    """Captured stones that block their points until the board is full. The rest are `live`."""
     unplaced: tuple[int, ...] = (13, 12)
     placed: tuple[Point, ...] = ()
     owed: int = 0
-    """Captures that the side on turn has still to make."""
-    made: tuple[Pattern, ...] = ()
+    """How many captures the side on turn must still make."""
+    new_patterns: tuple[Pattern, ...] = ()
     last: Move | None = None
     last_steps: tuple[Step | None, ...] = (None, None)
     quiet_steps: int = 0
     positions: tuple[tuple[tuple[Stones, ...], Colour], ...] = ()
-    """Those since the last capture, as no earlier one can come back."""
+    """The positions since the last capture, for the repetition draw. Earlier ones cannot recur."""
     outcome: Outcome | None = None
     loser: Colour | None = None
 

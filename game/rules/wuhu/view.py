@@ -1,4 +1,4 @@
-"""Everyone sees the whole board."""
+"""A Wuhu Qi match as it is sent to players and watchers. Nothing is hidden."""
 
 from dataclasses import dataclass
 
@@ -35,7 +35,7 @@ class View:
     outcome: Outcome | None
 
 
-def view(state: State, seat: Seat | None) -> View:
+def build_view(state: State, seat: Seat | None) -> View:
     return View(
         folk=state.folk,
         stage=state.stage,
@@ -46,7 +46,9 @@ def view(state: State, seat: Seat | None) -> View:
         unplaced=state.unplaced,
         placed=GRID.names(state.placed),
         owed=state.owed,
-        patterns=tuple(ShownPattern(p.kind, GRID.names(sorted(p.points))) for p in state.made),
+        patterns=tuple(
+            ShownPattern(p.kind, GRID.names(sorted(p.points))) for p in state.new_patterns
+        ),
         last=str(state.last) if state.last else None,
         last_steps=tuple(str(step) if step else None for step in state.last_steps),
         quiet_steps=state.quiet_steps,

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from game.records.verifier import Legal
-from tests.game.records.test_other_programs import FIVE, LOST, WON, sgf
+from tests.game.records.test_gomoku_formats import FIVE, LOST, WON, sgf
 from tests.support.records import judge_all_games, read_all_games
 from tests.support.server import MANAGE, build_environment
 
@@ -23,7 +23,7 @@ from tests.support.server import MANAGE, build_environment
     ],
     ids=range(5),
 )
-def test_a_european_accent_swallows_nothing(text, scores):
+def test_a_european_accent_does_not_consume_the_next_character(text, scores):
     assert judge_all_games(text.encode("cp1252")) == [scores]
 
 
@@ -31,7 +31,7 @@ def test_a_european_accent_swallows_nothing(text, scores):
     "names", [("黑胜", "Bo"), ("李四", "Bo"), ("金昞", "朴奭"), ("曹冬", "梅凡")]
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16", "utf-16-le"])
-def test_short_chinese_names_are_read_rightly(names, encoding):
+def test_short_chinese_names_are_decoded_correctly(names, encoding):
     [game] = read_all_games(sgf("PB[{}]PW[{}]".format(*names)).encode(encoding))
     assert (game.names, game.verdict) == (names, Legal(WON))
 
@@ -42,14 +42,14 @@ def test_a_collection_in_gbk_that_only_repeats_one_word():
 
 
 @pytest.mark.parametrize("gap", ["　", "，", "、", "， ", "→"])
-def test_a_short_file_in_gbk_whose_only_wide_characters_part_the_moves(gap):
+def test_a_short_file_in_gbk_whose_only_wide_characters_separate_the_moves(gap):
     for count in range(2, 10):
         [game] = read_all_games(gap.join(FIVE[:count]).encode("gbk"))
         assert game.record["moves"] == FIVE[:count]
 
 
 @pytest.mark.parametrize("gap", ["　", "，", "、", "， "])
-def test_a_record_in_gbk_whose_only_wide_characters_part_the_stones(gap):
+def test_a_record_in_gbk_whose_only_wide_characters_separate_the_stones(gap):
     text = f'{{"game": "gomoku", "setup": {{"black": "{gap.join(FIVE[::2])}"}}, "moves": []}}'
     assert judge_all_games(text.encode("gbk")) == [None]
 

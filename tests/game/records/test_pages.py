@@ -26,7 +26,7 @@ def north():
 
 
 @pytest.fixture
-def stored(north):
+def store_match(north):
     table = models.Table.objects.create(creator=north, public=False, terms={}, seq=0, seats=[])
 
     def store(record, player=north, sealed=False):
@@ -39,38 +39,40 @@ def stored(north):
 
 
 @pytest.mark.parametrize("name", ["json", "sgf", "psq"])
-def test_anyone_with_its_id_downloads_a_finished_match(client, stored, name):
-    answer = client.get(stored(GOMOKU), {"format": name})
-    assert re.fullmatch(rf'attachment; filename="gomoku-.*\.{name}"', answer["Content-Disposition"])
-    assert judge_all_games(answer.content) == [(1, -1)]
+def test_anyone_with_its_id_downloads_a_finished_match(client, store_match, name):
+    response = client.get(store_match(GOMOKU), {"format": name})
+    assert re.fullmatch(
+        rf'attachment; filename="gomoku-.*\.{name}"', response["Content-Disposition"]
+    )
+    assert judge_all_games(response.content) == [(1, -1)]
 
 
-def test_a_download_is_refused_with_its_cause(client, stored):
+def test_a_download_is_refused_with_its_cause(client, store_match):
     for path, status, cause in [
-        (stored(None, sealed=True), 403, "opens when the match is over"),
-        (stored(CARDS, sealed=True), 403, "opens when the match is over"),
+        (store_match(None, sealed=True), 403, "opens when the match is over"),
+        (store_match(CARDS, sealed=True), 403, "opens when the match is over"),
         ("/matches/nonsense/download", 404, "no such match"),
-        (stored(CARDS) + "?format=sgf", 400, "choose from: json"),
-        (stored({**GOMOKU, "setup": {"black": "a1"}}) + "?format=psq", 400, "from a position"),
+        (store_match(CARDS) + "?format=sgf", 400, "choose from: json"),
+        (store_match({**GOMOKU, "setup": {"black": "a1"}}) + "?format=psq", 400, "from a position"),
     ]:
-        answer = client.get(path)
-        assert (answer.status_code, cause in answer.text) == (status, True)
-        assert CARDS["setup"]["kitty"] not in answer.text
+        response = client.get(path)
+        assert (response.status_code, cause in response.text) == (status, True)
+        assert CARDS["setup"]["kitty"] not in response.text
 
 
-def test_all_of_mine_are_only_mine_and_only_the_finished(client, north, stored, monkeypatch):
+def test_my_download_has_only_my_finished_matches(client, north, store_match, monkeypatch):
     monkeypatch.setattr(downloads, "MATCHES_PER_QUERY", 2)
     mine = [CARDS, GOMOKU, {**GOMOKU, "moves": ["a1"]}]
     for record in mine:
-        stored(record)
-    stored(CARDS, sealed=True)
-    stored(GOMOKU, player=User.objects.create_user("south"))
+        store_match(record)
+    store_match(CARDS, sealed=True)
+    store_match(GOMOKU, player=User.objects.create_user("south"))
     assert client.get("/records/mine").url.startswith("/accounts/login/")
     client.force_login(north)
     assert 'href="/records/mine"' in client.get("/accounts/profile/").text
 
-    async def chunks(answer):
-        return [chunk async for chunk in answer]
+    async def chunks(response):
+        return [chunk async for chunk in response]
 
     sent = async_to_sync(chunks)(client.get("/records/mine"))
     assert (len(sent), list(map(json.loads, b"".join(sent).splitlines()))) == (2, mine)
@@ -90,16 +92,16 @@ def test_an_upload_shows_each_verdict_and_keeps_nothing(client, north):
 
 
 @pytest.mark.parametrize("move", ["<img src=x>", "\ud800"])
-def test_what_a_file_says_stays_text(client, move):
-    answer = client.post("/records/", {"text": json.dumps({**GOMOKU, "moves": [move]})})
-    assert ("is not a point" in answer.text, "<img src=x" in answer.text) == (True, False)
+def test_text_quoted_from_a_file_is_escaped(client, move):
+    response = client.post("/records/", {"text": json.dumps({**GOMOKU, "moves": [move]})})
+    assert ("is not a point" in response.text, "<img src=x" in response.text) == (True, False)
 
 
 @pytest.mark.parametrize(("text", "cause"), [(" ", "Choose a file"), ("Dear all", "known format")])
 def test_an_upload_that_is_no_record_comes_back_with_its_cause(client, text, cause):
-    answer = client.post("/records/", {"text": text})
-    assert (answer.status_code, cause in answer.text) == (400, True)
-    assert f"{text}</textarea>" in answer.text
+    response = client.post("/records/", {"text": text})
+    assert (response.status_code, cause in response.text) == (400, True)
+    assert f"{text}</textarea>" in response.text
 
 
 def test_uploads_are_bounded_in_games_in_work_and_in_rate(client, settings):

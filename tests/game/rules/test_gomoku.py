@@ -43,14 +43,14 @@ def test_six_in_a_row(rule, turn, scores):
     assert scores_after("d8", **{turn: "a8 b8 c8 e8 f8"}, turn=turn, rule=rule) == scores
 
 
-def full_board(without):
-    """Never more than two alike in a row."""
+def make_full_board(without):
+    """Return both colours' points, with never more than two alike in a row."""
     colours = {GRID.name(p): (p % 15 // 2 + p // 15) % 2 for p in GRID.points}
     return [{point for point, c in colours.items() if c == side} - set(without) for side in (0, 1)]
 
 
 def test_a_full_board_is_a_draw_unless_the_225th_stone_wins():
-    black, white = full_board(without=["a1"])
+    black, white = make_full_board(without=["a1"])
     assert scores_after("a1", " ".join(black), " ".join(white)) == (0, 0)
     assert scores_after("a1", " ".join(black | {"c1", "d1"}), " ".join(white - {"c1", "d1"})) == (
         1,
@@ -59,7 +59,7 @@ def test_a_full_board_is_a_draw_unless_the_225th_stone_wins():
 
 
 def test_renju_is_drawn_when_black_has_no_allowed_point():
-    black, white = full_board(without=["c1", "o15"])
+    black, white = make_full_board(without=["c1", "o15"])
     position = (" ".join(black | {"d1"}), " ".join(white - {"d1"}))
     assert scores_after("o15", *position, turn="white", rule="renju") == (0, 0)
     assert scores_after("o15", *position, turn="white", rule="standard") is None
@@ -93,13 +93,13 @@ def test_a_false_three_does_not_count():
 
 def test_forbidden_points_agree_with_the_renju_package_on_crowded_boards():
     kinds, seen = [None, "double_three", "double_four", "overline"], Counter()
-    for dice in map(SeededRandom, range(1000)):
-        side = dice.randint(7, 10)
-        left, bottom = (dice.choice([0, 3, 15 - side]) for _ in range(2))
+    for rng in map(SeededRandom, range(1000)):
+        side = rng.randint(7, 10)
+        left, bottom = (rng.choice([0, 3, 15 - side]) for _ in range(2))
         area = [GRID.at(left + x, bottom + y) for x in range(side) for y in range(side)]
-        dice.shuffle(area)
+        rng.shuffle(area)
         blacks, whites = (
-            int(len(area) * dice.uniform(*share)) for share in ((0.2, 0.45), (0.05, 0.3))
+            int(len(area) * rng.uniform(*share)) for share in ((0.2, 0.45), (0.05, 0.3))
         )
         black, white = frozenset(area[:blacks]), frozenset(area[blacks : blacks + whites])
         cells = [(point in black) + 2 * (point in white) for point in GRID.points]

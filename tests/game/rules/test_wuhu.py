@@ -13,12 +13,12 @@ RULES = GAMES["wuhu"]
 NEAR_SQUARE = {"black": "a1 b1 a2 b3", "white": "e5 e3 d4 c5 e1", "turn": "black"}
 
 
-def view(moves, position=None, **options):
+def view_after(moves, position=None, **options):
     state = play_moves("wuhu", moves, position, **options)
     return RULES.view(state, RULES.turn(state))
 
 
-def refusal(moves, position=None, **options):
+def get_refusal_code(moves, position=None, **options):
     with pytest.raises(IllegalMove) as caught:
         play_moves("wuhu", moves, position, **options)
     return caught.value.code
@@ -39,32 +39,32 @@ def test_there_are_exactly_36_patterns():
 
 def test_a_captured_stone_stays_blocks_its_point_and_belongs_to_no_pattern():
     opening = "a3,c1,b4,d2,c5"
-    assert (view(opening).colour, view(opening).moves) == ("black", ("xc1", "xd2"))
-    assert refusal(f"{opening},e5") == "must_capture"
-    after = view(f"{opening},xc1")
+    assert (view_after(opening).colour, view_after(opening).moves) == ("black", ("xc1", "xd2"))
+    assert get_refusal_code(f"{opening},e5") == "must_capture"
+    after = view_after(f"{opening},xc1")
     assert (after.colour, after.white, after.marked) == ("white", ("d2",), ((), ("c1",)))
-    assert refusal(f"{opening},xc1,c1") == "point_taken"
-    assert view(f"{opening},xc1,e3").owed == 0
+    assert get_refusal_code(f"{opening},xc1,c1") == "point_taken"
+    assert view_after(f"{opening},xc1,e3").owed == 0
 
 
-def filled(wanting_captures):
+def fill_board(with_captures):
     """Return the first seeded filling of the board with, or without, a capture."""
-    for dice in map(SeededRandom, range(1000)):
+    for rng in map(SeededRandom, range(1000)):
         state = play_moves("wuhu", "")
         while state.stage == "placing":
-            state = RULES.play(state, dice.choice(list(RULES.legal_moves(state))))
-        if (sum(map(len, state.live)) < 25) == wanting_captures:
+            state = RULES.play(state, rng.choice(list(RULES.legal_moves(state))))
+        if (sum(map(len, state.live)) < 25) == with_captures:
             return state
     raise AssertionError
 
 
 def test_marked_stones_leave_when_the_board_is_full():
-    state = filled(wanting_captures=True)
+    state = fill_board(with_captures=True)
     assert (state.stage, any(state.marked), state.unplaced) == ("moving", False, (0, 0))
 
 
 def test_with_no_capture_white_and_then_black_remove_a_stone():
-    state = filled(wanting_captures=False)
+    state = fill_board(with_captures=False)
     for remover, left in ((1, [12, 12]), (0, [12, 11])):
         assert (state.stage, state.turn) == ("removing", remover)
         state = RULES.play(state, next(RULES.legal_moves(state)))
@@ -85,21 +85,24 @@ def test_with_no_capture_white_and_then_black_remove_a_stone():
     ],
 )
 def test_illegal_moves(moves, code):
-    assert refusal(moves, NEAR_SQUARE) == code
+    assert get_refusal_code(moves, NEAR_SQUARE) == code
 
 
 def test_forming_a_pattern_again_captures_again_except_by_a_straight_return_under_folk():
     moves = "B3 – B2,xe1,e5-d5,b2-b3,d5-e5,b3-b2"
-    assert (view(moves, NEAR_SQUARE).owed, view(moves, NEAR_SQUARE, preset="folk").owed) == (1, 0)
+    assert (
+        view_after(moves, NEAR_SQUARE).owed,
+        view_after(moves, NEAR_SQUARE, preset="folk").owed,
+    ) == (1, 0)
 
 
 def test_folk_captures_add_up_and_spare_stones_in_a_pattern():
     position = {"black": "a1 b1 d1 e1 c2 a3 b2", "white": "d4 e4 d5 e5 a5 b5", "turn": "black"}
-    assert (view("c2-c1", position).owed, len(view("c2-c1", position).moves)) == (1, 6)
-    folk = view("c2-c1", position, preset="folk")
+    assert (view_after("c2-c1", position).owed, len(view_after("c2-c1", position).moves)) == (1, 6)
+    folk = view_after("c2-c1", position, preset="folk")
     assert (folk.owed, folk.moves) == (3, ("xa5", "xb5"))
-    assert refusal("c2-c1,xd4", position, preset="folk") == "stone_is_safe"
-    assert len(view("c2-c1,xa5,xb5", position, preset="folk").moves) == 4
+    assert get_refusal_code("c2-c1,xd4", position, preset="folk") == "stone_is_safe"
+    assert len(view_after("c2-c1,xa5,xb5", position, preset="folk").moves) == 4
 
 
 def test_fewer_than_three_stones_lose():
@@ -109,7 +112,7 @@ def test_fewer_than_three_stones_lose():
 
 def test_a_side_that_cannot_step_is_skipped_or_under_folk_loses():
     position = {"black": "a2 b2 c2 e1", "white": "a1 b1 c1", "turn": "black"}
-    assert view("e1-d1", position).colour == "black"
+    assert view_after("e1-d1", position).colour == "black"
     assert RULES.scores(play_moves("wuhu", "e1-d1", position, preset="folk")) == (1, -1)
 
 

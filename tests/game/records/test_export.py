@@ -28,14 +28,14 @@ def assert_round_trip(record, name):
         assert game.record.get(part) == record.get(part)
 
 
-def gomoku_records(dice, options, setup):
-    """One match, played out and also stopped early in every way."""
+def gomoku_records(rng, options, setup):
+    """Yield one random match played to its end, and then cut short with each kind of ending."""
     rules, moves = GAMES["gomoku"], []
     state = rules.start(options, setup)
     while rules.turn(state) is not None:
-        move = rules.read_move(GRID.name(dice.choice(GRID.points)))
+        move = rules.read_move(GRID.name(rng.choice(GRID.points)))
         if state.stage == "choosing":
-            move = dice.choice(list(rules.legal_moves(state)))
+            move = rng.choice(list(rules.legal_moves(state)))
         try:
             state = rules.play(state, move)
         except Refusal:
@@ -44,38 +44,38 @@ def gomoku_records(dice, options, setup):
     record = {"format": 1, "game": "gomoku", "options": options, "setup": setup, "moves": moves}
     yield record
     for ending in ENDINGS:
-        played = moves[: min(dice.choice(range(12)), len(moves) - 1)]
+        played = moves[: min(rng.choice(range(12)), len(moves) - 1)]
         yield {**record, "moves": played, **({"ending": ending} if ending else {})}
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_every_game_comes_back_from_json_under_every_option(game):
-    dice = SeededRandom(1)
+def test_every_game_round_trips_through_json_under_every_option(game):
+    rng = SeededRandom(1)
     for option in GAMES[game].options:
         for value in option.choices:
-            options = {**random_options(game, dice), option.name: value}
-            setup, _states, moves = random_match(game, dice, options)
+            options = {**random_options(game, rng), option.name: value}
+            setup, _states, moves = random_match(game, rng, options)
             record = {"game": game, "options": options, "setup": setup}
             assert_round_trip({**record, "moves": list(map(str, moves))}, "json")
 
 
 @pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
 @pytest.mark.parametrize("opening", ["none", "swap2"])
-def test_gomoku_comes_back_from_every_format(rule, opening):
-    dice = SeededRandom(2)
+def test_gomoku_round_trips_through_every_format(rule, opening):
+    rng = SeededRandom(2)
     for _ in range(8):
-        for record in gomoku_records(dice, {"rule": rule, "opening": opening}, {}):
+        for record in gomoku_records(rng, {"rule": rule, "opening": opening}, {}):
             for name in get_export_formats("gomoku"):
                 assert_round_trip(record, name)
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_a_position_comes_back_from_sgf_and_is_refused_by_psq(seed):
-    dice = SeededRandom(seed)
-    points = dice.shuffled(GRID.names(GRID.points))
+def test_a_position_round_trips_through_sgf_and_is_refused_by_psq(seed):
+    rng = SeededRandom(seed)
+    points = rng.shuffled(GRID.names(GRID.points))
     black, white = " ".join(points[: seed % 3]), " ".join(points[9 : 9 + seed // 4])
     setup = {"black": black, "white": white, "turn": ("white", "black")[seed % 2]}
-    for record in gomoku_records(dice, random_options("gomoku", dice), setup):
+    for record in gomoku_records(rng, random_options("gomoku", rng), setup):
         assert_round_trip(record, "sgf")
         with pytest.raises(Refusal, match="starts from a position"):
             get_export_formats("gomoku")["psq"].write(record, ExportHeader())

@@ -1,16 +1,16 @@
 import json
+import os
 import random
 import re
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
 from game.records.parsed import ParsedGame
 from game.records.verifier import Legal, verify_record
 from tests.support.records import judge_all_games, read_all_games
-from tests.support.server import ROOT
 
-REAL_GAMES = ROOT.parent / "shared/data/playok-gomoku.pgn"
 WON, LOST, DRAWN = (1, -1), (-1, 1), (0, 0)
 
 # One game in each format. It has no symmetry, so a wrong origin or direction shows.
@@ -37,7 +37,7 @@ h9 6. b5 1-0
 """
 LIST = "b1，o15，b2　n15 b3 m15 b4 h9 b5\n"
 SAMPLES = {"json": JSON, "sgf": SGF, "psq": PSQ, "pgn": PGN, "list": LIST}
-SAVED = {
+WAYS_TO_SAVE = {
     "clean": str.encode,
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
@@ -62,7 +62,7 @@ def stones(game):
 
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_reads_the_same_however_it_was_saved(name):
-    for way, save in SAVED.items():
+    for way, save in WAYS_TO_SAVE.items():
         games = read_all_games(save(SAMPLES[name] * 2))
         assert [(stones(game), game.verdict) for game in games] == [(MOVES, Legal(WON))] * 2, way
 
@@ -75,7 +75,7 @@ def test_games_are_read_across_the_edges_of_the_window(name):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_game_that_is_too_long_is_passed_over(name):
+def test_a_game_that_is_too_long_is_skipped(name):
     good = SAMPLES[name]
     long = good.replace("金", "x" * 2000).replace("，", " " * 2000)
     fault = f"line {good.count(chr(10)) + 1}: a record may have at most 300 bytes"
@@ -134,7 +134,7 @@ def test_a_bad_game_gets_its_place_and_cause_and_the_others_are_read(good, old, 
         assert (bad[0], bad[1][: len(outcome[1])]) == outcome
 
 
-def test_a_broken_record_in_an_indented_list_is_one_fault():
+def test_a_broken_record_in_an_indented_list_is_one_error():
     text = json.dumps([json.loads(JSON)] * 3, indent=2).replace('"h9",', '"h9"', 1)
     assert judge_all_games(text) == ["line 14: broken JSON: Expecting ',' delimiter", WON, WON]
 
@@ -210,17 +210,26 @@ def test_lines_that_may_be_one_game_or_two_are_not_guessed_at():
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-def test_a_damaged_file_gives_only_verdicts_and_clear_faults(name):
-    dice, kinds = random.Random(name), Counter()
-    scraps = re.findall(rb"\w+|.", "".join(SAMPLES.values()).encode(), re.S)
-    scraps += [b"9" * 5000, b"\0", b"\xff\xfe", rb"\ud800", b"AB[a:]", b"XC[x]", b"%s", b"\xc4\xb0"]
+def test_a_damaged_file_gives_only_verdicts_and_clear_errors(name):
+    rng, kinds = random.Random(name), Counter()
+    fragments = re.findall(rb"\w+|.", "".join(SAMPLES.values()).encode(), re.S)
+    fragments += [
+        b"9" * 5000,
+        b"\0",
+        b"\xff\xfe",
+        rb"\ud800",
+        b"AB[a:]",
+        b"XC[x]",
+        b"%s",
+        b"\xc4\xb0",
+    ]
     for _ in range(1000):
-        data = bytearray(dice.choice(list(SAVED.values()))(SAMPLES[name] * 2))
-        for _ in range(dice.randint(1, 6)):
-            at = dice.randrange(len(data) + 1)
-            scrap = dice.choice([b"", dice.choice(scraps), dice.randbytes(1)])
-            data[at : at + dice.choice([0, 1, 2, 30])] = scrap
-        for game in read_all_games(bytes(data), dice.choice([200, 2**20])):
+        data = bytearray(rng.choice(list(WAYS_TO_SAVE.values()))(SAMPLES[name] * 2))
+        for _ in range(rng.randint(1, 6)):
+            at = rng.randrange(len(data) + 1)
+            fragment = rng.choice([b"", rng.choice(fragments), rng.randbytes(1)])
+            data[at : at + rng.choice([0, 1, 2, 30])] = fragment
+        for game in read_all_games(bytes(data), rng.choice([200, 2**20])):
             if not isinstance(game, ParsedGame):
                 assert re.match(r"line \d+: \S|it holds no records", str(game)), data
                 kinds["broken"] += 1
@@ -230,11 +239,13 @@ def test_a_damaged_file_gives_only_verdicts_and_clear_faults(name):
     assert min(kinds["legal"], kinds["broken"]) > 20
 
 
-@pytest.mark.skipif(not REAL_GAMES.exists(), reason="PlayOK's games may not be distributed")
+@pytest.mark.skipif("PLAYOK_PGN" not in os.environ, reason="PLAYOK_PGN names no file")
 def test_real_games_from_playok():
-    results = re.findall(r'\[Result "(.*)"\]', REAL_GAMES.read_text())
+    """PLAYOK_PGN is the path of a sample of 266 games, which may not be distributed."""
+    path = Path(os.environ["PLAYOK_PGN"])
+    results = re.findall(r'\[Result "(.*)"\]', path.read_text())
     counts = Counter()
-    for result, outcome in zip(results, judge_all_games(REAL_GAMES.read_bytes()), strict=True):
+    for result, outcome in zip(results, judge_all_games(path.read_bytes()), strict=True):
         is_as_named = outcome == {"1-0": WON, "0-1": LOST}.get(result, DRAWN)
         counts["won" if is_as_named else outcome and outcome[1]] += 1
     assert counts == {"won": 244, None: 19, "this game has no passing": 3}

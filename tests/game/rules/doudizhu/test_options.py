@@ -8,7 +8,7 @@ from game.rules.refusal import BadSetup, IllegalMove
 from tests.support.doudizhu import RULES, make_setup, state_after
 
 SWEEP = make_setup("3456789TJQKA 2222 B", kitty="RAA")
-GOING_OUT = ["3456789TJQKA", "pass", "pass", "2222", "pass", "pass", "BR", "pass", "pass", "AA"]
+SWEEP_MOVES = ["3456789TJQKA", "pass", "pass", "2222", "pass", "pass", "BR", "pass", "pass", "AA"]
 SEVEN = RANK_NAMES.index("7")
 
 
@@ -40,12 +40,12 @@ def test_a_call_out_of_place_is_refused(calls):
 
 
 def test_factors_multiply_between_each_peasant_and_the_landlord():
-    state = state_after(SWEEP, "bid 3", "double", "redouble", "pass", *GOING_OUT, doubling=True)
+    state = state_after(SWEEP, "bid 3", "double", "redouble", "pass", *SWEEP_MOVES, doubling=True)
     assert RULES.scores(state) == (240, -192, -48)
 
 
-def test_the_cap_holds_the_unit_and_not_the_factors():
-    moves = ["bid 3", "double", "pass", "pass", "show", *GOING_OUT]
+def test_the_cap_limits_the_unit_and_not_the_factors():
+    moves = ["bid 3", "double", "pass", "pass", "show", *SWEEP_MOVES]
     assert RULES.scores(state_after(SWEEP, *moves, doubling=True, open_hand=True)) == (
         192,
         -96,
@@ -110,7 +110,7 @@ def test_what_a_wild_card_cannot_do(text, reason):
         wild_play(text)
 
 
-def test_a_reading_is_written_one_way():
+def test_a_wild_card_move_has_one_standard_notation():
     assert str(RULES.read_move("7S = 10, ♥10 10d")) == "Td Th 7s=T"
     assert str(RULES.read_move("7s=7")) == "7s"
 

@@ -1,6 +1,6 @@
 import pytest
 
-from game.rules.doudizhu.errors import no_play
+from game.rules.doudizhu.errors import explain_invalid_play
 from game.rules.doudizhu.plays import recognise_play
 from game.rules.doudizhu.ranks import RANK_NAMES
 
@@ -20,6 +20,6 @@ FOUR_KICKERS = "kickers cannot be four of a rank"
         ("66667778", "a kicker cannot share a rank with the triples"),
     ],
 )
-def test_a_four_among_the_kickers_is_named_as_the_fault(cards, reason):
+def test_four_kickers_of_a_rank_are_given_as_the_reason(cards, reason):
     ranks = tuple(sorted(map(RANK_NAMES.index, cards)))
-    assert (recognise_play(ranks), str(no_play(ranks))) == (None, reason)
+    assert (recognise_play(ranks), str(explain_invalid_play(ranks))) == (None, reason)

@@ -98,7 +98,7 @@ def test_a_servers_file_has_the_rule_in_the_games_name():
 @pytest.mark.parametrize(
     "text", [sgf("RE[B+Draw]", FIVE[:4]), c5("平局", FIVE[:4]), xml(rif_game(0.5, FIVE[:4]))]
 )
-def test_a_draw(text):
+def test_a_draw_is_read_from_each_format(text):
     assert judge_all_games(text) == [DRAWN]
 
 
@@ -182,7 +182,7 @@ def test_the_players_are_named_by_seat(text, names):
     ],
     ids=range(5),
 )
-def test_a_bad_contest_game_spoils_no_other(text, outcome):
+def test_a_bad_contest_game_does_not_affect_the_others(text, outcome):
     assert judge_all_games(c5("") + text + c5("")) == [WON, outcome, WON]
 
 
@@ -194,7 +194,7 @@ def test_a_rules_category_tells_renju_from_gomoku():
     assert read == [("renju", LOST), ("standard", None)]
 
 
-def test_a_broken_or_long_game_in_xml_spoils_no_other():
+def test_a_broken_or_long_game_in_xml_does_not_affect_the_others():
     good = rif_game(1)
     text = xml(good, good.replace("</game>", ""), good.replace("a &lt; b", "x" * 900), good)
     won, broken, long, last = judge_all_games(text, max_bytes=400)
@@ -212,13 +212,13 @@ def test_xml_expands_no_entity_and_opens_no_file(tmp_path):
 
 
 def test_xml_is_streamed_and_its_lists_are_bounded(monkeypatch):
-    def pieces():
+    def chunks():
         yield "<database>"
         for _ in range(40):
             yield "<city/>" * 15_000 + rif_game(1)
 
     tracemalloc.start()
-    games = sum(1 for _game in read_games(TextWindow(pieces(), 1000)))
+    games = sum(1 for _game in read_games(TextWindow(chunks(), 1000)))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (games, peak < 2_000_000) == (40, True)
@@ -226,7 +226,7 @@ def test_xml_is_streamed_and_its_lists_are_bounded(monkeypatch):
     assert "at most 3 players and rules" in judge_all_games(xml())[0]
 
 
-def test_a_label_or_a_run_starts_a_game_and_a_move_in_words_is_no_label():
+def test_a_label_or_unspaced_points_start_a_game_and_a_move_in_words_is_no_label():
     assert (
         judge_all_games("putpos a1b1\nputpos c3d4\n")
         == judge_all_games("a1b1c1\nc3d4e5")
@@ -249,12 +249,12 @@ def test_a_mistyped_first_point_is_no_label():
     ]
 
 
-def test_a_run_that_is_wrapped_over_lines_is_one_game():
+def test_unspaced_points_wrapped_over_lines_are_one_game():
     assert judge_all_games("b1o15b2\nn15b3m15\nb4h9b5\nb1o15b2n15b3m15b4h9\nb5") == [WON, WON]
     assert [game.line for game in read_all_games("a1b1c1\nc3d4e5\n\nf6g7h8")] == [1, 2, 4]
 
 
-def test_a_score_of_endless_digits_is_read_at_once():
+def test_a_score_of_a_million_digits_does_not_hang_the_parser():
     assert judge_all_games(sgf(f"RE[B+1.{'1' * 10**6}x]")) == [WON]
 
 

@@ -17,7 +17,7 @@ LEGAL = {"legal": True, "scores": SCORES}
 
 @pytest.fixture
 def verify(tmp_path):
-    def judge(content):
+    def run_verify(content):
         path, output, status = tmp_path / "records.json", StringIO(), 0
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
         try:
@@ -28,11 +28,11 @@ def verify(tmp_path):
             return error.returncode, str(error)
         return status, [json.loads(line) for line in output.getvalue().splitlines()]
 
-    return judge
+    return run_verify
 
 
-def proven(secret="tea", nonces=("a", "", "c"), redeal=2):
-    """Deals by the words of the manual, and not by our own code."""
+def make_proven_record(secret="tea", nonces=("a", "", "c"), redeal=2):
+    """Return a record dealt as docs/records.md describes, without using our own code."""
 
     def digest(label):
         return hashlib.sha256(f"{secret}:{','.join(nonces)}:{redeal}:{label}".encode()).hexdigest()
@@ -83,13 +83,13 @@ def test_an_illegal_record_names_its_move_and_the_rest_are_still_judged(verify):
         ({"moves": [], "ending": {"kind": "resign", "seat": 0}}, None),
     ],
 )
-def test_where_the_fault_is(verify, change, move):
+def test_the_verdict_names_a_move_only_if_a_move_is_at_fault(verify, change, move):
     status, [verdict] = verify({**RECORD, **change})
     assert (status, verdict["legal"], verdict["move"]) == (1, False, move)
 
 
 def test_a_proof_is_checked(verify):
-    honest = proven()
+    honest = make_proven_record()
     assert verify(honest)[0] == 0
     for change in ({"secret": "coffee"}, {"nonces": ["a", "b", "c"]}, {"redeal": 0}):
         status, [verdict] = verify({**honest, "proof": {**honest["proof"], **change}})
@@ -98,7 +98,7 @@ def test_a_proof_is_checked(verify):
 
 @pytest.mark.parametrize("change", DEAL_FORGERIES)
 def test_a_changed_card_secret_or_nonce_fails(verify, change):
-    status, [verdict] = verify(DEAL_FORGERIES[change](proven()))
+    status, [verdict] = verify(DEAL_FORGERIES[change](make_proven_record()))
     assert (status, verdict["legal"], verdict["move"]) == (1, False, None)
     assert "proof" in verdict["reason"]
 
@@ -162,7 +162,7 @@ def test_a_board_game_may_end_off_the_board(verify, ending, scores):
         ({"blak": "a1"}, "a position has no “blak”"),
     ],
 )
-def test_an_impossible_position_names_its_fault(verify, position, reason):
+def test_an_impossible_position_is_refused_with_its_reason(verify, position, reason):
     record = {"format": 1, "game": "wuhu", "setup": position, "moves": []}
     assert verify(record) == (1, [{"legal": False, "move": None, "reason": reason}])
 
@@ -178,7 +178,7 @@ def test_a_broken_record_has_its_line_among_the_verdicts_of_the_others(tmp_path)
     assert (stop.value.returncode, verdicts) == (2, [LEGAL, broken, LEGAL])
 
 
-def test_the_format_is_told_from_the_content_and_not_the_name(verify):
+def test_the_format_is_detected_from_the_content_and_not_the_name(verify):
     taken = {"legal": False, "move": 1, "reason": "h8 is not empty"}
     assert verify(b"(;GM[4];B[hh];W[hh])") == (1, [taken])
 

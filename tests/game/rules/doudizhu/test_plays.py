@@ -16,16 +16,16 @@ ORACLE = CARD_TYPE[0]
 FULL_DECK = get_ranks(DECK)
 
 
-def letters(some_ranks):
-    return "".join(LETTERS[rank] for rank in sorted(some_ranks))
+def to_letters(rank_numbers):
+    return "".join(LETTERS[rank] for rank in sorted(rank_numbers))
 
 
-def is_dealable(some_ranks):
-    return not Counter(some_ranks) - Counter(FULL_DECK)
+def is_dealable(rank_numbers):
+    return not Counter(rank_numbers) - Counter(FULL_DECK)
 
 
 def test_the_plays_are_exactly_rlcards():
-    ours = [letters(option.ranks) for option in generate_plays(FULL_DECK)]
+    ours = [to_letters(option.ranks) for option in generate_plays(FULL_DECK)]
     assert len(ours) == 27_471
     assert set(ours) == set(ORACLE)
 
@@ -36,22 +36,24 @@ def test_each_play_is_recognised_as_it_was_generated():
 
 def test_no_other_set_of_up_to_seven_cards_is_a_play():
     for size in range(1, 8):
-        for some in combinations_with_replacement(range(15), size):
-            if is_dealable(some):
-                assert (recognise_play(some) is not None) == (letters(some) in ORACLE), letters(
-                    some
-                )
+        for combination in combinations_with_replacement(range(15), size):
+            if is_dealable(combination):
+                assert (recognise_play(combination) is not None) == (
+                    to_letters(combination) in ORACLE
+                ), to_letters(combination)
 
 
 def test_nothing_one_card_away_from_a_play_is_wrongly_accepted():
-    dice, near = random.Random(1), set()
+    rng, near = random.Random(1), set()
     for text in ORACLE:
-        some = list(ranks(text))
-        near.add(tuple(sorted([*some, dice.randrange(15)])))
-        some.pop(dice.randrange(len(some)))
-        near |= {tuple(some), tuple(sorted([*some, dice.randrange(15)]))}
-    for some in filter(is_dealable, near):
-        assert (recognise_play(some) is not None) == (letters(some) in ORACLE), letters(some)
+        combination = list(ranks(text))
+        near.add(tuple(sorted([*combination, rng.randrange(15)])))
+        combination.pop(rng.randrange(len(combination)))
+        near |= {tuple(combination), tuple(sorted([*combination, rng.randrange(15)]))}
+    for combination in filter(is_dealable, near):
+        assert (recognise_play(combination) is not None) == (to_letters(combination) in ORACLE), (
+            to_letters(combination)
+        )
 
 
 def test_shapes_and_ranks_are_rlcards_types_and_weights():
@@ -74,7 +76,9 @@ def test_what_beats_what_agrees_with_rlcard():
     samples = {text: play(text) for text in classes.values()}
     for text, lead in samples.items():
         theirs = set(get_gt_cards(holder, SimpleNamespace(played_cards=text))) - {"pass"}
-        assert {letters(answer.ranks) for answer in generate_plays(FULL_DECK, lead)} == theirs, text
+        assert {to_letters(reply.ranks) for reply in generate_plays(FULL_DECK, lead)} == theirs, (
+            text
+        )
         assert {t for t, other in samples.items() if other.beats(lead)} == theirs & samples.keys()
 
 
@@ -93,7 +97,7 @@ def test_what_beats_what_agrees_with_rlcard():
         ("3344", "a chain of pairs needs at least three pairs"),
     ],
 )
-def test_what_is_no_play_is_refused_with_its_cause(text, reason):
+def test_an_invalid_play_is_refused_with_its_reason(text, reason):
     with pytest.raises(IllegalMove, match=reason):
         RULES.describe({}, RULES.read_move(cards(text)))
 
@@ -117,6 +121,6 @@ def test_four_with_two_is_not_a_bomb():
     assert play("3333").beats(play("KKKK34"))
 
 
-def test_a_play_does_not_beat_its_twin_and_kickers_do_not_count():
+def test_a_play_does_not_beat_an_equal_play_and_kickers_do_not_count():
     assert not play("99").beats(play("99"))
     assert not play("8882").beats(play("9993"))

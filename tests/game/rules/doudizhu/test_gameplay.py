@@ -84,6 +84,6 @@ def test_unreadable_moves(typed):
         ({"hands": "3d"}, "a list of 3 hands"),
     ],
 )
-def test_an_impossible_deal_names_its_fault(change, reason):
+def test_an_impossible_deal_is_refused_with_its_reason(change, reason):
     with pytest.raises(BadSetup, match=reason):
         RULES.start(OPTIONS, {**make_setup(), **change})
