@@ -24,7 +24,9 @@ def play_into_the_middle(page, game):
         take_turn(page)
     wait_for_turn(page)
     if not GAMES[game].is_board_game:
-        while not (page.locator("[data-play]").count() and page.locator(".spot .card").count() > 1):
+        while not (
+            page.locator("[data-play]").count() and page.locator(".last-move .card").count() > 1
+        ):
             take_turn(page)
             wait_for_turn(page)
         page.tap("[data-hint]")

@@ -1,4 +1,4 @@
-"""The real settings, aimed at a temporary folder whatever the host's variables say."""
+"""The real settings, with a temporary data folder and none of the host's variables."""
 
 import atexit
 import os
@@ -11,12 +11,16 @@ for name in list(os.environ):
 os.environ["TEAHOUSE_DATA"] = tempfile.mkdtemp(prefix="teahouse-tests-")
 # Servers inherit this too. Each would otherwise load the engines, which few tests need.
 os.environ["TEAHOUSE_SEARCH"] = "off"
-# Compiling the project anew would double the time that each server takes to start.
+# Without cached bytecode, each server takes twice as long to start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 atexit.register(shutil.rmtree, os.environ["TEAHOUSE_DATA"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, TEAHOUSE_DATA  # noqa: E402
 
-# A file, as the live layer reaches it from several threads.
+# A file and not memory, as the live layer uses the database from several threads.
 DATABASES["default"]["TEST"] = {"NAME": str(TEAHOUSE_DATA / "test.sqlite3")}
+
+
+# For this process only. The servers that tests start hash passwords as a host's do.
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

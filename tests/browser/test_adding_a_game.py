@@ -5,7 +5,11 @@ import sys
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, open_table, play_to_the_end
+from tests.support.browser import (
+    DESKTOP,
+    open_table,
+    play_to_the_end,
+)
 from tests.support.checkout import make_fresh_clone
 
 STEP = re.compile(r"^(?:Create|Add to) `(\S+)`[^\n]*:\n\n```\w+\n(.*?)```", re.M | re.S)
@@ -26,6 +30,6 @@ def test_the_manuals_steps_add_a_game_that_conforms_and_plays(start_server, tmp_
 
     command = [sys.executable, clone / "manage.py", "serve"]
     server, page = start_server(command=command, TEAHOUSE_COMPUTER_SECONDS="0"), open_page(DESKTOP)
-    open_table(page, server.url, "noughts", company="Play the computer")
+    open_table(page, server.url, "noughts", submit="Play the computer")
     play_to_the_end([page])
     expect(page.locator("stone-board .stone").nth(4)).to_be_visible()

@@ -1,4 +1,4 @@
-"""The second half of a double tap is ignored, and quick play on purpose is not."""
+"""The second tap of a double tap is ignored, but deliberate quick taps count."""
 
 import pytest
 from playwright.sync_api import expect
@@ -10,23 +10,26 @@ from tests.support.browser import (
     open_table,
     pick_point,
     seat_page_as_landlord,
+    stones,
 )
 from tests.support.client import play_match, start_match
+from tests.support.services import wait_until
 from tests.support.touch import TouchInput, get_centre
 
 ONE_SCREEN = "Two on this screen, for no points"
 
 
-def stones(page):
-    return page.locator("stone-board .stone:not(.ghost)")
+def wait_for_handlers(page, condition):
+    """Wait until `condition` holds. Playwright runs event handlers only during a call to it."""
+    wait_until(lambda: page.evaluate("true") and condition())
 
 
 def test_one_screen_confirms_a_draw_and_play_again_does_not_draw(shared_server, open_page):
     page = open_page(PHONE)
     touch = TouchInput(page)
-    open_table(page, shared_server.url, "gomoku", company=ONE_SCREEN)
+    open_table(page, shared_server.url, "gomoku", submit=ONE_SCREEN)
     touch.double_tap(button(page, "Draw"))
-    expect(page.locator("#drawing")).to_be_visible()
+    expect(page.locator("#confirm-draw")).to_be_visible()
     assert "offer" not in touch.commands
     touch.double_tap(button(page, "End in a draw"))
     expect(page.locator("result-sheet h2")).to_have_text("A draw")
@@ -39,7 +42,7 @@ def test_one_screen_confirms_a_draw_and_play_again_does_not_draw(shared_server, 
 def test_aim_and_confirm_is_quick_and_take_back_undoes_one_turn(shared_server, open_page):
     page = open_page(PHONE)
     touch = TouchInput(page)
-    open_table(page, shared_server.url, "gomoku", company="Play the computer")
+    open_table(page, shared_server.url, "gomoku", submit="Play the computer")
     expect(button(page, "Hint")).to_be_enabled()
     x, y = get_centre(page.locator("stone-board"))
     for turn, point in enumerate([(x - 120, y - 120), (x + 120, y + 120)], 1):
@@ -50,7 +53,7 @@ def test_aim_and_confirm_is_quick_and_take_back_undoes_one_turn(shared_server, o
 
 
 @pytest.mark.slow
-def test_cards_side_by_side_are_lifted_as_fast_as_they_are_tapped(shared_server, open_page):
+def test_cards_side_by_side_are_selected_as_fast_as_they_are_tapped(shared_server, open_page):
     page = open_page(PHONE)
     touch = TouchInput(page)
     seat_page_as_landlord(page, shared_server)
@@ -104,8 +107,7 @@ def test_a_command_is_not_repeated_while_its_answer_is_on_its_way(shared_server,
     open_table(page, shared_server.url, "doudizhu")
     button(page, "Add a computer").dblclick()
     button(page, "I am ready").click()
-    while not any('"ready"' in text for text in held):
-        page.wait_for_timeout(20)
+    wait_for_handlers(page, lambda: any('"ready"' in text for text in held))
     assert sum("add_bot" in text for text in held) == 1
 
 
@@ -118,8 +120,7 @@ def test_a_form_is_not_posted_again_while_its_answer_is_on_its_way(shared_server
     page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
     for name in ("Play the computer", "Play the computer", "Quick match"):
         button(page, name).first.click()
-    while len(set(posts)) < 2:
-        page.wait_for_timeout(20)
+    wait_for_handlers(page, lambda: len(set(posts)) == 2)
     assert len(posts) == 2
 
 

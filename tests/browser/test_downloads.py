@@ -5,12 +5,16 @@ import json
 
 import pytest
 
-from tests.support.browser import DESKTOP, PASSWORD, PHONE
+from tests.support.browser import (
+    DESKTOP,
+    PASSWORD,
+    PHONE,
+)
 
 pytestmark = pytest.mark.slow
 
 MATCHES, ENTRIES = 1000, 10_000
-FILL = f"""
+CREATE_ROWS = f"""
 from uuid import uuid4
 from accounts.models import LedgerEntry, User
 from game.models import Match, Result, Table
@@ -29,17 +33,17 @@ LedgerEntry.objects.bulk_create(
     LedgerEntry(user=user, amount=n, reason="match", cause=n) for n in range({ENTRIES})
 )
 """
-SPOIL_A_ROW = """
+CORRUPT_A_ROW = """
 from django.db import connection
-spoil = "UPDATE accounts_ledgerentry SET created_at = '2030-13-45 00:00:00' WHERE amount = 5000"
-connection.cursor().execute(spoil)
+corrupt = "UPDATE accounts_ledgerentry SET created_at = '2030-13-45 00:00:00' WHERE amount = 5000"
+connection.cursor().execute(corrupt)
 """
 
 
 @pytest.fixture(params=["daphne", "uvicorn"])
 def server(request, start_server):
     server = start_server("--server", request.param)
-    server.shell(FILL)
+    server.shell(CREATE_ROWS)
     return server
 
 
@@ -75,5 +79,5 @@ def test_every_row_is_saved_and_a_download_that_breaks_off_is_not(server, open_p
         rows = [(row["player"], int(row["amount"])) for row in csv.DictReader(file)]
     assert rows == [("北风", amount) for amount in range(ENTRIES)]
 
-    server.shell(SPOIL_A_ROW)
+    server.shell(CORRUPT_A_ROW)
     assert export_the_ledger(admin, server).failure()

@@ -1,11 +1,15 @@
-"""Taps each control that a page offers twice, and those that the tap brings up in turn."""
+"""Double-tap every control of a page, and those that it reveals: each must act only once."""
 
 from contextlib import suppress
 
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.support.browser import PHONE, button, pick_point
+from tests.support.browser import (
+    PHONE,
+    button,
+    pick_point,
+)
 from tests.support.client import play_match
 from tests.support.server import Server
 from tests.support.touch import TouchInput
@@ -20,8 +24,8 @@ _NAME_CONTROLS = """() => {
   for (const node of document.querySelectorAll("[data-named]")) delete node.dataset.named;
   for (const node of all) {
     if (!node.getClientRects().length || node.control?.matches("select, :read-write")) continue;
-    const kind = ["[data-card]", "[data-play]", "stone-board", ".speaker", ".me", ".seat button",
-      "table-list a", "[data-copy]", "[data-opens=invite]",
+    const kind = ["[data-card]", "[data-play]", "stone-board", ".sender", ".current-user",
+      ".seat button", "table-list a", "[data-copy]", "[data-opens=invite]",
     ].find((selector) => node.matches(selector));
     const place = node.closest("dialog, .game")?.id ?? "";
     const name = `${place} ${kind ?? (node.textContent.trim() || node.ariaLabel)}`;
@@ -31,10 +35,10 @@ _NAME_CONTROLS = """() => {
   return [...names];
 }"""
 
-_HAS_ARRIVED = """() => !window.isLeaving && document.readyState === "complete"
+_IS_LOADED = """() => !window.isLeaving && document.readyState === "complete"
   && !document.querySelector(".lesson:not(:has(stone-board))")"""
 
-_WATCH_DEPARTURES = """
+_TRACK_NAVIGATION = """
 addEventListener("beforeunload", () => { window.isLeaving = true; });
 window.tabsOpened = 0;
 addEventListener("click", (event) => {
@@ -43,7 +47,7 @@ addEventListener("click", (event) => {
   tabsOpened += 1;
 });"""
 
-_EFFECTS = """() => ({
+_READ_EFFECTS = """() => ({
   address: location.href,
   commands,
   tabsOpened,
@@ -56,114 +60,114 @@ _EFFECTS = """() => ({
 
 
 @pytest.fixture(scope="module")
-def still_site(tmp_path_factory):
-    """Its computers never move, so whatever changes is a tap's doing."""
+def paused_server(make_data_folder):
+    """A server whose computers never move, so that only a tap changes anything."""
     variables = {"TEAHOUSE_COMPUTER_SECONDS": "3600", "TEAHOUSE_RATE_LIMITS": "off"}
-    with Server(tmp_path_factory.mktemp("still"), **variables) as server:
+    with Server(make_data_folder(), **variables) as server:
         yield server
 
 
-class Visitor:
-    def __init__(self, page, shared_server):
-        self.page, self.site, self.touch = page, shared_server, TouchInput(page)
+class ButtonCrawler:
+    def __init__(self, page, server):
+        self.page, self.server, self.touch = page, server, TouchInput(page)
         self.tapped = set()
-        self._sent = []
-        page.add_init_script(_WATCH_DEPARTURES)
-        page.on("request", self._note)
+        self._requests = []
+        page.add_init_script(_TRACK_NAVIGATION)
+        page.on("request", self._record_request)
 
-    def _note(self, request):
+    def _record_request(self, request):
         is_polling = request.url.endswith("/api/quick")
         if request.is_navigation_request() or (request.method == "POST" and not is_polling):
-            self._sent.append(request.url)
+            self._requests.append(request.url)
 
-    def try_everything(self, arrange):
-        """Start afresh for each control, and reach it by the taps that first showed it."""
+    def double_tap_every_control(self, arrange):
+        """Test each control from the state that `arrange` sets up, by the taps that reveal it."""
         routes, fresh = [[]], None
         while routes:
             *steps, last = routes.pop() or [None]
-            if not fresh or self._effects_once_dialogs_are_closed() != fresh:
+            if not fresh or self._close_dialogs_and_read_effects() != fresh:
                 self._reset()
                 arrange()
-                self._settle()
-                fresh, home = self._effects(), self.page.url
+                self._wait_until_idle()
+                fresh, home = self._read_effects(), self.page.url
             for name in steps:
-                self.touch.tap(self._control(name))
-                self._settle()
+                self.touch.tap(self._find_control(name))
+                self._wait_until_idle()
             if last:
-                self._tap_twice(last)
+                self._assert_second_tap_is_ignored(last)
             if self.page.url == home and self.page.locator("html:lang(en)").count():
                 found = [n for n in self.page.evaluate(_NAME_CONTROLS) if n not in self.tapped]
                 self.tapped.update(found)
                 routes += [[*steps, last, name] if last else [name] for name in found]
 
-    def _tap_twice(self, name):
-        point = self.touch.tap(self._control(name))
-        self._settle()
+    def _assert_second_tap_is_ignored(self, name):
+        point = self.touch.tap(self._find_control(name))
+        self._wait_until_idle()
         if self.page.locator("stone-board[data-repeatable]").count() and "stone-board" in name:
-            # That only aimed. The tap that confirms is the one that must count once.
+            # That tap only aimed. It is the confirming tap that must count once.
             self.touch.tap(point)
-            self._settle()
-        once = self._effects()
+            self._wait_until_idle()
+        once = self._read_effects()
         self.touch.tap(point, after=0.18)
-        self._settle()
-        assert self._effects() == once, name
+        self._wait_until_idle()
+        assert self._read_effects() == once, name
 
-    def _control(self, name):
+    def _find_control(self, name):
         assert name in self.page.evaluate(_NAME_CONTROLS)
         return self.page.locator(f'[data-named="{name}"]')
 
-    def _effects(self):
-        return {**self.page.evaluate(_EFFECTS), "requests": list(self._sent)}
+    def _read_effects(self):
+        return {**self.page.evaluate(_READ_EFFECTS), "requests": list(self._requests)}
 
-    def _effects_once_dialogs_are_closed(self):
+    def _close_dialogs_and_read_effects(self):
         self.page.locator("dialog[open]").evaluate_all("all => all.map((each) => each.close())")
-        return self._effects()
+        return self._read_effects()
 
-    def _settle(self):
+    def _wait_until_idle(self):
         for _ in range(5):
-            # A page that is being replaced cannot be asked.
+            # Playwright raises while the page is being replaced.
             with suppress(Error):
-                self.page.wait_for_function(_HAS_ARRIVED)
+                self.page.wait_for_function(_IS_LOADED)
                 self.page.wait_for_selector(".banner", state="hidden")
                 self.touch.wait_until_idle()
-                if self.page.evaluate(_HAS_ARRIVED):
+                if self.page.evaluate(_IS_LOADED):
                     return
-        raise AssertionError("the page does not come to rest")
+        raise AssertionError("the page never became idle")
 
     def _reset(self):
-        for socket in self.site.sockets:
+        for socket in self.server.sockets:
             socket.close()
-        self.site.sockets.clear()
+        self.server.sockets.clear()
         self.page.context.clear_cookies(name="django_language")
         if self.page.url != "about:blank":
             self.page.evaluate("localStorage.clear()")
-        self._sent.clear()
+        self._requests.clear()
 
-    def arrive_as_a_stranger(self, url):
-        # The last page must not go on asking without its cookies.
+    def open_without_cookies(self, url):
+        # Leave first, or the last page would keep polling without its cookies.
         self.page.goto("about:blank")
         self.page.context.clear_cookies()
         self.page.goto(url)
 
     def become_a_guest(self):
-        self.page.goto(f"{self.site.url}/t/{self.site.create_guest().open_table()}")
+        self.page.goto(f"{self.server.url}/t/{self.server.create_guest().open_table()}")
         button(self.page, "Join as a guest").tap()
         expect(button(self.page, "I am ready")).to_be_visible()
 
-    def host(self, others, **terms):
+    def open_table(self, others, **terms):
         """Open a table, take its first seat, and return the sockets of those who join."""
         cookies = {cookie["name"]: cookie["value"] for cookie in self.page.context.cookies()}
         code = self.page.request.post(
-            f"{self.site.url}/api/tables",
+            f"{self.server.url}/api/tables",
             data={"turn_seconds": 0, "public": False, **terms},
             headers={"X-CSRFToken": cookies["csrftoken"]},
         ).json()["code"]
-        self.page.goto(f"{self.site.url}/t/{code}")
+        self.page.goto(f"{self.server.url}/t/{code}")
         expect(button(self.page, "I am ready")).to_be_visible()
-        return [self.site.create_guest().join(code) for _ in range(others)]
+        return [self.server.create_guest().join(code) for _ in range(others)]
 
-    def start(self, others, **terms):
-        sockets = self.host(others, **terms)
+    def start_match(self, others, **terms):
+        sockets = self.open_table(others, **terms)
         for socket in sockets:
             socket.send("ready")
         button(self.page, "I am ready").tap()
@@ -172,13 +176,13 @@ class Visitor:
         return sockets
 
     def assert_tapped(self, *labels):
-        """The search is open-ended, but must not come up short."""
+        """Assert that the crawl reached these controls, so that an empty crawl cannot pass."""
         assert set(labels) <= {name.split(" ", 1)[1] for name in self.tapped}
 
 
 @pytest.fixture
-def visitor(still_site, open_page):
-    return Visitor(open_page(PHONE), still_site)
+def crawler(paused_server, open_page):
+    return ButtonCrawler(open_page(PHONE), paused_server)
 
 
 def pass_until_the_page_is_on_turn(sockets):
@@ -189,20 +193,20 @@ def pass_until_the_page_is_on_turn(sockets):
             socket.wait_for_state(lambda state, ply=before: state["match"]["ply"] > ply)
 
 
-def test_every_button_of_a_card_table(visitor):
-    page = visitor.page
+def test_every_button_of_a_card_table(crawler):
+    page = crawler.page
 
     def waiting():
-        (other,) = visitor.host(1, game="doudizhu")
+        (other,) = crawler.open_table(1, game="doudizhu")
         other.send("chat", text="hello")
         other.wait_for_frame("chat")
 
     def bidding():
-        sockets = visitor.start(2, game="doudizhu", options={"doubling": True})
+        sockets = crawler.start_match(2, game="doudizhu", options={"doubling": True})
         pass_until_the_page_is_on_turn(sockets)
         return sockets
 
-    def answered(sockets, label):
+    def tap_and_wait_for_turn(sockets, label):
         before = sockets[0].match["ply"]
         button(page, label).tap()
         for socket in sockets:
@@ -210,24 +214,24 @@ def test_every_button_of_a_card_table(visitor):
         pass_until_the_page_is_on_turn(sockets)
 
     def doubling():
-        answered(bidding(), "Bid 3")
+        tap_and_wait_for_turn(bidding(), "Bid 3")
 
     def leading():
-        sockets = visitor.start(2, game="doudizhu")
+        sockets = crawler.start_match(2, game="doudizhu")
         pass_until_the_page_is_on_turn(sockets)
-        answered(sockets, "Bid 3")
+        tap_and_wait_for_turn(sockets, "Bid 3")
 
-    visitor.become_a_guest()
+    crawler.become_a_guest()
     for arrange in (waiting, bidding, doubling, leading):
-        visitor.try_everything(arrange)
-    visitor.assert_tapped("Cancel ready", "Report this line", "No bid", "[data-play]", "I am back")
+        crawler.double_tap_every_control(arrange)
+    crawler.assert_tapped("Cancel ready", "Report this line", "No bid", "[data-play]", "I am back")
 
 
-def test_every_button_of_a_board(visitor):
-    page = visitor.page
+def test_every_button_of_a_board(crawler):
+    page = crawler.page
 
     def after_a_turn_each():
-        (other,) = visitor.start(1, game="gomoku")
+        (other,) = crawler.start_match(1, game="gomoku")
         expect(button(page, "Hint")).to_be_enabled()
         pick_point(page, "a1")
         other.wait_for_state(lambda state: state["match"]["ply"] == 1)
@@ -240,26 +244,26 @@ def test_every_button_of_a_board(visitor):
         other.wait_until_idle()
 
     def on_one_screen():
-        visitor.start(0, game="wuhu", one_screen=True)
+        crawler.start_match(0, game="wuhu", one_screen=True)
 
-    visitor.become_a_guest()
-    # A card table has the same bar.
-    visitor.tapped = {" Rules", " Chat", " Settings", " [data-opens=invite]"}
+    crawler.become_a_guest()
+    # The card table's test covers the top bar.
+    crawler.tapped = {" Rules", " Chat", " Settings", " [data-opens=invite]"}
     for arrange in (after_a_turn_each, asked_to_take_back):
-        visitor.try_everything(arrange)
-    visitor.tapped -= {" Draw", " stone-board", " Play again"}
-    visitor.try_everything(on_one_screen)
-    visitor.assert_tapped("Accept", "Take back", "Play again", "End in a draw", "stone-board")
+        crawler.double_tap_every_control(arrange)
+    crawler.tapped -= {" Draw", " stone-board", " Play again"}
+    crawler.double_tap_every_control(on_one_screen)
+    crawler.assert_tapped("Accept", "Take back", "Play again", "End in a draw", "stone-board")
 
 
-def test_every_button_of_the_home_page(visitor):
-    visitor.try_everything(lambda: visitor.arrive_as_a_stranger(visitor.site.url))
-    visitor.assert_tapped("Play the computer", "Quick match", "Learn", "Open a table")
+def test_every_button_of_the_home_page(crawler):
+    crawler.double_tap_every_control(lambda: crawler.open_without_cookies(crawler.server.url))
+    crawler.assert_tapped("Play the computer", "Quick match", "Learn", "Open a table")
 
 
-def test_every_step_and_button_of_a_lesson(visitor):
-    page, touch = visitor.page, visitor.touch
-    page.goto(visitor.site.url)
+def test_every_step_and_button_of_a_lesson(crawler):
+    page, touch = crawler.page, crawler.touch
+    page.goto(crawler.server.url)
     page.get_by_role("link", name="Learn").tap()
     progress, rings = page.locator("progress"), page.locator("stone-board .hint")
     expect(progress).to_have_attribute("value", "1")
@@ -272,10 +276,10 @@ def test_every_step_and_button_of_a_lesson(visitor):
         assert "Follow the green ring" not in page.locator(".lesson").inner_text()
 
     def at_the_end():
-        visitor.arrive_as_a_stranger(lesson)
+        crawler.open_without_cookies(lesson)
         page.evaluate("(step) => history.replaceState({ step }, '')", step)
         page.reload()
         expect(button(page, "Play the computer")).to_be_visible()
 
-    visitor.try_everything(at_the_end)
-    visitor.assert_tapped("Play the computer", "Rules")
+    crawler.double_tap_every_control(at_the_end)
+    crawler.assert_tapped("Play the computer", "Rules")

@@ -1,16 +1,19 @@
+"""A whole match of each game: by touch, by keyboard, and with large text."""
+
 import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import (
     DESKTOP,
     PHONE,
-    PHONE_LANDSCAPE,
-    assert_fits,
-    hinted_button,
+    assert_fits_every_size,
+    choose_points,
+    is_on_turn,
     open_table,
     play_to_the_end,
-    points_to_pick,
     take_turn,
+    wait_for_hinted_button,
+    wait_for_turn,
 )
 
 TABLES = {
@@ -21,28 +24,22 @@ TABLES = {
 }
 
 
-def assert_fits_every_size(page):
-    for device in (PHONE_LANDSCAPE, DESKTOP, PHONE):
-        page.set_viewport_size(device["viewport"])
-        assert_fits(page)
-
-
-def assert_settled(page):
+def assert_result_sums_to_zero(page):
     expect(page.locator("result-sheet h2")).not_to_be_empty()
-    shown = page.locator(".outcome .figure").all_inner_texts()
+    shown = page.locator(".result-row .numeric").all_inner_texts()
     assert sum(int(points.replace("−", "-")) for points in shown) == 0
 
 
 @pytest.mark.parametrize("game", TABLES)
 def test_by_touch_on_a_phone_with_no_scrolling_at_any_size(shared_server, open_page, game):
-    page, (preset, details) = open_page(PHONE), TABLES[game]
-    open_table(page, shared_server.url, game, preset, "Play the computer", clock="0 0 0", **details)
+    page, (preset, fields) = open_page(PHONE), TABLES[game]
+    open_table(page, shared_server.url, game, preset, "Play the computer", clock="0 0 0", **fields)
     for _ in range(2):
-        page.wait_for_function("() => document.title.startsWith('●')")
+        wait_for_turn(page)
         assert_fits_every_size(page)
         take_turn(page)
     play_to_the_end([page])
-    assert_settled(page)
+    assert_result_sums_to_zero(page)
     assert_fits_every_size(page)
 
 
@@ -55,8 +52,8 @@ def tab_to(page, selector, key="Tab"):
 
 
 def aim_at(page, point):
-    """Steer by what a screen reader would say."""
-    spoken = page.locator("stone-board .spoken")
+    """Move the cursor to a point with the arrow keys, guided by the screen reader's text."""
+    spoken = page.locator("stone-board .visually-hidden")
     while (aim := spoken.inner_text().split(",")[0]) != point:
         if not aim or aim[0] != point[0]:
             page.keyboard.press("ArrowRight" if aim < point else "ArrowLeft")
@@ -65,14 +62,14 @@ def aim_at(page, point):
 
 
 def take_turn_by_keyboard(page):
-    if not page.title().startswith("●"):
+    if not is_on_turn(page):
         return False
-    told = page.locator(".narration")
-    told.evaluate("(node) => node.replaceChildren()")
+    announced = page.locator(".announcer")
+    announced.evaluate("(node) => node.replaceChildren()")
     if page.locator("stone-board").count():
         tab_to(page, "[data-hint]")
         page.keyboard.press("Enter")
-        points = points_to_pick(page)
+        points = choose_points(page)
         tab_to(page, "stone-board", "Shift+Tab")
         for point in points:
             aim_at(page, point)
@@ -80,7 +77,7 @@ def take_turn_by_keyboard(page):
     elif page.locator("[data-play]").count():
         tab_to(page, "[data-hint]", "Shift+Tab")
         page.keyboard.press("Enter")
-        if hinted_button(page).get_attribute("data-move"):
+        if wait_for_hinted_button(page).get_attribute("data-move"):
             tab_to(page, "[data-move=pass]", "Shift+Tab")
         else:
             tab_to(page, "card-hand button")
@@ -88,7 +85,7 @@ def take_turn_by_keyboard(page):
     else:
         tab_to(page, "card-table .controls button", "Shift+Tab")
         page.keyboard.press("Enter")
-    expect(told).not_to_be_empty()
+    expect(announced).not_to_be_empty()
     return True
 
 
@@ -101,7 +98,7 @@ def test_by_keyboard_alone_on_a_desktop(shared_server, open_page, game):
     page.keyboard.press("Enter")
     page.wait_for_url("**/t/*")
     play_to_the_end([page], take_turn_by_keyboard)
-    assert_settled(page)
+    assert_result_sums_to_zero(page)
     expect(page.locator("table-controls .primary")).to_be_focused()
 
 
@@ -109,9 +106,9 @@ def test_by_keyboard_alone_on_a_desktop(shared_server, open_page, game):
 @pytest.mark.parametrize("game", ["doudizhu", "wuhu"])
 def test_with_text_at_twice_the_size(shared_server, open_page, game):
     page = open_page(PHONE)
-    open_table(page, shared_server.url, game, company="Play the computer")
+    open_table(page, shared_server.url, game, submit="Play the computer")
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for _ in range(3):
-        page.wait_for_function("() => document.title.startsWith('●')")
+        wait_for_turn(page)
         take_turn(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -3,13 +3,17 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, PHONE_LANDSCAPE, open_table
+from tests.support.browser import (
+    PHONE,
+    PHONE_LANDSCAPE,
+    open_table,
+)
 from tests.support.server import ROOT
 from tests.support.services import find_program
 
 pytestmark = pytest.mark.slow
 
-_UNDER_THE_NOTCH = """(inset) => [...document.querySelectorAll("a, button, h1, p, .seat")]
+_FIND_ELEMENTS_UNDER_NOTCH = """(inset) => [...document.querySelectorAll("a, button, h1, p, .seat")]
   .filter((node) => {
     const { left, right, width } = node.getBoundingClientRect();
     return width > 1 && (left < inset || right > innerWidth - inset);
@@ -23,7 +27,7 @@ def test_a_browser_without_dialogs_is_told_that_it_is_too_old(shared_server, ope
     expect(notice).to_be_hidden()
     page.add_init_script("delete window.HTMLDialogElement")
     # No such browser could read the table's scripts.
-    page.route("**/room.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
+    page.route("**/page.js", lambda route: route.fulfill(content_type="text/javascript", body=""))
     page.reload()
     notice.tap(trial=True)
 
@@ -35,7 +39,7 @@ def test_every_kind_of_page_keeps_clear_of_a_notch(shared_server, open_page):
     open_table(page, shared_server.url, "gomoku")
     for url in (page.url, shared_server.url, f"{shared_server.url}/leaderboard/"):
         page.goto(url)
-        assert page.evaluate(_UNDER_THE_NOTCH, 47) == []
+        assert page.evaluate(_FIND_ELEMENTS_UNDER_NOTCH, 47) == []
 
 
 @pytest.mark.parametrize(

@@ -1,33 +1,33 @@
-"""Quick match, and the way back to a match, as people use them."""
+"""Quick match, and the link back to a match in play."""
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, button, launch_chromium, new_page
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    button,
+)
 
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def server(start_server):
-    return start_server(TEAHOUSE_COMPUTER_SECONDS="0.01", TEAHOUSE_SEARCH="off")
+    return start_server(TEAHOUSE_COMPUTER_SECONDS="0.01")
 
 
 @pytest.fixture
-def seek(server):
-    """Open a page and tap Quick match. Requests may fail, as the network is taken away."""
-    errors = []
-    with launch_chromium() as browser:
+def start_search(server, open_page):
+    """A function that opens a page and taps a game's Quick match."""
 
-        def open_and_seek(game, device=PHONE):
-            page = new_page(browser, device, locale="en-GB")
-            page.on("pageerror", errors.append)
-            page.goto(server.url)
-            page.locator(f"#{game}").get_by_text("Quick match").click()
-            return page
+    def open_and_tap(game, device=PHONE):
+        page = open_page(device, requests_may_fail=True)
+        page.goto(server.url)
+        page.locator(f"#{game}").get_by_text("Quick match").click()
+        return page
 
-        yield open_and_seek
-    assert errors == []
+    return open_and_tap
 
 
 def set_hidden(page, hidden):
@@ -58,8 +58,8 @@ def play_a_hand(pages):
         expect(button(page, "Play again")).to_be_visible(timeout=60_000)
 
 
-def test_the_search_survives_a_reload_back_sleep_and_a_lost_network(seek):
-    north, south = seek("doudizhu"), seek("doudizhu", DESKTOP)
+def test_the_search_survives_a_reload_back_sleep_and_a_lost_network(start_search):
+    north, south = start_search("doudizhu"), start_search("doudizhu", DESKTOP)
     expect_found(north, 2)
     south.reload()
     expect_found(south, 2)
@@ -74,7 +74,7 @@ def test_the_search_survives_a_reload_back_sleep_and_a_lost_network(seek):
     south.context.set_offline(True)
     expect(south.get_by_role("status")).to_contain_text("Reconnecting")
     expect_found(north, 1)
-    east = seek("doudizhu")
+    east = start_search("doudizhu")
     expect_found(east, 2)
     south.context.set_offline(False)
     expect_one_match([north, south, east])
@@ -83,42 +83,42 @@ def test_the_search_survives_a_reload_back_sleep_and_a_lost_network(seek):
     expect_one_match([north, south, east])
 
 
-def test_two_who_stay_are_joined_by_a_new_seeker_and_an_idler_loses_the_seat(seek):
-    *staying, idler = pages = [seek("doudizhu") for _ in range(3)]
+def test_two_who_stay_are_joined_by_a_newcomer_and_an_idle_player_loses_the_seat(start_search):
+    *staying, idler = pages = [start_search("doudizhu") for _ in range(3)]
     play_a_hand(pages)
     table = idler.url
     for page in staying:
         button(page, "Play again").click()
     expect(idler.get_by_text("keep your seat")).to_be_visible()
     expect(idler.get_by_text("You no longer have a seat here")).to_be_visible(timeout=30_000)
-    expect(staying[0].locator(".seeking")).to_be_visible()
-    # Whoever looks away is not ready until they are back.
+    expect(staying[0].locator(".searching")).to_be_visible()
+    # A hidden page is not ready until it is shown again.
     set_hidden(staying[1], True)
     expect(button(staying[1], "Play again")).to_be_visible()
     set_hidden(staying[1], False)
-    expect(staying[1].locator(".seeking")).to_be_visible()
-    newcomer = seek("doudizhu")
+    expect(staying[1].locator(".searching")).to_be_visible()
+    newcomer = start_search("doudizhu")
     expect_one_match([*staying, newcomer])
     assert newcomer.url == table
 
 
-def test_someone_alone_after_a_hand_is_moved_to_another_short_table(seek):
-    first = [seek("gomoku"), seek("gomoku")]
+def test_someone_alone_after_a_hand_is_moved_to_another_table_with_a_free_seat(start_search):
+    first = [start_search("gomoku"), start_search("gomoku")]
     for page in first:
         expect(button(page, "Resign")).to_be_visible()
-    second = [seek("gomoku"), seek("gomoku")]
+    second = [start_search("gomoku"), start_search("gomoku")]
     for stayer, leaver in (first, second):
         expect(button(leaver, "Resign")).to_be_visible()
         leaver.click("[data-leave]")
-        leaver.click("#leaving [value=leave]")
+        leaver.click("#confirm-leave [value=leave]")
         button(stayer, "Play again").click()
     for page in (first[0], second[0]):
         expect(button(page, "Resign")).to_be_visible()
     assert first[0].url == second[0].url
 
 
-def test_the_computer_is_offered_after_a_while_and_others_who_wait_play_too(seek):
-    pages = [seek("bigtwo"), seek("bigtwo", DESKTOP)]
+def test_the_computer_is_offered_after_a_while_and_others_who_wait_play_too(start_search):
+    pages = [start_search("bigtwo"), start_search("bigtwo", DESKTOP)]
     expect_found(pages[1], 2)
     pages[0].set_viewport_size({"width": 640, "height": 360})
     expect(button(pages[0], "Start with the computer")).to_be_in_viewport(ratio=1)
@@ -126,17 +126,17 @@ def test_the_computer_is_offered_after_a_while_and_others_who_wait_play_too(seek
     expect_one_match(pages)
 
 
-def test_back_in_mid_hand_shows_the_way_to_the_match(server, open_page):
+def test_going_back_in_mid_hand_shows_a_link_to_the_match(server, open_page):
     page = open_page(PHONE)
     page.goto(server.url)
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     page.locator("#bigtwo").get_by_text("Play the computer").dispatch_event("click")
     expect_one_match([page])
     page.go_back()
-    way_back = page.get_by_text("Your match is still going on")
-    expect(way_back).to_be_in_viewport()
+    link = page.get_by_text("Your match is still going on")
+    expect(link).to_be_in_viewport()
     # Browsers that keep the page in memory show it again with this event.
     with page.expect_navigation():
         page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', { persisted: true }))")
-    way_back.click()
+    link.click()
     expect_one_match([page])

@@ -3,7 +3,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PHONE, assert_fits, button, open_table, register
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    assert_fits,
+    button,
+    open_table,
+    register,
+)
 
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 
@@ -23,6 +30,6 @@ def test_the_table_says_who_makes_it_unrated_as_they_come_and_go(open_page, shar
         assert_fits(page)
     assert status.evaluate("(line) => line.scrollWidth <= line.clientWidth")
     guest.set_viewport_size({"width": 568, "height": 320})
-    assert guest.locator(".bar").bounding_box()["height"] < 50
+    assert guest.locator(".top-bar").bounding_box()["height"] < 50
     button(guest, "Leave").click()
     expect(status).to_have_text("Rated, if all are registered")

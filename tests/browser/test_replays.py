@@ -5,18 +5,38 @@ import pytest
 from playwright.sync_api import expect
 
 from game.records.verifier import Legal, verify_record
+from game.rules.cards import DECK
 from tests.support.browser import (
     DESKTOP,
     PHONE,
-    PHONE_LANDSCAPE,
     assert_fits,
+    assert_fits_every_size,
     button,
     cards_in_hand,
     open_table,
 )
 from tests.support.matches import play_moves, random_record
+from tests.support.touch import TouchInput
 
 pytestmark = pytest.mark.slow
+
+
+LOST_BY_FOUL = (
+    "(;GM[1]SZ[15]PB[王小明]PW[West]RU[Renju]RE[W+]"
+    ";B[fh];W[ao];B[gh];W[am];B[hg];W[ak];B[hf];W[ai];B[hh])"
+)
+
+
+def open_uploaded_game(page, url):
+    page.goto(f"{url}/records/")
+    file = {"name": "game.sgf", "mimeType": "text/plain", "buffer": LOST_BY_FOUL.encode("gbk")}
+    page.set_input_files("[name=file]", file)
+    button(page, "Check the games").click()
+    expect(page.locator(".verdicts")).to_contain_text("West wins")
+    with page.expect_popup() as opened:
+        button(page, "Replay").click()
+    expect(opened.value.locator(".ply")).to_have_text("0/9")
+    return opened.value
 
 
 def open_record(page, url, record):
@@ -38,9 +58,7 @@ def test_a_record_fits_every_screen_and_gets_the_computers_move(shared_server, o
     button(page, "Best move?").tap()
     move = page.locator("[data-suggested]").get_attribute("data-suggested")
     assert isinstance(verify_record({**record, "moves": [*record["moves"][:6], move]}), Legal)
-    for device in (PHONE_LANDSCAPE, DESKTOP, PHONE):
-        page.set_viewport_size(device["viewport"])
-        assert_fits(page)
+    assert_fits_every_size(page)
     page.keyboard.press("End")
     expect(page.locator(".caption")).to_contain_text(re.compile("win|draw"))
     expect(button(page, "Take over")).to_be_disabled()
@@ -48,7 +66,7 @@ def test_a_record_fits_every_screen_and_gets_the_computers_move(shared_server, o
 
 def test_a_match_is_replayed_by_a_stranger_with_its_link_and_played_on(shared_server, open_page):
     player, page = open_page(PHONE), open_page(DESKTOP)
-    open_table(player, shared_server.url, "bigtwo", company="Play the computer", clock="0 0 0")
+    open_table(player, shared_server.url, "bigtwo", submit="Play the computer", clock="0 0 0")
     button(player, "Auto-play").tap()
     link = player.get_by_role("link", name="Replay").get_attribute("href")
     record = shared_server.request(f"/api{link[:-1]}")[1]
@@ -73,7 +91,7 @@ def test_a_match_is_replayed_by_a_stranger_with_its_link_and_played_on(shared_se
 
     button(page, "Take over").click()
     button(page, "Play on").click()
-    expect(page.locator(".bar")).to_contain_text("Practice")
+    expect(page.locator(".top-bar")).to_contain_text("Practice")
     assert set(cards_in_hand(page)) == set(hands_after(5)[2])
     button(page, "Auto-play").click()
     expect(page.locator("[data-deal]")).to_contain_text("not checked")
@@ -81,3 +99,74 @@ def test_a_match_is_replayed_by_a_stranger_with_its_link_and_played_on(shared_se
     practice = shared_server.request(f"/api{link[:-1]}")[1]
     assert practice["moves"][:5] == moves[:5]
     assert verify_record(practice).scores
+
+
+def test_an_upload_stays_at_its_move_through_a_reload_and_back(shared_server, open_page):
+    page = open_uploaded_game(open_page(PHONE), shared_server.url)
+    ply = page.locator(".ply")
+    for _ in range(3):
+        button(page, "Next move").tap()
+    page.reload()
+    expect(ply).to_have_text("3/9")
+    expect(page.locator(".caption")).to_contain_text("王小明")
+    page.get_by_role("link", name="Back to the lobby").tap()
+    page.wait_for_url(f"{shared_server.url}/")
+    page.go_back()
+    expect(ply).to_have_text("3/9")
+    page.keyboard.press("End")
+    expect(page.locator(".caption")).to_have_text("West winsBy a forbidden stone")
+    expect(page.locator(".total")).to_have_count(0)
+    expect(button(page, "Take over")).to_be_disabled()
+    assert_fits(page)
+
+
+def test_quick_taps_and_a_long_drag_all_count(shared_server, open_page):
+    address = open_uploaded_game(open_page(PHONE), shared_server.url).url
+    touch = TouchInput(page := open_page(PHONE))
+    page.goto(address)
+    expect(page.locator(".ply")).to_have_text("0/9")
+    point = touch.tap(button(page, "Next move"))
+    for _ in range(4):
+        touch.tap(point, after=0.18)
+    expect(page.locator(".ply")).to_have_text("5/9")
+    page.get_by_role("slider").evaluate(
+        """(slider) => {
+          for (let notch = 0; notch < 300; notch++) {
+            slider.value = notch < 299 ? notch % 2 : 7;
+            slider.dispatchEvent(new Event("input"));
+          }
+        }"""
+    )
+    page.wait_for_url(f"{address}#7")
+
+
+def test_the_copied_link_opens_at_the_same_move(shared_server, open_page):
+    player = open_page(DESKTOP, permissions=["clipboard-read"])
+    open_table(player, shared_server.url, "bigtwo", submit="Play the computer", clock="0 0 0")
+    button(player, "Auto-play").click()
+    player.goto(shared_server.url + player.get_by_role("link", name="Replay").get_attribute("href"))
+    expect(player.locator(".ply")).to_contain_text("0/")
+    for _ in range(8):
+        player.keyboard.press("ArrowRight")
+    button(player, "Share").click()
+    button(player, "Copy the link").click()
+    friend = open_page(PHONE)
+    friend.goto(player.evaluate("navigator.clipboard.readText()"))
+    expect(friend.locator(".ply")).to_contain_text("8/")
+    assert friend.url.endswith("/#8")
+
+
+def test_a_replay_names_a_peasants_spring_and_shows_no_points_that_never_moved(
+    shared_server, open_page
+):
+    plays = ["BJ", " ".join(rank + "s" for rank in "3456789TJQKA"), "2d 2c 2h 2s"]
+    peasant = " ".join(plays)
+    rest = [card for card in DECK if card not in peasant.split()]
+    hands = [" ".join(rest[:17]), peasant, " ".join(rest[17:34])]
+    setup = {"hands": hands, "kitty": " ".join(rest[34:]), "first": 0}
+    moves = ["bid 3", "3d", plays[0], "pass", "pass", plays[1], "pass", "pass", plays[2]]
+    record = {"game": "doudizhu", "setup": setup, "moves": moves}
+    page = open_record(open_page(PHONE), shared_server.url, record)
+    page.keyboard.press("End")
+    expect(page.locator(".caption")).to_contain_text("reverse spring")
+    expect(page.locator("table-seats")).not_to_contain_text("12")

@@ -1,4 +1,4 @@
-"""What an admin does, through Django's test client."""
+"""Read and use the admin's pages through Django's test client."""
 
 from html.parser import HTMLParser
 from urllib.parse import urljoin
@@ -13,7 +13,7 @@ from accounts.models import SiteRules
 
 
 def get_changelists():
-    """Return each registered model's admin, by the address of its list."""
+    """Return each registered model's admin, by the URL of its changelist."""
     return {
         reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"): model_admin
         for model, model_admin in admin.site._registry.items()
@@ -21,17 +21,17 @@ def get_changelists():
 
 
 class ParsedPage(HTMLParser):
-    """`links` are absolute. `form` is what its fields would send, left as they are."""
+    """A page's `links` as absolute URLs, and the data that its `form` would send unchanged."""
 
-    def __init__(self, html, address=""):
+    def __init__(self, html, url=""):
         super().__init__()
-        self.address, self.links, self.form, self._field = address, set(), {}, None
+        self.url, self.links, self.form, self._field = url, set(), {}, None
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
         if tag == "a" and attrs.get("href", "#")[:1] not in ("", "#"):
-            self.links.add(urljoin(self.address, attrs["href"]))
+            self.links.add(urljoin(self.url, attrs["href"]))
         elif tag in ("select", "textarea"):
             self._field = attrs.get("name")
         elif tag == "option" and "selected" in attrs:
@@ -47,27 +47,27 @@ class ParsedPage(HTMLParser):
             self.form[self._field], self._field = [data.removeprefix("\n")], None
 
 
-def open_form(client, address):
-    """Return a function that saves the page, as it is now, with some fields changed."""
-    shown = ParsedPage(client.get(address).text).form
+def open_form(client, url):
+    """Load a form, and return a function that submits it as loaded, with some fields changed."""
+    shown = ParsedPage(client.get(url).text).form
 
     def save(**changes):
         form = {name: value for name, value in (shown | changes).items() if value is not None}
-        return client.post(address, form)
+        return client.post(url, form)
 
     return save
 
 
 def post_admin_action(client, action, *rows, **fields):
     page = f"/admin/{rows[0]._meta.app_label}/{rows[0]._meta.model_name}/"
-    chosen = [row.pk for row in rows]
-    return client.post(page, {"action": action, "_selected_action": chosen, **fields})
+    selected = [row.pk for row in rows]
+    return client.post(page, {"action": action, "_selected_action": selected, **fields})
 
 
 def confirm_admin_action(client, action, *rows, **fields):
-    return post_admin_action(
-        client, action, *rows, **{"request_id": uuid4(), "note": "spam", **fields}
-    )
+    """Post an action with its confirmation form filled in."""
+    fields = {"request_id": uuid4(), "note": "spam", **fields}
+    return post_admin_action(client, action, *rows, **fields)
 
 
 def set_site_rules(client, **changes):

@@ -1,4 +1,4 @@
-"""A fresh clone of the project as it is now, with uncommitted work included."""
+"""Clone the working tree, uncommitted changes included."""
 
 import shutil
 import subprocess

@@ -1,4 +1,4 @@
-"""A player who uses only the public protocol."""
+"""Clients that use only the public API and socket protocol."""
 
 import json
 import time
@@ -13,9 +13,22 @@ from game.rules.doudizhu.ranks import get_ranks, pick_cards
 
 RECEIVE_TIMEOUT = 30
 
+_CREATE_BOTS = """
+import json, secrets
+from accounts.bots.services import create_bot, create_token
+from accounts.models import User
+def new_bot():
+    owner = User.objects.create_user(f"owner {secrets.token_urlsafe(6)}")
+    bot = create_bot(owner, f"bot {secrets.token_urlsafe(6)}")
+    return create_token(bot, "test"), bot.username
+print(json.dumps([new_bot() for _ in range(%d)]))
+"""
+
 
 @dataclass
 class ApiClient:
+    """A user with a bearer token."""
+
     server: object
     token: str
     name: str
@@ -25,20 +38,21 @@ class ApiClient:
         return {"Authorization": f"Bearer {self.token}"}
 
     def get(self, path):
-        status, answer = self.server.request(path, headers=self.headers)
-        assert status == 200, answer
-        return answer
+        status, content = self.server.request(path, headers=self.headers)
+        assert status == 200, content
+        return content
 
     def open_table(self, **terms):
         body = {"game": "doudizhu", **terms}
-        status, answer = self.server.request("/api/tables", body, self.headers)
-        assert status == 201, answer
-        return answer["code"]
+        status, content = self.server.request("/api/tables", body, self.headers)
+        assert status == 201, content
+        return content["code"]
 
     def connect(self, code, server=None):
         return SocketClient(server or self.server, f"/ws/tables/{code}", self.headers)
 
     def join(self, code, server=None):
+        """Connect to a table, and wait for its first state."""
         socket = self.connect(code, server)
         socket.wait_for_frame("state")
         return socket
@@ -52,6 +66,8 @@ class ApiClient:
 
 
 class SocketClient:
+    """A WebSocket connection. `state` is the last state frame that a method has read."""
+
     def __init__(self, server, path, headers=None):
         self.connection = connect(
             f"ws://127.0.0.1:{server.port}{path}",
@@ -80,8 +96,9 @@ class SocketClient:
         return frame
 
     def wait_for_frame(self, kind):
-        give_up_at = time.monotonic() + RECEIVE_TIMEOUT
-        while (frame := self.receive(give_up_at - time.monotonic()))["type"] != kind:
+        """Return the next frame of this type. An unexpected error frame fails the test."""
+        deadline = time.monotonic() + RECEIVE_TIMEOUT
+        while (frame := self.receive(deadline - time.monotonic()))["type"] != kind:
             assert frame["type"] != "error", frame
         return frame
 
@@ -91,6 +108,7 @@ class SocketClient:
         return self.state
 
     def send_expecting_error(self, kind, **fields):
+        """Send a command, and return the code of the error that answers it."""
         self.send(kind, **fields)
         return self.wait_for_frame("error")["error"]
 
@@ -100,6 +118,7 @@ class SocketClient:
         return error["error"], self.wait_for_close()
 
     def wait_for_close(self):
+        """Read until the server closes the connection, and return the close code."""
         try:
             while True:
                 self.receive()
@@ -107,7 +126,7 @@ class SocketClient:
             return closed.rcvd.code
 
     def wait_until_idle(self):
-        """Return once the server has dealt with all that was sent."""
+        """Wait until the server has handled every command sent so far."""
         self.send("ping")
         return self.wait_for_frame("pong")
 
@@ -119,25 +138,26 @@ class SocketClient:
         self.send("move", match=self.match["id"], ply=self.match["ply"], move=move)
 
 
-def choose_random_move(view, random):
+def choose_random_move(view, rng):
+    """Return a random legal move for a Dou Dizhu view."""
     options = list(view["calls"])
     if view["can_play"]:
         lead = Cards(tuple(view["lead"]["cards"])).as_play() if view["lead"] else None
         found = generate_plays(get_ranks(view["hand"]), lead)
         options += [" ".join(pick_cards(view["hand"], play.ranks)) for play in found]
-    return random.choice(options)
+    return rng.choice(options)
 
 
 def start_match(sockets, nonce=""):
-    earlier = sockets[0].match and sockets[0].match["id"]
+    previous_id = sockets[0].match and sockets[0].match["id"]
     for socket in sockets:
         socket.send("ready", ready=True, nonce=nonce)
     for socket in sockets:
-        socket.wait_for_state(lambda state: state["match"] and state["match"]["id"] != earlier)
+        socket.wait_for_state(lambda state: state["match"] and state["match"]["id"] != previous_id)
 
 
 def play_match(sockets, choose, plies=1000):
-    """Play on with one socket a seat, in order of seat, and return the last match shown."""
+    """Play the moves that `choose(view)` gives, and return the match. `sockets` are by seat."""
     for _ in range(plies):
         match = sockets[0].match
         if match["scores"] is not None:
@@ -152,23 +172,12 @@ def play_match(sockets, choose, plies=1000):
 
 
 def seat_three_guests(server, **terms):
+    """Open a Dou Dizhu table and fill it. Return its code, the guests and their sockets."""
     guests = [server.create_guest() for _ in range(3)]
     code = guests[0].open_table(**terms)
     return code, guests, [guest.join(code) for guest in guests]
 
 
-_MAKE = """
-import json, secrets
-from accounts.bots.services import create_bot, create_token
-from accounts.models import User
-def new_bot():
-    owner = User.objects.create_user(f"owner {secrets.token_urlsafe(6)}")
-    bot = create_bot(owner, f"bot {secrets.token_urlsafe(6)}")
-    return create_token(bot, "test"), bot.username
-print(json.dumps([new_bot() for _ in range(%d)]))
-"""
-
-
 def create_bot_clients(server, count):
-    """Each has an owner of its own."""
-    return [ApiClient(server, *made) for made in json.loads(server.shell(_MAKE % count))]
+    """Create bot accounts, each with a different owner, and return their clients."""
+    return [ApiClient(server, *bot) for bot in json.loads(server.shell(_CREATE_BOTS % count))]

@@ -36,8 +36,9 @@ def make_setup(*hands, kitty="", first=0):
     return {"hands": dealt, "kitty": rest, "first": first}
 
 
-def state_after(start, *moves, **options):
-    state = RULES.start({**OPTIONS, **options}, start)
+def state_after(setup, *moves, **options):
+    """Return the state after these moves, where a play is written as ranks alone."""
+    state = RULES.start({**OPTIONS, **options}, setup)
     for move in moves:
         is_cards = set(move) <= set(LETTERS)
         text = cards(move, state.hands[state.turn]) if is_cards else move

@@ -1,4 +1,4 @@
-"""Deleting accounts with no server to finish the job, and looking for what is left."""
+"""Finish erasing deleted accounts without a server, and search for what is left of them."""
 
 import json
 
@@ -21,7 +21,7 @@ def finish_erasures():
 
 
 def find_db_tables_containing(*texts):
-    """Search every row of every table, with JSON's escapes, and the sessions decoded."""
+    """Return the database tables that hold any of the texts, even JSON-escaped or in a session."""
     dump = {"sessions": str([session.get_decoded() for session in Session.objects.all()])}
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():

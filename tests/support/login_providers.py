@@ -1,4 +1,4 @@
-"""QQ, WeChat, Weibo and GitHub as their documents describe them, on one local port."""
+"""A mock of the OAuth APIs of QQ, WeChat, Weibo and GitHub, written from their documentation."""
 
 import json
 import re
@@ -29,10 +29,10 @@ class MockProviderServer(ThreadingHTTPServer):
         self.uid, self.nickname, self.email = "4711", "茶客小王", None
         self.redirect_uri = None
         self.overrides = {}
-        """From the end of a route to the status, type and text that replace its reply."""
+        """Maps a route's ending to the (status, content type, text) to send. None sends nothing."""
 
     def routes(self):
-        """Give each route's required parameters, and its reply's type and text."""
+        """Return each route's required parameters, and its reply's content type and text."""
         uid, name = self.uid, self.nickname
         grant = {"grant_type": "authorization_code", "code": CODE}
         client = {"client_id": APP["client_id"], "client_secret": APP["secret"]}
@@ -79,7 +79,7 @@ class MockProviderServer(ThreadingHTTPServer):
         }
 
     def approve(self, url):
-        """Return where the provider sends a visitor who agrees."""
+        """Return the URL to which the provider redirects a user who authorises the login."""
         query = dict(parse_qsl(urlsplit(url).query))
         assert (query.get("client_id") or query["appid"], query["response_type"]) == ("101", "code")
         self.redirect_uri = query["redirect_uri"]
@@ -95,16 +95,16 @@ class _Handler(BaseHTTPRequestHandler):
         given = dict(parse_qsl(url.query or body), authorization=self.headers["Authorization"])
         route = f"{self.command} {url.path[1:]}"
         required, *reply = self.server.routes()[route]
-        for end, other in self.server.overrides.items():
-            if route.endswith(end):
-                return other and self.reply(*other)
+        for ending, override in self.server.overrides.items():
+            if route.endswith(ending):
+                return override and self.reply(*override)
         return self.reply(200 if required.items() <= given.items() else 400, *reply)
 
     do_POST = do_GET
 
-    def reply(self, status, kind, text, **headers):
+    def reply(self, status, content_type, text, **headers):
         self.send_response(status)
-        for name, value in {"Content-Type": kind, **headers}.items():
+        for name, value in {"Content-Type": content_type, **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(text.encode())
@@ -115,18 +115,18 @@ class _Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def mock_providers(settings, monkeypatch):
-    """Configure all four, and send every call of theirs to the mock."""
+    """Configure all four providers, and send every request for them to the mock."""
     settings.SOCIALACCOUNT_PROVIDERS = {
         name: {"APP": APP} for name in ("qq", "weixin", "weibo", "github")
     }
     request = requests.Session.request
     with MockProviderServer() as server:
 
-        def to_the_mock(session, method, url, **options):
+        def request_from_mock(session, method, url, **options):
             session.trust_env = False
             return request(session, method, re.sub(r"^\w+:/", server.url, url), **options)
 
-        monkeypatch.setattr(requests.Session, "request", to_the_mock)
+        monkeypatch.setattr(requests.Session, "request", request_from_mock)
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         try:
             yield server

@@ -1,4 +1,4 @@
-"""A real nginx with `deploy/nginx.conf`, changed only in its ports and paths."""
+"""Run a real nginx with `deploy/nginx.conf`, changed only in its ports and paths."""
 
 import shutil
 import ssl
@@ -25,7 +25,7 @@ class Nginx:
         self.folder = Path(tempfile.mkdtemp(prefix="teahouse-nginx-"))
         self.folder.chmod(0o755)
         self._make_certificate()
-        (self.folder / "nginx.conf").write_text(self._configuration())
+        (self.folder / "nginx.conf").write_text(self._build_config())
         nginx = find_program("nginx", "/usr/sbin/nginx")
         self.process = subprocess.Popen(
             [nginx, "-c", self.folder / "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
@@ -51,32 +51,32 @@ class Nginx:
     def request(self, path, body=None, headers=None):
         with self.session() as session:
             method = "GET" if body is None else "POST"
-            answer = session.request(method, self.url + path, json=body, headers=headers)
-        return answer.status_code, answer.json()
+            response = session.request(method, self.url + path, json=body, headers=headers)
+        return response.status_code, response.json()
 
     def create_guest(self):
         return ApiClient(self, **self.request("/api/guests", {})[1])
 
     def connect(self, code, guest):
-        """The threaded client can hang on TLS, as it reads and writes from two threads."""
+        """Open a table's socket with the asyncio client, as the threaded one can hang on TLS."""
         url = f"wss://127.0.0.1:{self.port}/ws/tables/{code}"
         return connect(url, ssl=self.tls, additional_headers=guest.headers, proxy=None)
 
-    def _configuration(self):
+    def _build_config(self):
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        spools = "".join(f"{kind}_temp_path {self.folder}/{kind};" for kind in kinds)
+        temp_paths = "".join(f"{kind}_temp_path {self.folder}/{kind};" for kind in kinds)
         text = (ROOT / "deploy/nginx.conf").read_text()
-        for theirs, ours in {
+        for original, replacement in {
             "127.0.0.1:8001 ": f"127.0.0.1:{self._instances[0]} ",
             "127.0.0.1:8002 ": f"127.0.0.1:{self._instances[1]} ",
             "listen 80;": f"listen 127.0.0.1:{self.plain_port};",
             "listen 443 ": f"listen 127.0.0.1:{self.port} ",
             "/run/": f"{self.folder}/",
             "/var/log/nginx/": f"{self.folder}/",
-            "http {": "http {" + spools,
+            "http {": "http {" + temp_paths,
         }.items():
-            assert theirs in text
-            text = text.replace(theirs, ours)
+            assert original in text
+            text = text.replace(original, replacement)
         return text
 
     def _make_certificate(self):

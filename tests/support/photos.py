@@ -4,7 +4,7 @@ from PIL import ExifTags, Image
 
 
 def make_sideways_photo():
-    """Red above blue once it is upright. Phones store the sensor's rows, and note the turn."""
+    """Return a JPEG that is stored sideways, as phones do. Upright, it is red above blue."""
     image = Image.new("RGB", (1600, 1200), "blue")
     image.paste("red", (0, 0, 800, 1200))
     exif = Image.Exif()

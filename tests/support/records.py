@@ -1,4 +1,4 @@
-"""Files read as `verify` reads them."""
+"""Read record files as `verify` does, and forge the deals in records."""
 
 from game.records.parsed import ParsedGame, UnreadableFile
 from game.records.parser import decode_file, read_games
@@ -7,7 +7,7 @@ from game.records.text import TextWindow, open_bytes
 from game.records.verifier import Legal
 
 
-def _proof(record, **changes):
+def _change_proof(record, **changes):
     return {**record, "proof": {**record["proof"], **changes}}
 
 
@@ -21,13 +21,16 @@ def _swap_a_card(record):
 def _change_nonce(record, seat):
     nonces = list(record["proof"]["nonces"])
     nonces[seat] = "forged"
-    return _proof(record, nonces=nonces)
+    return _change_proof(record, nonces=nonces)
 
 
+# Each falsifies a dealt record, but leaves a whole deck and a well-formed proof.
 DEAL_FORGERIES = {
     "card": _swap_a_card,
-    "secret": lambda record: _proof(record, secret="forged"),
-    "secret and commitment": lambda r: _proof(r, secret="forged", commitment=sha256("forged")),
+    "secret": lambda record: _change_proof(record, secret="forged"),
+    "secret and commitment": lambda r: _change_proof(
+        r, secret="forged", commitment=sha256("forged")
+    ),
     "first nonce": lambda record: _change_nonce(record, 0),
     "last nonce": lambda record: _change_nonce(record, -1),
 }
@@ -37,16 +40,16 @@ def read_all_games(content, max_bytes=2**20):
     data = content.encode() if isinstance(content, str) else content
     try:
         return list(read_games(TextWindow(decode_file(open_bytes(data)), max_bytes)))
-    except UnreadableFile as fault:
-        return [fault]
+    except UnreadableFile as error:
+        return [error]
 
 
 def judge_all_games(content, **limits):
-    """A legal game's scores, an illegal one's move and reason, or a broken one's message."""
-    return [_outcome(game) for game in read_all_games(content, **limits)]
+    """Return each game's scores if legal, (move, reason) if illegal, or message if unreadable."""
+    return [_summarise(game) for game in read_all_games(content, **limits)]
 
 
-def _outcome(game):
+def _summarise(game):
     if not isinstance(game, ParsedGame):
         return str(game)
     verdict = game.verdict

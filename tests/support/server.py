@@ -1,4 +1,4 @@
-"""Teahouse as a host runs it: a process of its own on a real port."""
+"""Run Teahouse as a host does: in a process of its own, on a real port."""
 
 import json
 import os
@@ -22,13 +22,14 @@ SERVE_WITH_KNOWN_SECRET = [
     f"import secrets, sys; sys.path.insert(0, {str(ROOT)!r}); from config.cli import manage\n"
     f"secrets.token_hex = lambda size: {KNOWN_SECRET!r}; manage(['serve', *sys.argv[1:]])",
 ]
-"""A server whose deals follow from the players' nonces alone."""
+"""The command for a server whose deals depend only on the players' nonces."""
 
-_direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_opener_without_proxy = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
 def build_environment(data, **variables):
-    inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
+    """Return a child's variables: this process's, less those that set Django up for tests."""
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("DJANGO_")}
     return {**inherited, "PYTHONUTF8": "1", "TEAHOUSE_DATA": str(data), **variables}
 
 
@@ -38,6 +39,8 @@ def run_command(command, data, **variables):
 
 
 class Server:
+    """`options` are flags of `serve`, `variables` its environment, and `command` replaces it."""
+
     def __init__(self, data, *options, command=None, **variables):
         self.data, self.variables = data, variables
         self.port = find_free_port()
@@ -82,6 +85,7 @@ class Server:
         return self._log.read_text("utf-8")
 
     def run(self, *arguments, **variables):
+        """Run a management command on this server's data, and return its output."""
         result = run_command([*self.manage, *arguments], self.data, **self.variables, **variables)
         assert result.returncode == 0, result.stderr
         return result.stdout
@@ -93,20 +97,20 @@ class Server:
         """Return the status and the content, which is decoded if it is JSON."""
         data = json.dumps(body).encode() if isinstance(body, dict) else body
         try:
-            response = _direct.open(
+            response = _opener_without_proxy.open(
                 urllib.request.Request(self.url + path, data, headers or {}, method=method),
                 timeout=30,
             )
-        except urllib.error.HTTPError as refusal:
-            response = refusal
+        except urllib.error.HTTPError as error:
+            response = error
         with response:
             is_json = response.headers.get_content_type() == "application/json"
             return response.status, json.load(response) if is_json else response.read().decode()
 
     def create_guest(self, name=None):
-        status, answer = self.request("/api/guests", {"name": name})
-        assert status == 201, answer
-        return ApiClient(self, **answer)
+        status, body = self.request("/api/guests", {"name": name})
+        assert status == 201, body
+        return ApiClient(self, **body)
 
     def _is_up(self):
         assert self.process.poll() is None, self.output

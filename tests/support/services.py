@@ -1,4 +1,4 @@
-"""Real Redis and PostgreSQL, started for the tests."""
+"""Start real Redis, PostgreSQL and SMTP servers, and wait for conditions."""
 
 import email.policy
 import os
@@ -18,7 +18,7 @@ from aiosmtpd.controller import Controller
 
 @contextmanager
 def smtp_server(port):
-    """Yield the list of the messages received."""
+    """Run an SMTP server, and yield the list of messages that it receives."""
     received = []
 
     class Handler:
@@ -35,12 +35,14 @@ def smtp_server(port):
 
 
 def skip_missing(what):
+    """Skip the test for lack of a program, or fail it in CI."""
     if os.environ.get("CI"):
         pytest.fail(f"{what} is missing, and CI must run every test")
     pytest.skip(f"{what} is not installed")
 
 
 def find_program(*names):
+    """Return the path of the first of these programs that is installed."""
     return next(filter(None, map(shutil.which, names)), None) or skip_missing(names[0])
 
 
@@ -55,11 +57,11 @@ def is_listening(port):
 
 
 def wait_until(condition, seconds=30):
-    """Return the condition's first true value."""
-    give_up_at = time.monotonic() + seconds
+    """Call `condition` until it returns a true value, and return that. Fail after `seconds`."""
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
-        assert time.monotonic() < give_up_at, "the condition never came true"
-        time.sleep(0.05)
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.04)
     return result
 
 
@@ -99,7 +101,8 @@ class Postgres:
         self.user = "nobody" if os.name != "nt" and os.geteuid() == 0 else None
         if self.user:
             shutil.chown(self.folder, self.user)
-        self.run("initdb", "-D", ".", "-U", "teahouse", "-A", "trust", "-E", "UTF8", "--no-locale")
+        options = ["-U", "teahouse", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
+        self.run("initdb", "-D", ".", *options)
         self.start()
         return self
 
@@ -109,20 +112,21 @@ class Postgres:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
+        # Tests crash PostgreSQL, never the machine, so nothing needs to reach the disk.
+        options += " -c fsync=off"
         self.run("pg_ctl", "start", "-w", "-D", ".", "-l", "log", "-o", options)
 
     def stop(self):
         self.run("pg_ctl", "stop", "-w", "-D", ".", "-m", "immediate")
 
     def create_database(self, name=None, template=MIGRATED):
-        """From `template1` it has no tables yet."""
+        """Return the URL of a new database: migrated, or with no tables if from `template1`."""
         name = name or f"test_{uuid.uuid4().hex}"
         server = ["-h", "127.0.0.1", "-p", str(self.port), "-U", "teahouse"]
         self.run("createdb", *server, "-T", template, name)
         return f"postgres://teahouse@127.0.0.1:{self.port}/{name}"
 
-    def run(self, name, *arguments):
-        command = [self.programs / name, *arguments]
-        subprocess.run(
-            command, cwd=self.folder, user=self.user, check=True, stdout=subprocess.DEVNULL
-        )
+    def run(self, program, *arguments, stdin=b""):
+        """Run one of PostgreSQL's programs, and return its output."""
+        command = [self.programs / program, *arguments]
+        return subprocess.check_output(command, input=stdin, cwd=self.folder, user=self.user)

@@ -1,4 +1,4 @@
-"""A table in the database, played with no server around it."""
+"""Drive a table that is stored in the database, without a server."""
 
 from functools import partial
 
@@ -32,9 +32,8 @@ class StoredTableDriver(TableDriver):
         self.log = event_store.read_events(self.row.pk)
         self.table, self.now = event_store.load_table(self.row.pk), self.log[0].at
         for user in users:
-            connection = ConnectionInfo(
-                self.connection(user.pk), build_identity(user), "worker", False
-            )
+            identity = build_identity(user)
+            connection = ConnectionInfo(self.connection(user.pk), identity, "worker", False)
             self.apply(partial(seating.connect, connection=connection))
         while None in self.table.seats:
             self.send(users[0].pk, "add_bot")
@@ -43,12 +42,14 @@ class StoredTableDriver(TableDriver):
         self.id = self.table.match.id
 
     def connection(self, user):
+        """Return the id of this user's connection."""
         return f"{self.row.pk}:{user}"
 
     def send(self, user, kind, **fields):
         return super().send(self.connection(user), kind, **fields)
 
     def change(self, action):
+        """Return the change that `action` makes, without committing it."""
         pending = PendingChange(self.table, self.now, load_table_limits())
         action(pending)
         return event_store.TableChange(self.row.pk, self.table, pending)
@@ -75,6 +76,7 @@ class StoredTableDriver(TableDriver):
 
 
 def record_win(winner, loser, game="gomoku", **terms):
+    """Store a match that `loser` resigns, and return its row."""
     driver = StoredTableDriver([winner, loser], game, **terms)
     driver.send(loser.pk, "resign")
     driver.apply(seating.close_table)

@@ -1,4 +1,4 @@
-"""A table's state machine with no server around it, on a clock that the test moves."""
+"""Drive a table's state machine in memory, on a clock that the test advances."""
 
 import itertools
 import json
@@ -19,7 +19,7 @@ from game.tables.state import ConnectionInfo, Identity, Terms
 
 
 class TableDriver:
-    """People are numbered from 1, and person 1 opened the table."""
+    """Users are numbered from 1, and user 1 is the creator. A connection's id is its user's."""
 
     limits = get_default_table_limits()
 
@@ -32,6 +32,7 @@ class TableDriver:
         self._secrets = map(str, itertools.count())
 
     def apply(self, action):
+        """Run `action(change)`, keep the new state, and return the events that it added."""
         change = PendingChange(self.table, self.now, self.limits, partial(next, self._secrets))
         action(change)
         self.table = change.table
@@ -40,9 +41,8 @@ class TableDriver:
 
     def connect(self, *users, watching=False, tab=""):
         for user in users:
-            connection = ConnectionInfo(
-                f"{user}{tab}", Identity(user, f"p{user}", "fox"), "worker", watching
-            )
+            identity = Identity(user, f"p{user}", "fox")
+            connection = ConnectionInfo(f"{user}{tab}", identity, "worker", watching)
             self.apply(partial(seating.connect, connection=connection))
         return self
 
@@ -60,6 +60,7 @@ class TableDriver:
         return refusal.value.code
 
     def start(self):
+        """Fill every seat, and start a match."""
         users = range(1, len(self.table.seats) + 1)
         self.connect(*users)
         for user in users:
@@ -68,10 +69,12 @@ class TableDriver:
 
     @property
     def mover(self):
+        """The user on turn."""
         return self.table.seated_players[self.table.turn].user
 
     @property
     def position(self):
+        """The fields by which a `move` command names the current position."""
         return dict(zip(("match", "epoch", "ply"), self.table.match.position_key, strict=True))
 
     def move(self, *moves):
@@ -79,28 +82,27 @@ class TableDriver:
             self.send(self.mover, "move", **self.position, move=move)
 
     def play_to_end(self):
-        while match := self.table.running_match:
-            self.move(str(list(self.table.rules.legal_moves(match.state))[-1]))
+        while self.table.running_match:
+            self.move(self._get_last_legal_move())
+
+    def _get_last_legal_move(self):
+        return str(list(self.table.rules.legal_moves(self.table.match.state))[-1])
 
     def advance_clock(self, seconds):
-        """Let time pass. The computer plays its last legal move."""
+        """Run every deadline in the next `seconds`. The computer plays the last legal move."""
         end = self.now + seconds
         while (due := deadlines.get_next_deadline(self.table, self.limits)) and due.at <= end:
             self.now = max(self.now, due.at)
             if due.action:
                 self.apply(deadlines.run_due_deadlines)
             else:
-                match = self.table.match
-                text = str(list(self.table.rules.legal_moves(match.state))[-1])
-                self.apply(
-                    partial(gameplay.play_computer_move, position_key=match.position_key, text=text)
-                )
+                key, text = self.table.match.position_key, self._get_last_legal_move()
+                self.apply(partial(gameplay.play_computer_move, position_key=key, text=text))
         self.now = end
 
     def state_frame(self, seat=None):
-        return json.loads(
-            msgspec.json.encode(frames.build_state_frame(self.table, seat, False, self.now))
-        )
+        frame = frames.build_state_frame(self.table, seat, False, self.now)
+        return json.loads(msgspec.json.encode(frame))
 
     @property
     def seat_names(self):

@@ -1,4 +1,4 @@
-"""A phone's network, which can go without either end being told."""
+"""Simulate a phone's network, which can fail without either end noticing."""
 
 import socket
 import threading
@@ -12,7 +12,7 @@ class TcpProxy:
         self._server = ("127.0.0.1", server.port)
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._sockets = []
-        self._lost = threading.Event()
+        self._offline = threading.Event()
         self.url = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
 
     def __enter__(self):
@@ -23,31 +23,31 @@ class TcpProxy:
         _close([self._listener, *self._sockets])
 
     def go_offline(self):
-        """Open connections fall silent, and new ones fail."""
-        self._lost.set()
+        """Drop all traffic on open connections, and refuse new ones."""
+        self._offline.set()
 
-    def restore(self):
-        """The old connections are broken, as after a change of address."""
+    def go_online(self):
+        """Accept connections again. The old ones break, as after a change of address."""
         _close(self._sockets)
-        self._lost.clear()
+        self._offline.clear()
 
     def _accept(self):
         with suppress(OSError):
             while True:
-                near = self._listener.accept()[0]
-                if self._lost.is_set():
-                    near.close()
+                client = self._listener.accept()[0]
+                if self._offline.is_set():
+                    client.close()
                     continue
-                far = socket.create_connection(self._server)
-                self._sockets += [near, far]
-                for ends in (near, far), (far, near):
+                upstream = socket.create_connection(self._server)
+                self._sockets += [client, upstream]
+                for ends in (client, upstream), (upstream, client):
                     threading.Thread(target=self._forward, args=ends, daemon=True).start()
 
     def _forward(self, source, target):
         with suppress(OSError):
-            while (data := source.recv(65536)) and not self._lost.is_set():
+            while (data := source.recv(65536)) and not self._offline.is_set():
                 target.sendall(data)
-            if not self._lost.is_set():
+            if not self._offline.is_set():
                 target.shutdown(socket.SHUT_WR)
 
 

@@ -1,4 +1,4 @@
-"""Taps that carry their own times, so that a busy machine cannot stretch a double tap."""
+"""Send taps with set timestamps, so that a busy machine cannot stretch a double tap."""
 
 import time
 
@@ -13,10 +13,10 @@ window.WebSocket = class extends WebSocket {
 };"""
 
 # The server answers in order, so its pong comes after the answer to any command.
-_SETTLE = """async () => {
+_WAIT_UNTIL_IDLE = """async () => {
   const drawn = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   await drawn();
-  if (document.querySelector("tea-room") && window.socket?.readyState === WebSocket.OPEN) {
+  if (document.querySelector("table-page") && window.socket?.readyState === WebSocket.OPEN) {
     await new Promise((done) => {
       socket.addEventListener("message", ({ data }) => data.includes('"pong"') && done());
       socket.addEventListener("close", () => setTimeout(done, 100));
@@ -28,7 +28,7 @@ _SETTLE = """async () => {
 
 
 class TouchInput:
-    """Make one before its page loads anything."""
+    """A page's touch screen. Create it before the page loads, as it records the socket."""
 
     def __init__(self, page):
         self.page = page
@@ -41,7 +41,7 @@ class TouchInput:
         x, y = target if isinstance(target, tuple) else get_centre(target)
         if after:
             self.page.evaluate("sessionStorage.paused -= 1000")
-        # Ahead of the clock, as a page counts an event from before its loading as just made.
+        # In the future, because a page clamps a timestamp from before it loaded.
         self._time = self._time + after if after else max(self._time + 1, time.time() + 30)
         for kind, points, held in ("touchStart", [{"x": x, "y": y}], 0), ("touchEnd", [], 0.04):
             touch = {"type": kind, "touchPoints": points, "timestamp": self._time + held}
@@ -49,18 +49,19 @@ class TouchInput:
         return x, y
 
     def double_tap(self, target):
-        """The worst case: the page has answered the first tap when the second lands."""
+        """Tap twice in the worst way: the page has reacted to the first tap before the second."""
         point = self.tap(target)
         self.wait_until_idle()
         self.tap(point, after=0.18)
         self.wait_until_idle()
 
     def wait_until_idle(self):
-        self.page.evaluate(_SETTLE)
+        """Wait until the server has answered every command, and the page has drawn that."""
+        self.page.evaluate(_WAIT_UNTIL_IDLE)
 
     @property
     def commands(self):
-        """What the page has sent to its table, but for what it sends by itself."""
+        """The types of the commands that the page has sent, except its automatic ones."""
         return self.page.evaluate("commands.map((text) => JSON.parse(text).type)")
 
 

@@ -1,4 +1,4 @@
-"""The main ways of a member and of an admin."""
+"""A member's main tasks and an admin's, each from start to end."""
 
 import json
 
@@ -26,32 +26,32 @@ def link(page, name):
     return page.get_by_role("link", name=name, exact=True)
 
 
-def act(admin, listing, row, action, **fields):
-    admin.goto(listing)
+def run_admin_action(admin, changelist, row, action, **fields):
+    admin.goto(changelist)
     admin.locator("#result_list tr", has_text=row).first.locator(".action-select").check()
     admin.select_option("[name=action]", action)
     admin.click("[name=index]")
     for name, value in fields.items():
         admin.fill(f"[name={name}]", value)
     if fields:
-        admin.click(".act [type=submit]")
+        admin.click(".action-form [type=submit]")
         expect(admin.locator(".messagelist .success")).to_be_visible()
 
 
-def sit_down_together(host, visitor, url):
-    open_table(host, url, "gomoku", clock="0 0 0")
-    visitor.goto(host.url)
+def open_shared_table(creator, visitor, url):
+    open_table(creator, url, "gomoku", clock="0 0 0")
+    visitor.goto(creator.url)
 
 
-def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(start_server, open_page):
+def test_a_guest_registers_plays_a_rated_match_and_deletes_the_account(start_server, open_page):
     url, north, south = start_server().url, open_page(PHONE), open_page(DESKTOP)
     register(south, url, "south")
-    sit_down_together(north, south, url)
+    open_shared_table(north, south, url)
     expect(south.locator(".seat", has_text="Host")).to_contain_text("Guest")
     tab = north.context.new_page()
     register(tab, url, "北风")
     button(tab, "Collect").tap()
-    expect(tab.locator(".me b")).to_have_text("1050")
+    expect(tab.locator(".current-user b")).to_have_text("1050")
     tab.goto(f"{url}/accounts/profile/")
     # Padded past the limit on other requests, as a phone's photos are.
     photo = {
@@ -61,8 +61,8 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(start_server,
     }
     tab.set_input_files("[name=photo]", photo)
     button(tab, "Save").tap()
-    portrait = south.locator(".seat", has_text="北风").locator("img[src*=photo-]")
-    expect(portrait).to_have_js_property("naturalWidth", 192)
+    avatar = south.locator(".seat", has_text="北风").locator("img[src*=photo-]")
+    expect(avatar).to_have_js_property("naturalWidth", 192)
 
     for page in (north, south):
         expect(page.locator("rating-status")).to_have_text("Rated")
@@ -80,11 +80,11 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(start_server,
     link(tab, "Rating").tap()
     link(tab, "Gomoku").tap()
     link(tab, "This week").tap()
-    expect(tab.locator(".own-place")).to_have_text("Your place: 1 of 2 1605?")
-    faults = find_axe_violations(tab) if AXE_SCRIPT.exists() else []
+    expect(tab.locator(".own-rank")).to_have_text("Your place: 1 of 2 1605?")
+    violations = find_axe_violations(tab) if AXE_SCRIPT.exists() else []
     link(tab, "北风").tap()
     expect(tab.locator(".chart")).to_be_visible()
-    assert faults + (find_axe_violations(tab) if AXE_SCRIPT.exists() else []) == []
+    assert violations + (find_axe_violations(tab) if AXE_SCRIPT.exists() else []) == []
 
     link(tab, "Settings").tap()
     with tab.expect_download() as download:
@@ -94,13 +94,13 @@ def test_a_guest_registers_plays_a_rated_match_and_leaves_for_good(start_server,
     tab.fill("[name=name]", "北风")
     tab.fill("[name=password]", PASSWORD)
     button(tab, "Delete my account").tap()
-    expect(north.locator("#ended")).to_be_visible()
+    expect(north.locator("#disconnected")).to_be_visible()
     south.goto(url)
-    south.click(".me")
+    south.click(".current-user")
     expect(south.locator(".history")).to_contain_text("(deleted player)")
 
 
-def test_an_admin_keeps_order_at_a_live_table(start_server, open_page):
+def test_an_admin_moderates_a_live_table(start_server, open_page):
     server, admin, loud, calm = (
         start_server(),
         open_page(DESKTOP),
@@ -114,19 +114,21 @@ def test_an_admin_keeps_order_at_a_live_table(start_server, open_page):
         "from accounts.models import User\n"
         "User.objects.named('boss').update(is_staff=True, is_superuser=True)"
     )
-    sit_down_together(loud, calm, url)
+    open_shared_table(loud, calm, url)
     for page in (loud, calm):
         button(page, "I am ready").click()
     button(loud, "The tea is getting cold…").click()
     for choice, answer in [("Report this line", "Thank you"), ("Block", "Blocked")]:
-        calm.click("button.speaker")
+        calm.click("button.sender")
         button(calm, choice).click()
         expect(calm.locator(".toast")).to_contain_text(answer)
 
     admin.goto(f"{url}/admin/")
-    expect(admin.locator(".figures b")).to_have_text(["2", "1", "1", "1", "0"])
-    act(admin, f"{url}/admin/game/chatreport/", "getting cold", "mute", note="pestering")
-    act(admin, players, "loud", "rename", name="quiet", note="a rude name")
+    expect(admin.locator(".totals b")).to_have_text(["2", "1", "1", "1", "0"])
+    run_admin_action(
+        admin, f"{url}/admin/game/chatreport/", "getting cold", "mute", note="pestering"
+    )
+    run_admin_action(admin, players, "loud", "rename", name="quiet", note="a rude name")
     expect(calm.locator(".seat", has_text="quiet")).to_be_visible()
     button(loud, "One more?").click()
     expect(loud.locator(".toast")).to_contain_text("muted you")
@@ -135,15 +137,15 @@ def test_an_admin_keeps_order_at_a_live_table(start_server, open_page):
     admin.click("[name=_save]")
     expect(calm.locator(".pinned")).to_have_text("Closing at ten")
 
-    act(admin, players, "quiet", "password_links")
+    run_admin_action(admin, players, "quiet", "password_links")
     elsewhere = open_page(PHONE)
-    elsewhere.goto(admin.locator(".links code").inner_text())
+    elsewhere.goto(admin.locator(".password-links code").inner_text())
     for name in ("password1", "password2"):
         elsewhere.fill(f"[name={name}]", "longjing-tea")
     button(elsewhere, "Save").tap()
-    expect(loud.locator("#ended p")).to_have_text("Log in, or play as a guest.")
+    expect(loud.locator("#disconnected p")).to_have_text("Log in, or play as a guest.")
 
-    act(admin, f"{url}/admin/game/table/", "calm", "close", note="closing time")
-    expect(calm.locator("#ended p")).to_have_text("This table has closed")
+    run_admin_action(admin, f"{url}/admin/game/table/", "calm", "close", note="closing time")
+    expect(calm.locator("#disconnected p")).to_have_text("This table has closed")
     admin.goto(f"{url}/admin/accounts/auditentry/")
     expect(admin.locator("#result_list")).to_contain_text("Rename → quiet: a rude name")

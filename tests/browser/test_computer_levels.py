@@ -1,7 +1,14 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, assert_fits, button, open_table
+from tests.support.browser import (
+    PHONE,
+    assert_fits,
+    button,
+    open_table,
+    take_turn,
+)
+from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -23,11 +30,22 @@ def test_the_home_page_seats_the_level_chosen_and_remembers_it(shared_server, op
     assert len(tables) == 2
 
 
-def test_the_host_adds_computers_of_different_levels(shared_server, open_page):
+def test_the_creator_adds_computers_of_different_levels(shared_server, open_page):
     page = open_page(PHONE)
     open_table(page, shared_server.url, "bigtwo")
     for name in ("Easy", "Hard"):
         page.get_by_label("The computer's level").select_option(label=name)
         button(page, "Add a computer").tap()
         expect(page.locator(".seat", has_text=name)).to_have_count(1)
+    assert_fits(page)
+
+
+def test_without_an_engine_a_hard_computer_is_labelled_basic(shared_server, open_page):
+    page = open_page(PHONE)
+    page.goto(shared_server.url)
+    page.get_by_role("radio", name="Hard").check()
+    page.locator("#gomoku .primary").tap()
+    expect(page.locator("stone-board")).to_be_visible()
+    wait_until(lambda: take_turn(page))
+    expect(page.locator(".seat", has_text="Basic play")).to_have_count(1)
     assert_fits(page)

@@ -6,7 +6,12 @@ from pytest_django.live_server_helper import LiveServer
 
 from accounts.social.qq import QQAdapter
 from accounts.social.wechat import WeChatAdapter
-from tests.support.browser import DESKTOP, PHONE, button, register
+from tests.support.browser import (
+    DESKTOP,
+    PHONE,
+    button,
+    register,
+)
 from tests.support.login_providers import mock_providers
 
 pytestmark = pytest.mark.slow
@@ -27,12 +32,12 @@ def test_logging_in_with_qq_gets_past_the_security_policy(
         monkeypatch.setattr(QQAdapter, "authorize_url", f"{providers.url}/authorize")
         providers.nickname = "🍵小王"
         page = open_page(PHONE)
-        answer = page.goto(f"{pages_url}/accounts/login/")
-        assert "form-action 'self';" in answer.headers["content-security-policy"]
+        response = page.goto(f"{pages_url}/accounts/login/")
+        assert "form-action 'self';" in response.headers["content-security-policy"]
         button(page, "Log in with QQ").click()
         page.get_by_label("Name").fill("小王")
         button(page, "Register").click()
-        expect(page.locator(".masthead")).to_contain_text("小王")
+        expect(page.locator(".site-header")).to_contain_text("小王")
         page.goto(f"{pages_url}/accounts/connections/")
         button(page, "Disconnect QQ").click()
         expect(page.get_by_role("alert")).to_contain_text("Set a password first")
@@ -59,4 +64,4 @@ def test_a_member_connects_each_provider_and_logs_in_with_it(
             page.goto(f"{pages_url}/accounts/login/?next=/accounts/connections/")
             button(page, f"Log in with {name}").click()
             expect(button(page, f"Disconnect {name}")).to_be_visible()
-            expect(page.locator(".masthead")).to_contain_text("north")
+            expect(page.locator(".site-header")).to_contain_text("north")

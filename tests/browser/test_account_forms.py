@@ -1,11 +1,17 @@
-"""What people see of their account: forms' outcomes, mailed links and bans."""
+"""Account pages: a form's errors and success, mailed links and bans."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import DESKTOP, PASSWORD, PHONE, button, register
+from tests.support.browser import (
+    DESKTOP,
+    PASSWORD,
+    PHONE,
+    button,
+    register,
+)
 from tests.support.services import find_free_port, smtp_server, wait_until
 
 pytestmark = pytest.mark.slow
@@ -82,7 +88,7 @@ def test_a_forgotten_password_is_replaced_through_real_mail(start_server, open_p
         phone.fill(f"[name={name}]", "longjing-tea")
     button(phone, "Save").click()
     expect(phone.get_by_role("status")).to_contain_text("Your password is saved.")
-    expect(phone.locator(".masthead")).to_contain_text("north")
+    expect(phone.locator(".site-header")).to_contain_text("north")
     laptop.reload()
     expect(button(laptop, "Log in")).to_be_visible()
 
@@ -98,9 +104,9 @@ def test_a_player_banned_at_a_table_is_told_and_the_ban_ends_by_itself(start_ser
         "set_banned(User.objects.all(), True, 'rude words', now() + timedelta(days={}))"
     )
     server.shell(code.format(1))
-    told = re.compile(r"banned until \d{4}-.*Reason: rude words")
-    expect(page.get_by_role("dialog")).to_contain_text(told)
+    ban_notice = re.compile(r"banned until \d{4}-.*Reason: rude words")
+    expect(page.get_by_role("dialog")).to_contain_text(ban_notice)
     page.reload()
-    expect(page.get_by_role("alert")).to_contain_text(told)
+    expect(page.get_by_role("alert")).to_contain_text(ban_notice)
     server.shell(code.format(0))
     wait_until(lambda: page.request.get(f"{server.url}/api/me").ok)

@@ -1,3 +1,5 @@
+"""The browser's own check of a deal against the server's proof."""
+
 import hashlib
 import json
 from itertools import count
@@ -10,20 +12,29 @@ from game.records.proof import Proof, sha256
 from game.records.verifier import Illegal, Legal, verify_record
 from game.rules import GAMES
 from game.rules.options import resolve_options
-from tests.support.browser import DESKTOP, LAN_NAME, PHONE, assert_fits, button, open_table
+from tests.support.browser import (
+    DESKTOP,
+    LAN_NAME,
+    PHONE,
+    assert_fits,
+    button,
+    open_table,
+)
 from tests.support.client import play_match
 from tests.support.records import DEAL_FORGERIES
 
 pytestmark = pytest.mark.slow
 
-_DEAL_AND_CHECK = """async ([game, record, match, pledge]) => {
-  const { checkDeal } = await import("/static/js/deals/checking.js");
-  const { dealing } = await import(`/static/js/games/${game}/dealing.js`);
+UNCHECKED = "Deal not checked: another device?"
+
+_CHECK_DEAL = """async ([game, record, match, pledge]) => {
+  const { checkDeal } = await import("/static/js/deals/check.js");
+  const { dealing } = (await import(`/static/js/games/${game}/game.js`)).game;
   return checkDeal(record, match, pledge, dealing);
 }"""
 
 
-def outcome(page):
+def deal_result(page):
     return page.locator("result-sheet [data-deal]")
 
 
@@ -73,7 +84,7 @@ def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fai
                 lambda state: state["match"]["turn"] == 0 or state["match"]["scores"]
             )
         play_match(sockets, lambda view: "pass", plies=2)
-    expect(outcome(page)).to_have_text("✓ Deal checked")
+    expect(deal_result(page)).to_have_text("✓ Deal checked")
     assert_fits(page)
 
     path = f"/api/matches/{sockets[0].match['id']}"
@@ -84,14 +95,14 @@ def test_a_deal_passes_on_a_lan_across_reloads_and_a_redeal_and_each_forgery_fai
         assert isinstance(verify_record(forge(record)), Illegal)
         page.route(f"**{path}", lambda route, _, f=forge: route.fulfill(json=f(record)))
         page.reload()
-        expect(outcome(page)).to_contain_text("FAILED")
-        expect(outcome(page)).to_contain_text(causes.get(name, "secret"))
+        expect(deal_result(page)).to_contain_text("FAILED")
+        expect(deal_result(page)).to_contain_text(causes.get(name, "secret"))
     assert_fits(page)
     page.unroute_all()
 
     page.evaluate("localStorage.clear()")
     page.reload()
-    expect(outcome(page)).to_contain_text("not checked")
+    expect(deal_result(page)).to_contain_text("not checked")
 
 
 def test_a_server_that_shows_another_commitment_once_it_has_the_nonce_fails(
@@ -99,26 +110,26 @@ def test_a_server_that_shows_another_commitment_once_it_has_the_nonce_fails(
 ):
     page = open_page(DESKTOP)
 
-    def promise_falsely(route):
-        def pass_on(text):
+    def replace_commitment(route):
+        def forward(text):
             frame = json.loads(text)
             if frame.get("phase") == "waiting":
                 frame["commitment"] = sha256("another secret")
             route.send(json.dumps(frame))
 
-        route.connect_to_server().on_message(pass_on)
+        route.connect_to_server().on_message(forward)
 
-    page.route_web_socket("**/ws/tables/*", promise_falsely)
+    page.route_web_socket("**/ws/tables/*", replace_commitment)
     open_table(page, shared_server.url, "bigtwo", "Three players", "Play the computer")
     button(page, "Auto-play").click()
-    expect(outcome(page)).to_have_text("Deal check FAILED: wrong secret")
+    expect(deal_result(page)).to_have_text("Deal check FAILED: wrong secret")
     button(page, "Play again").click()
     button(page, "Auto-play").click()
-    expect(outcome(page)).to_have_text("✓ Deal checked")
+    expect(deal_result(page)).to_have_text("✓ Deal checked")
 
 
-class Seen:
-    """A deal by the real rules, and the browser's finding if a seat was shown this or that."""
+class DealChecker:
+    """Deals by the real rules, and runs the browser's check on what seat 0 was shown."""
 
     def __init__(self, page, game, secret="tea", nonces=("mine", "", ""), redeal=0, **options):
         self.page, self.game, self.rules = page, game, GAMES[game]
@@ -129,54 +140,120 @@ class Seen:
     def setup(self, redeal):
         return self.rules.deal(self.options, Proof(**self.proof, redeal=redeal))
 
-    def sighting(self, *moves, redeal=0, **changes):
+    def observe(self, *moves, redeal=0, **changes):
         state = self.rules.start(self.options, self.setup(redeal))
         for move in moves:
             state = self.rules.play(state, self.rules.read_move(move))
         view = {**msgspec.to_builtins(self.rules.view(state, 0)), **changes}
         return {"redeal": redeal, "ply": len(moves), "turn": self.rules.turn(state), "view": view}
 
-    def finding(self, *sightings):
+    def check(self, *observations):
         proof = {**self.proof, "redeal": self.redeal}
         record = {"options": self.options, "setup": self.setup(self.redeal), "proof": proof}
         players = [{"bot": seat > 0} for seat in range(len(proof["nonces"]))]
-        match = {**self.sighting(redeal=self.redeal), "players": players}
-        pledge = {**self.proof, "seat": 0, "nonce": "mine", "sightings": sightings}
-        return self.page.evaluate(_DEAL_AND_CHECK, [self.game, record, match, pledge])
+        match = {**self.observe(redeal=self.redeal), "players": players}
+        pledge = {**self.proof, "seat": 0, "nonce": "mine", "sightings": observations}
+        return self.page.evaluate(_CHECK_DEAL, [self.game, record, match, pledge])
 
 
 def test_what_a_seat_was_shown_must_be_what_the_proof_deals(shared_server, open_page):
     page = open_page(DESKTOP)
-    page.goto(f"{shared_server.url}/deals/")
-    deal = Seen(page, "doudizhu", wild=True)
-    start, bid = deal.sighting(), deal.sighting("bid 3")
+    page.goto(shared_server.url)
+    deal = DealChecker(page, "doudizhu", wild=True)
+    start, bid = deal.observe(), deal.observe("bid 3")
     hand, kitty, wild = start["view"]["hand"], bid["view"]["kitty"], bid["view"]["wild"]
-    assert deal.finding(start, bid) == "passed"
-    assert deal.finding(bid) == "missed"
-    assert deal.finding(deal.sighting(hand=[kitty[0], *hand[1:]])) == "cards"
-    assert deal.finding({**start, "turn": (start["turn"] + 1) % 3}) == "cards"
-    assert deal.finding(start, deal.sighting("bid 3", kitty=hand[:3])) == "cards"
-    assert deal.finding(start, deal.sighting("bid 3", wild="34"[wild == "3"])) == "cards"
+    assert deal.check(start, bid) == "passed"
+    assert deal.check(bid) == "missed"
+    assert deal.check(deal.observe(hand=[kitty[0], *hand[1:]])) == "cards"
+    assert deal.check({**start, "turn": (start["turn"] + 1) % 3}) == "cards"
+    assert deal.check(start, deal.observe("bid 3", kitty=hand[:3])) == "cards"
+    assert deal.check(start, deal.observe("bid 3", wild="34"[wild == "3"])) == "cards"
 
-    again = Seen(page, "doudizhu", redeal=1)
-    second = again.sighting(redeal=1)
-    assert again.finding(again.sighting(), second) == "passed"
-    assert again.finding(second) == "missed"
-    assert again.finding({**second, "redeal": 0}, second) == "cards"
+    again = DealChecker(page, "doudizhu", redeal=1)
+    second = again.observe(redeal=1)
+    assert again.check(again.observe(), second) == "passed"
+    assert again.check(second) == "missed"
+    assert again.check({**second, "redeal": 0}, second) == "cards"
 
-    stacked = Seen(page, "doudizhu", nonces=("mine", "chosen", ""))
-    assert stacked.finding(stacked.sighting()) == "nonce"
+    stacked = DealChecker(page, "doudizhu", nonces=("mine", "chosen", ""))
+    assert stacked.check(stacked.observe()) == "nonce"
 
     for players in (2, 3, 4):
-        deal = Seen(page, "bigtwo", nonces=("mine", "", "", "")[:players], players=players)
-        assert deal.finding(deal.sighting()) == "passed"
+        deal = DealChecker(page, "bigtwo", nonces=("mine", "", "", "")[:players], players=players)
+        assert deal.check(deal.observe()) == "passed"
 
     # Whoever has the lowest card takes the spare one, which may be lower still.
-    deals = (Seen(page, "bigtwo", str(secret), players=3) for secret in count())
+    deals = (DealChecker(page, "bigtwo", str(secret), players=3) for secret in count())
     spare = next(
         deal
         for deal in deals
-        if deal.setup(0)["spare"] == "3d" and len(deal.sighting()["view"]["hand"]) == 18
+        if deal.setup(0)["spare"] == "3d" and len(deal.observe()["view"]["hand"]) == 18
     )
-    assert spare.finding(spare.sighting()) == "passed"
-    assert spare.finding(spare.sighting(hand=spare.sighting()["view"]["hand"][1:])) == "cards"
+    assert spare.check(spare.observe()) == "passed"
+    assert spare.check(spare.observe(hand=spare.observe()["view"]["hand"][1:])) == "cards"
+
+
+def ready_with_a_seat_to_fill(page, shared_server):
+    open_table(page, shared_server.url, "bigtwo", option_players="2")
+    button(page, "I am ready").click()
+    expect(button(page, "Cancel ready")).to_be_visible()
+
+
+def open_second_device(page, open_page):
+    other = open_page(DESKTOP)
+    other.context.add_cookies(page.context.cookies())
+    return other
+
+
+def finish_by_auto_play(page):
+    button(page, "Add a computer").click()
+    button(page, "Auto-play").click()
+
+
+def test_getting_ready_on_a_second_device_while_this_page_is_away_is_no_alarm(
+    shared_server, open_page
+):
+    page = open_page(DESKTOP)
+    ready_with_a_seat_to_fill(page, shared_server)
+    table, other = page.url, open_second_device(page, open_page)
+    page.goto(f"{shared_server.url}/deals/")
+    other.goto(table)
+    button(other, "Cancel ready").click()
+    button(other, "I am ready").click()
+    button(other, "Add a computer").click()
+    expect(other.locator("card-hand")).to_be_visible()
+    page.goto(table)
+    button(page, "Auto-play").click()
+    expect(deal_result(page)).to_have_text(UNCHECKED)
+    expect(deal_result(other)).to_have_text("✓ Deal checked")
+
+
+def test_getting_ready_on_a_second_device_while_this_page_is_open_is_no_alarm(
+    shared_server, open_page
+):
+    page = open_page(DESKTOP)
+    ready_with_a_seat_to_fill(page, shared_server)
+    other = open_second_device(page, open_page)
+    other.goto(f"{page.url}#start")
+    finish_by_auto_play(other)
+    expect(deal_result(page)).to_have_text(UNCHECKED)
+
+
+def test_a_server_that_deals_with_another_nonce_than_the_only_devices_fails(
+    shared_server, open_page
+):
+    page = open_page(DESKTOP)
+
+    def swap_the_nonce(browser_side):
+        server_side = browser_side.connect_to_server()
+
+        def forward(text):
+            command = json.loads(text)
+            server_side.send(json.dumps({**command, "nonce": "x"}) if "nonce" in command else text)
+
+        browser_side.on_message(forward)
+
+    page.route_web_socket("**/ws/tables/*", swap_the_nonce)
+    ready_with_a_seat_to_fill(page, shared_server)
+    finish_by_auto_play(page)
+    expect(deal_result(page)).to_have_text("Deal check FAILED: wrong number")

@@ -1,4 +1,4 @@
-"""From a fresh clone and the README alone to points on the leaderboard."""
+"""Follow the README from a fresh clone to points on the leaderboard."""
 
 import re
 import sys
@@ -22,8 +22,8 @@ from tests.support.checkout import make_fresh_clone
 NAMES = ["north", "南风", "west wind"]
 
 
-def figure(row):
-    return int(row.locator(".figure").inner_text().split()[0].replace("−", "-"))
+def read_points(row):
+    return int(row.locator(".numeric").inner_text().split()[0].replace("−", "-"))
 
 
 @pytest.mark.slow
@@ -36,19 +36,19 @@ def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_p
     server = start_server(command=[sys.executable, clone / "run.py"])
     url = f"http://{LAN_NAME}:{server.port}"
 
-    host, *friends = pages = [open_page(device) for device in (DESKTOP, PHONE, PHONE_LANDSCAPE)]
+    creator, *friends = pages = [open_page(device) for device in (DESKTOP, PHONE, PHONE_LANDSCAPE)]
     for page, name in zip(pages, NAMES, strict=True):
         register(page, url, name)
-    assert not host.evaluate("isSecureContext")
-    open_table(host, url, "doudizhu")
-    code = host.locator(".waiting .code").inner_text()
+    assert not creator.evaluate("isSecureContext")
+    open_table(creator, url, "doudizhu")
+    code = creator.locator(".waiting .code").inner_text()
     friends[0].locator("table-list a", has_text=code).click()
     friends[1].fill("#code", code)
     friends[1].keyboard.press("Enter")
-    expect(host.locator(".seat img")).to_have_count(3)
+    expect(creator.locator(".seat img")).to_have_count(3)
 
-    host.fill("table-chat input", "<b>大家好</b>")
-    host.keyboard.press("Enter")
+    creator.fill("table-chat input", "<b>大家好</b>")
+    creator.keyboard.press("Enter")
     for page in friends:
         expect(page.locator(".unread")).to_have_text("1")
         page.click("[data-chat]")
@@ -58,8 +58,11 @@ def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_p
     for page in pages:
         button(page, "I am ready").click()
     play_to_the_end(pages)
-    expect(host.locator(".outcome .figure small")).to_have_count(3)
-    won = {row.locator("bdi").inner_text(): figure(row) for row in host.locator(".outcome").all()}
+    expect(creator.locator(".result-row .numeric small")).to_have_count(3)
+    won = {
+        row.locator("bdi").inner_text(): read_points(row)
+        for row in creator.locator(".result-row").all()
+    }
     assert (sorted(won), sum(won.values()), all(won.values())) == (sorted(NAMES), 0, True)
 
     server.run(
@@ -71,8 +74,8 @@ def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_p
     admin.fill("[name=login]", "boss")
     admin.fill("[name=password]", PASSWORD)
     admin.keyboard.press("Enter")
-    host.goto(f"{url}/leaderboard/")
+    creator.goto(f"{url}/leaderboard/")
     for name, points in won.items():
-        assert figure(host.locator("tr", has_text=name)) == points
+        assert read_points(creator.locator("tr", has_text=name)) == points
         total = str(1000 + points + 30 * (points > 0))
         expect(admin.locator("tr", has_text=name).locator(".field-points")).to_have_text(total)
