@@ -5,9 +5,10 @@ from functools import partial
 from accounts.models import User
 from game import models
 from game.schemas import TableRequest
+from game.selectors import build_identity
+from game.services import open_table
 from game.storage import event_store
 from game.storage.limits import load_table_limits
-from game.storage.opening import build_identity, open_table
 from game.tables import events, seating
 from game.tables.change import PendingChange
 from game.tables.state import ConnectionInfo
