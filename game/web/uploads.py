@@ -44,10 +44,10 @@ class _TimeLimitedWindow(TextWindow):
         self._deadline = time.thread_time() + settings.TEAHOUSE_UPLOAD_SECONDS
         super().__init__(chunks, settings.TEAHOUSE_RECORD_BYTES)
 
-    def move_to(self, at: int) -> None:
+    def move_to(self, pos: int) -> None:
         if time.thread_time() >= self._deadline:
             raise TimeoutError
-        super().move_to(at)
+        super().move_to(pos)
 
 
 @never_cache
