@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Install what is missing into .venv, then serve, test, or run a Django command.
 
-Written so that any Python can parse it, and an old one can be told that it is too old.
+This file avoids new syntax, so that an old Python can still print that it is too old.
 """
 
 import sys
@@ -31,21 +31,23 @@ def main():
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith("-"):
         arguments.insert(0, "serve")
-    wanted = requirements(arguments)
-    if not (has_venv() and has_installed(wanted)):
+    requirements = list_requirements(arguments)
+    if not (has_venv() and has_installed(requirements)):
         with install_lock():
             make_venv()
-            install(wanted)
+            install(requirements)
     if arguments[0] == "test":
         os.chdir(ROOT)
-        in_parallel = ["-n", "3", "--dist", "worksteal"] if arguments[1:] in ([], ["--all"]) else []
-        hand_over([str(PYTHON), "-m", "pytest"] + in_parallel + arguments[1:])
+        is_whole_suite = arguments[1:] in ([], ["--all"])
+        in_parallel = ["-n", "3", "--dist", "worksteal"] if is_whole_suite else []
+        exec_command([str(PYTHON), "-m", "pytest"] + in_parallel + arguments[1:])
     else:
-        hand_over([str(PYTHON), str(ROOT / "manage.py")] + arguments)
+        exec_command([str(PYTHON), str(ROOT / "manage.py")] + arguments)
 
 
-def requirements(arguments):
+def list_requirements(arguments):
     # type: (list[str]) -> list[str]
+    """Return the lines of requirements.txt, and the extras that this command needs."""
     testing = arguments[0] == "test"
     needed = {
         "test": testing,
@@ -53,29 +55,32 @@ def requirements(arguments):
         "uvicorn": testing or any(argument.endswith("uvicorn") for argument in arguments),
     }
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    wanted = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
+    requirements = (ROOT / "requirements.txt").read_text("utf-8").splitlines()
     for extra in filter(needed.get, needed):
-        wanted += project["optional-dependencies"][extra]
-    return [line for line in wanted if line.strip() and not line.startswith("#")]
+        requirements += project["optional-dependencies"][extra]
+    return [line for line in requirements if line.strip() and not line.startswith("#")]
 
 
 @contextlib.contextmanager
 def install_lock():
     # type: () -> Iterator[None]
-    """Lock an empty database, which works on every system, and ends with its holder."""
+    """Keep other run.py processes from installing at the same time.
+
+    The lock is an SQLite transaction, which works on every system and ends with its process.
+    """
     with contextlib.closing(sqlite3.connect(ROOT / ".venv.lock", timeout=0)) as lock:
-        if not acquire(lock, 1):
-            say("Waiting for another run.py that is installing packages ...")
-            if not acquire(lock, LOCK_SECONDS):
+        if not try_lock(lock, 1):
+            print_status("Waiting for another run.py that is installing packages ...")
+            if not try_lock(lock, LOCK_SECONDS):
                 sys.exit("Gave up waiting for the other run.py. If it hangs, end it.")
         yield
 
 
-def acquire(lock, seconds):
+def try_lock(lock, seconds):
     # type: (sqlite3.Connection, float) -> bool
-    # Not SQLite's own wait, which Ctrl-C cannot end.
-    give_up_at = time.monotonic() + seconds
-    while time.monotonic() < give_up_at:
+    # Poll, because Ctrl-C cannot interrupt SQLite's own wait.
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
         try:
             lock.execute("BEGIN EXCLUSIVE")
             return True
@@ -89,60 +94,63 @@ def acquire(lock, seconds):
 def has_venv():
     # type: () -> bool
     # The interpreter is gone if the Python that made it was removed or upgraded.
-    return PYTHON.exists() and stamp("venv").exists()
+    return PYTHON.exists() and get_marker_file("venv").exists()
 
 
-def has_installed(wanted):
+def has_installed(requirements):
     # type: (list[str]) -> bool
-    return all(stamp(requirement).exists() for requirement in wanted)
+    return all(get_marker_file(requirement).exists() for requirement in requirements)
 
 
 def make_venv():
     # type: () -> None
     if has_venv():
         return
-    say("Making .venv ...")
-    failure = attempt([sys.executable, "-m", "venv", "--clear", str(VENV)])
-    if failure:
-        sys.exit(failure + "Cannot make .venv. On Debian or Ubuntu, install python3-venv first.")
-    stamp("venv").touch()
+    print_status("Making .venv ...")
+    error_text = run_and_get_error([sys.executable, "-m", "venv", "--clear", str(VENV)])
+    if error_text:
+        sys.exit(error_text + "Cannot make .venv. On Debian or Ubuntu, install python3-venv first.")
+    get_marker_file("venv").touch()
 
 
-def install(wanted):
+def install(requirements):
     # type: (list[str]) -> None
-    if has_installed(wanted):
+    if has_installed(requirements):
         return
-    say("Installing packages, which takes a minute the first time ...")
+    print_status("Installing packages, which takes a minute the first time ...")
     # Few hosts can compile, so an older wheel is better than the newest source.
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     pip += ["--prefer-binary", "--only-binary", "numba,llvmlite"]
-    failure = attempt(pip + wanted)
-    # Only where no wheel fits. A download that broke off is tried again by the next run.
-    if re.search("ERROR: (No matching distribution|Cannot install) .*(numba|llvmlite)", failure):
-        failure = attempt(pip + [line for line in wanted if not line.startswith("numba")])
-        if not failure:
-            say(
+    error_text = run_and_get_error(pip + requirements)
+    # Do without numba only if it has no wheel. The next run retries a failed download.
+    if re.search("ERROR: (No matching distribution|Cannot install) .*(numba|llvmlite)", error_text):
+        error_text = run_and_get_error(
+            pip + [line for line in requirements if not line.startswith("numba")]
+        )
+        if not error_text:
+            print_status(
                 "pip found no numba for this computer and Python, so only the quick computer "
                 "players will play. To look for it again, delete .venv."
             )
-    if failure:
-        sys.exit("Cannot install the packages. pip says:\n" + failure.rstrip())
-    for requirement in wanted:
-        stamp(requirement).touch()
+    if error_text:
+        sys.exit("Cannot install the packages. pip says:\n" + error_text.rstrip())
+    for requirement in requirements:
+        get_marker_file(requirement).touch()
 
 
-def stamp(done):
+def get_marker_file(step):
     # type: (str) -> Path
-    return VENV / (".done-" + hashlib.sha256(done.encode()).hexdigest()[:16])
+    """Return the file whose existence marks an install step as done."""
+    return VENV / (".done-" + hashlib.sha256(step.encode()).hexdigest()[:16])
 
 
-def say(line):
+def print_status(line):
     # type: (str) -> None
     sys.stderr.write(line + "\n")
     sys.stderr.flush()
 
 
-def attempt(command):
+def run_and_get_error(command):
     # type: (list[str]) -> str
     """Run a command, and return what it printed if it failed."""
     result = subprocess.run(
@@ -155,8 +163,9 @@ def attempt(command):
     return (result.stdout or "exit status %d\n" % result.returncode) if result.returncode else ""
 
 
-def hand_over(command):
+def exec_command(command):
     # type: (list[str]) -> None
+    """Replace this process with a command."""
     if os.name != "nt":
         os.execv(command[0], command)
     # Windows has no exec. Ctrl-C reaches the child too, so wait for it to finish.

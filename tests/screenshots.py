@@ -7,30 +7,37 @@ import tempfile
 from pathlib import Path
 
 from game.rules import GAMES
-from tests.support.browser import PHONE, launch_chromium, take_turn
+from tests.support.browser import (
+    PHONE,
+    launch_chromium,
+    take_turn,
+    wait_for_hinted_button,
+    wait_for_layout,
+    wait_for_turn,
+)
 from tests.support.server import ROOT, Server
+from tests.support.touch import TouchInput
 
 LANGUAGES = {"doudizhu": "zh-CN", "bigtwo": "zh-TW", "gomoku": "en", "wuhu": "en"}
 
 
-def wait_for_turn(page):
-    page.wait_for_timeout(500)
-    page.wait_for_function("() => document.title.startsWith('●')")
-
-
-def play_into_the_middle(page, game):
-    for _ in range(9 if GAMES[game].is_board_game else 0):
-        wait_for_turn(page)
+def play_into_the_middle(page, touch, game):
+    def play_one_turn():
         take_turn(page)
+        touch.wait_until_idle()
+        wait_for_turn(page)
+
     wait_for_turn(page)
-    if not GAMES[game].is_board_game:
-        while not (
-            page.locator("[data-play]").count() and page.locator(".last-move .card").count() > 1
-        ):
-            take_turn(page)
-            wait_for_turn(page)
+    if GAMES[game].is_board_game:
+        for _ in range(9):
+            play_one_turn()
+    else:
+        played_cards = page.locator(".last-move .card")
+        while not (page.locator("[data-play]").count() and played_cards.count() > 1):
+            play_one_turn()
         page.tap("[data-hint]")
-    page.wait_for_timeout(1500)
+        wait_for_hinted_button(page)
+    wait_for_layout(page)
 
 
 def draw_icons(browser):
@@ -51,7 +58,8 @@ if __name__ == "__main__":
         draw_icons(browser)
         for game, language in LANGUAGES.items():
             page = browser.new_page(**PHONE, locale=language)
+            touch = TouchInput(page)
             page.goto(server.url)
             page.tap(f"#{game} .primary")
-            play_into_the_middle(page, game)
+            play_into_the_middle(page, touch, game)
             page.screenshot(path=ROOT / f"docs/pictures/{game}.png")

@@ -1,4 +1,4 @@
-"""Save a site as a release leaves it, for `test_old_sites.py`.
+"""Save a site that a release has made, for `test_old_sites.py`.
 
 After each release, run `.venv/bin/python -m tests.upgrades.make REVISION` and commit the folder.
 The release's own code makes the site, through its pages and sockets.
@@ -18,22 +18,21 @@ from uuid import uuid4
 from tests.support.client import start_match
 from tests.support.photos import make_sideways_photo
 from tests.support.server import ROOT, Server
-from tests.upgrades.site_user import PASSWORD, SiteUser, play_on
-
-RELEASES = Path(__file__).parent / "releases"
-EMAIL, MOTTO, SEASON, RUDE_LINE = (
-    "north@example.org",
-    "茶要趁热",
-    "Spring cup",
-    "you play like a cup",
+from tests.upgrades.saved_sites import (
+    EMAIL,
+    MOTTO,
+    RELEASES,
+    RUDE_LINE,
+    SEASON,
 )
+from tests.upgrades.site_user import PASSWORD, SiteUser, play_for_users
 
 _VARIABLES = {
     "TEAHOUSE_RATE_LIMITS": "off",
     "TEAHOUSE_SEARCH": "off",
     "TEAHOUSE_COMPUTER_SECONDS": "0",
 }
-# Or the logins and the guests would expire as the saved site grows old.
+# Without this, logins and guests would expire as the saved site ages.
 _NEVER_EXPIRE = """
 UPDATE django_session SET expire_date = '2200-01-01 00:00:00';
 UPDATE accounts_user SET last_seen_on = '2200-01-01' WHERE is_guest;
@@ -51,7 +50,7 @@ def main(revision):
         start = f"import sys; sys.path.insert(0, {str(code)!r}); import config.cli as c; c.main()"
         file = data / "teahouse.sqlite3"
         with Server(data, command=[sys.executable, "-c", start], **_VARIABLES) as server:
-            facts = fill(server)
+            facts = populate_site(server)
             with closing(sqlite3.connect(file)) as database:
                 database.executescript(_NEVER_EXPIRE)
             server.run("backup", folder / "backup.jsonl.gz")
@@ -65,9 +64,9 @@ def main(revision):
     (folder / "facts.json").write_text(json.dumps(facts, ensure_ascii=False) + "\n", "utf-8")
 
 
-def fill(server):
+def populate_site(server):
     """Use the site, and return what its players have seen."""
-    admin = make_admin(server)
+    admin = create_admin(server)
     admin.submit("/admin/accounts/season/add/", name=SEASON)
     north, south, west = (sign_up(server, name) for name in ("north", "南风", "west"))
     profile = {"username": "north", "avatar": "fox", "motto": MOTTO, "email": EMAIL}
@@ -75,34 +74,34 @@ def fill(server):
     saved = north.submit("/accounts/profile/", photo, password=PASSWORD, **profile)
     north.post("/api/me/daily")
     bot_page = north.submit("/accounts/tokens/", bot_name="owl").url.removeprefix(server.url)
-    owl = SiteUser(server, "owl", make_token(north, bot_page))
+    owl = SiteUser(server, "owl", create_token(north, bot_page))
     guests = [
         SiteUser(server, name, server.create_guest(name).token) for name in ("ann", "bo", "小陈")
     ]
     south.post("/api/me/blocks", name="bo")
 
     finished = [
-        finish([north, south], game="gomoku"),
-        finish([south, north], game="gomoku"),
-        finish([west, south], game="gomoku"),
-        finish([north, south, west], game="doudizhu"),
-        finish(guests[:2], game="gomoku", public=False),
+        play_whole_match([north, south], game="gomoku"),
+        play_whole_match([south, north], game="gomoku"),
+        play_whole_match([west, south], game="gomoku"),
+        play_whole_match([north, south, west], game="doudizhu"),
+        play_whole_match(guests[:2], game="gomoku", public=False),
     ]
     void = {"action": "void", "_selected_action": finished[0], "request_id": uuid4()}
     admin.submit("/admin/game/match/", note="agreed beforehand", **void)
     west.submit("/accounts/delete/", name="west", password=PASSWORD)
 
     playing = [
-        begin([north, south], 4, game="gomoku", turn_seconds=300),
-        begin(guests, 5, game="doudizhu", turn_seconds=300),
-        begin([guests[0], owl], 3, game="bigtwo", turn_seconds=0),
-        begin(guests[1:], 9, game="wuhu", total_seconds=300, increment_seconds=5),
+        play_opening([north, south], 4, game="gomoku", turn_seconds=300),
+        play_opening(guests, 5, game="doudizhu", turn_seconds=300),
+        play_opening([guests[0], owl], 3, game="bigtwo", turn_seconds=0),
+        play_opening(guests[1:], 9, game="wuhu", total_seconds=300, increment_seconds=5),
     ]
     seeker = SiteUser(server, "seeker")
     seeker.submit("/quick", game="gomoku", name="seeker")
     photo_path = re.search(r"/avatars/photo-[\w-]+", saved.text)[0]
     return {
-        "people": {p.name: describe(p) for p in (admin, north, south, owl, *guests, seeker)},
+        "people": {p.name: read_account(p) for p in (admin, north, south, owl, *guests, seeker)},
         "deleted": {"token": west.token},
         "photo": {"path": photo_path, "bytes": len(north.page(photo_path).content)},
         "records": {match: north.get(f"/api/matches/{match}") for match in finished},
@@ -111,7 +110,7 @@ def fill(server):
     }
 
 
-def make_admin(server):
+def create_admin(server):
     arguments = ["--noinput", "--username", "admin"]
     server.run("createsuperuser", *arguments, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
     admin = SiteUser(server, "admin")
@@ -122,15 +121,15 @@ def make_admin(server):
 def sign_up(server, name):
     member = SiteUser(server, name)
     member.submit("/accounts/signup/", username=name, password1=PASSWORD, password2=PASSWORD)
-    member.token = make_token(member, "/accounts/tokens/")
+    member.token = create_token(member, "/accounts/tokens/")
     return member
 
 
-def make_token(member, page):
+def create_token(member, page):
     return re.search(r'class="token">(.*?)<', member.submit(page, token_name="laptop").text)[1]
 
 
-def seat(people, **terms):
+def open_and_start(people, **terms):
     code = people[0].open_table(**terms)
     sockets = [person.join(code) for person in people]
     for _ in range(sockets[-1].state["seats"].count(None)):
@@ -139,21 +138,22 @@ def seat(people, **terms):
     return code, dict(enumerate(sockets))
 
 
-def finish(people, **terms):
-    """Play a match, in which the first player is reported by the second."""
-    code, sockets = seat(people, turn_seconds=0, **terms)
+def play_whole_match(people, **terms):
+    """Play a match in which the second player reports the first, and return its id."""
+    code, sockets = open_and_start(people, turn_seconds=0, **terms)
     sockets[0].send("chat", text=RUDE_LINE)
     people[1].post(f"/api/tables/{code}/reports", line=sockets[1].wait_for_frame("chat")["id"])
-    match = play_on(sockets)
+    match = play_for_users(sockets)
     for socket in sockets.values():
         socket.send("leave")
         socket.wait_for_close()
     return match["id"]
 
 
-def begin(people, plies, **terms):
-    code, sockets = seat(people, **terms)
-    play_on(sockets, plies)
+def play_opening(people, plies, **terms):
+    """Play the first moves of a match, and return what each player then sees."""
+    code, sockets = open_and_start(people, **terms)
+    play_for_users(sockets, plies)
     ply = sockets[0].wait_for_state(lambda state: state["match"]["turn"] in sockets)["match"]["ply"]
     seen = [
         s.wait_for_state(lambda state: state["match"]["ply"] == ply)["match"]
@@ -170,7 +170,7 @@ def wait_at_quick_table(seeker):
     return code
 
 
-def describe(person):
+def read_account(person):
     me, ledger = person.get("/api/me"), person.ledger()
     return {"token": person.token, "cookie": person.cookie, "me": me, "ledger": ledger}
 

@@ -1,4 +1,4 @@
-"""People who use only pages, the API and sockets, so that they can visit any release."""
+"""A user who touches only pages, the API and sockets, and so can use any release."""
 
 import random
 
@@ -10,7 +10,7 @@ PASSWORD = "jasmine-at-nine"
 
 
 class SiteUser(ApiClient):
-    """Known by a token, a login cookie, or both."""
+    """A user with a token, a login cookie, or both."""
 
     def __init__(self, server, name, token=None, cookie=None):
         super().__init__(server, token, name)
@@ -37,19 +37,19 @@ class SiteUser(ApiClient):
     def submit(self, path, files=None, **form):
         self.page("/accounts/login/")
         form["csrfmiddlewaretoken"] = self.browser.cookies["csrftoken"]
-        answer = self.browser.post(self.server.url + path, form, files=files)
-        assert answer.status_code == 200, (path, answer.status_code)
-        assert "errorlist" not in answer.text, answer.text
-        return answer
+        response = self.browser.post(self.server.url + path, form, files=files)
+        assert response.status_code == 200, (path, response.status_code)
+        assert "errorlist" not in response.text, response.text
+        return response
 
     def post(self, path, **body):
-        status, answer = self.server.request(path, body, self.headers)
-        assert status < 300, answer
+        status, response = self.server.request(path, body, self.headers)
+        assert status < 300, response
 
 
-def play_on(sockets, plies=1000):
-    """Play for the people at a table, given as {seat: socket}. Computers play for themselves."""
-    first, chance = next(iter(sockets.values())), random.Random(0)
+def play_for_users(sockets, plies=1000):
+    """Play the users' moves, given {seat: socket}, and return the match. Computers play theirs."""
+    first, rng = next(iter(sockets.values())), random.Random(0)
     for _ in range(plies):
         match = first.wait_for_state(lambda state: state["match"]["turn"] in (None, *sockets))[
             "match"
@@ -59,21 +59,21 @@ def play_on(sockets, plies=1000):
         mover = sockets[match["turn"]]
         for socket in sockets.values():
             socket.wait_for_state(lambda state, ply=match["ply"]: state["match"]["ply"] == ply)
-        mover.move(_choose(mover, chance))
+        mover.move(_choose_move(mover, rng))
         first.wait_for_state(lambda state, ply=match["ply"]: state["match"]["ply"] > ply)
     return first.match
 
 
-def _choose(socket, chance):
+def _choose_move(socket, rng):
     view = socket.match["view"]
     if "bid 3" in view.get("calls", ()):
         return "bid 3"
     if "landlord" in view:
-        return choose_random_move(view, chance)
+        return choose_random_move(view, rng)
     if "hand" in view:
         socket.send("hint")
         return socket.wait_for_frame("hint")["moves"][0]
     if "moves" in view:
-        return chance.choice(view["moves"])
+        return rng.choice(view["moves"])
     colour = view["colour"]
     return f"{'a' if colour == 'black' else 'c'}{len(view[colour]) + 1}"

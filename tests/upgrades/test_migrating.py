@@ -1,4 +1,4 @@
-"""What stands between a new version and the database of a site that has players."""
+"""The safeguards around migrating a site that is in use."""
 
 import sqlite3
 import stat
@@ -12,10 +12,11 @@ import psycopg
 import pytest
 
 from tests.support.server import MANAGE, ROOT, build_environment, run_command
-from tests.upgrades.make import RELEASES
-from tests.upgrades.test_old_sites import unpack
+from tests.upgrades.saved_sites import (
+    FIRST_RELEASE,
+    unpack,
+)
 
-FIRST_RELEASE = RELEASES / "0a78683"
 SHELL = [*MANAGE, "shell", "--no-imports", "-c"]
 UNDO = [*MANAGE, "migrate", "config", "zero"]
 
@@ -32,7 +33,7 @@ def execute(data, sql):
 
 @contextmanager
 def old_server(data):
-    """Renew a lease as the first release does, which is all that shows of it in the database."""
+    """Imitate a running server of the first release, by renewing a worker's lease."""
     stopped = threading.Event()
 
     def renew():
@@ -78,8 +79,8 @@ def test_a_server_on_another_machine_blocks_migrating_until_it_crashes(
 def test_a_private_copy_is_kept_before_migrating_and_only_then(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
     before = dump(tmp_path / "teahouse.sqlite3")
-    said = run_command([*SHELL, "pass"], tmp_path).stderr
-    copy = Path(said.partition(" kept in ")[2].splitlines()[0])
+    stderr = run_command([*SHELL, "pass"], tmp_path).stderr
+    copy = Path(stderr.partition(" kept in ")[2].splitlines()[0])
     assert dump(copy) == before != dump(tmp_path / "teahouse.sqlite3")
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     assert run_command([*MANAGE, "migrate"], tmp_path).stderr == ""
@@ -106,7 +107,7 @@ def test_an_older_version_does_not_serve_a_newer_database(tmp_path):
 @pytest.mark.slow
 @pytest.mark.parametrize("store", ["sqlite", "postgres"])
 def test_waiting_for_another_process_is_announced_and_ends(tmp_path, request, store):
-    impatient = (
+    with_short_timeout = (
         "import config.cli, config.server.migration_lock as lock\n"
         "lock._NOTICE_SECONDS = lock._TIMEOUT_SECONDS = 0.1; config.cli.manage(['migrate'])"
     )
@@ -118,8 +119,8 @@ def test_waiting_for_another_process_is_announced_and_ends(tmp_path, request, st
     with closing(holder):
         holder.execute(lock)
         env = build_environment(tmp_path, DATABASE_URL=url)
-        command = [sys.executable, "-c", impatient]
+        command = [sys.executable, "-c", with_short_timeout]
         result = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, timeout=60)
-    notice, refusal = result.stderr.splitlines()
+    notice, error = result.stderr.splitlines()
     assert notice.startswith(b"Waiting for another")
-    assert refusal.startswith(b"Gave up waiting for another")
+    assert error.startswith(b"Gave up waiting for another")

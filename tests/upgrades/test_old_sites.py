@@ -1,17 +1,14 @@
-"""Sites that earlier releases made open under today's code, lose nothing, and play on.
+"""A site saved by an earlier release opens under this code, loses nothing, and plays on.
 
 `make.py` saves one. Never remake a saved site to make these tests pass: write a migration.
 """
-
-import gzip
-import json
 
 import pytest
 
 from tests.support.client import start_match
 from tests.support.server import MANAGE, Server, run_command
-from tests.upgrades.make import EMAIL, MOTTO, RELEASES, RUDE_LINE, SEASON
-from tests.upgrades.site_user import PASSWORD, SiteUser, play_on
+from tests.upgrades.saved_sites import EMAIL, MOTTO, RELEASES, RUDE_LINE, SEASON, load_facts, unpack
+from tests.upgrades.site_user import PASSWORD, SiteUser, play_for_users
 
 VARIABLES = {"TEAHOUSE_RATE_LIMITS": "off", "TEAHOUSE_COMPUTER_SECONDS": "0"}
 
@@ -39,18 +36,8 @@ def test_a_backup_restores_and_plays_on(release, request, tmp_path, store):
     check_site(release, tmp_path, DATABASE_URL=url)
 
 
-def facts_of(release):
-    return json.loads((release / "facts.json").read_text("utf-8"))
-
-
-def unpack(release, data):
-    database = gzip.decompress((release / "teahouse.sqlite3.gz").read_bytes())
-    (data / "teahouse.sqlite3").write_bytes(database)
-    (data / "secret_key").write_text(facts_of(release)["secret_key"])
-
-
 def check_site(release, data, **variables):
-    facts = facts_of(release)
+    facts = load_facts(release)
     with Server(data, **VARIABLES, **variables) as server:
         people = {
             name: SiteUser(server, name, known["token"], known["cookie"])
@@ -65,10 +52,10 @@ def check_site(release, data, **variables):
     assert "Traceback" not in server.output
 
 
-def holds(now, before):
-    """Later versions may add fields."""
+def includes(now, before):
+    """Return whether `now` equals `before`, apart from fields that were added."""
     if isinstance(before, dict) and isinstance(now, dict):
-        return all(key in now and holds(now[key], value) for key, value in before.items())
+        return all(key in now and includes(now[key], value) for key, value in before.items())
     return now == before
 
 
@@ -80,7 +67,7 @@ def check_quick_table(server, seeker, code):
 
 def check_accounts(server, people, facts):
     for name, known in facts["people"].items():
-        assert holds(people[name].get("/api/me"), known["me"])
+        assert includes(people[name].get("/api/me"), known["me"])
         paid = [
             [(entry["amount"], entry["reason"], entry["match"], entry["time"]) for entry in ledger]
             for ledger in (people[name].ledger(), known["ledger"])
@@ -104,14 +91,14 @@ def check_history(people, facts):
     north, admin = people["north"], people["admin"]
     reasons = []
     for match, record in facts["records"].items():
-        assert holds(north.get(f"/api/matches/{match}"), record)
+        assert includes(north.get(f"/api/matches/{match}"), record)
         north.page(f"/matches/{match}/")
         results = north.get(f"/api/matches/{match}/results")
         reasons.append(results["unranked"] or None)
         assert all(bool(seat["rating"]) != bool(reasons[-1]) for seat in results["results"])
     assert reasons == ["voided", None, None, None, "company"]
-    board = north.page("/leaderboard/").text
-    assert all(text in board for text in (SEASON, "north", "南风"))
+    leaderboard = north.page("/leaderboard/").text
+    assert all(text in leaderboard for text in (SEASON, "north", "南风"))
     assert RUDE_LINE in admin.page("/admin/game/chatreport/").text
     assert "agreed beforehand" in admin.page("/admin/accounts/auditentry/").text
     assert MOTTO in north.page("/players/2/").text
@@ -120,8 +107,8 @@ def check_history(people, facts):
 def check_match_in_play(players, table):
     sockets = dict(enumerate(player.join(table["code"]) for player in players))
     for socket, seen in zip(sockets.values(), table["seen"], strict=True):
-        assert holds(socket.match, {key: seen[key] for key in ("id", "ply", "turn", "view")})
-    match = play_on(sockets)
+        assert includes(socket.match, {key: seen[key] for key in ("id", "ply", "turn", "view")})
+    match = play_for_users(sockets)
     assert match["scores"] is not None
     for player, score in zip(players, match["scores"], strict=False):
         entries = [entry for entry in player.ledger() if entry["match"] == match["id"]]

@@ -1,6 +1,7 @@
-"""Ratings, rules and penalties from before matches had weights."""
+"""Data that the first release stored differently is converted."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -8,11 +9,13 @@ import pytest
 
 from tests.support.server import MANAGE, Server, run_command
 from tests.support.services import wait_until
-from tests.upgrades.make import RELEASES
-from tests.upgrades.test_old_sites import unpack
+from tests.upgrades.saved_sites import (
+    FIRST_RELEASE,
+    unpack,
+)
 
-# What the saved site lacks: changed rules, and a player who left its deal of Dou Dizhu.
-ADD_TO_IT = """
+# Adds what the saved site lacks: changed rules, and a player who left its Dou Dizhu deal.
+ADD_RULES_AND_A_PENALTY = """
 INSERT INTO accounts_siterules (id, registration_open, guests_allowed, guest_days, signup_reward,
   daily_reward, top_up_reward, first_win_reward, streak_reward, streak_length, leaving_penalty,
   timeouts_penalty, first_wait_seconds, wins_a_week, filtered_words)
@@ -24,6 +27,7 @@ WHERE user_id = 3;
 """
 VOID_THE_DEAL = """
 import json
+import re
 from django.core.management import call_command
 from accounts.models import SiteRules, Skill, User
 from accounts.points.penalties import get_quick_match_wait
@@ -44,9 +48,10 @@ print(json.dumps(facts))
 
 @pytest.mark.slow
 def test_old_ratings_carry_over_and_old_matches_can_be_voided(tmp_path):
-    unpack(RELEASES / "0a78683", tmp_path)
+    """Matches had no weights in the first release."""
+    unpack(FIRST_RELEASE, tmp_path)
     with closing(sqlite3.connect(tmp_path / "teahouse.sqlite3")) as database:
-        database.executescript(ADD_TO_IT)
+        database.executescript(ADD_RULES_AND_A_PENALTY)
         with Server(tmp_path, TEAHOUSE_COMPUTER_SECONDS="0"):
             unfilled = "SELECT 1 FROM game_result WHERE rating IS NOT NULL AND mu IS NULL"
             wait_until(lambda: not database.execute(unfilled).fetchall())
@@ -60,3 +65,17 @@ def test_old_ratings_carry_over_and_old_matches_can_be_voided(tmp_path):
         "before": [deal | gomoku, 33, True],
         "after": [gomoku, 50, False],
     }
+
+
+@pytest.mark.slow
+def test_an_account_deleted_before_the_upgrade_loses_its_name(tmp_path):
+    """The first release left a deleted player's name in the tables' events."""
+
+    def rows_with_the_name():
+        with closing(sqlite3.connect(tmp_path / "teahouse.sqlite3")) as database:
+            return [row for row in database.iterdump() if re.search(r"\bwest\b", row)]
+
+    unpack(FIRST_RELEASE, tmp_path)
+    assert rows_with_the_name()
+    with Server(tmp_path):
+        wait_until(lambda: not rows_with_the_name())
