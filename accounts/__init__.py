@@ -1,1 +1,1 @@
-"""People: users, guests, tokens, profiles and the ledger of points."""
+"""Users and their logins, points, ratings, moderation, and the admin's tools."""

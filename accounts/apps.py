@@ -8,8 +8,8 @@ class AccountsConfig(AppConfig):
     verbose_name = _("Players and points")
 
     def ready(self) -> None:
-        from accounts.authentication import note_logout
-        from accounts.profile.language import note_login
+        from accounts.authentication import recheck_sockets_on_logout
+        from accounts.profile.language import sync_language_on_login
 
-        user_logged_in.connect(note_login)
-        user_logged_out.connect(note_logout)
+        user_logged_in.connect(sync_language_on_login)
+        user_logged_out.connect(recheck_sockets_on_logout)

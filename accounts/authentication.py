@@ -1,4 +1,4 @@
-"""Who is calling: by bearer token or by login cookie. Also taking that access away."""
+"""Find out who is calling, by bearer token or login cookie, and issue and revoke tokens."""
 
 import hashlib
 import secrets
@@ -9,22 +9,23 @@ from django.contrib import auth
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from accounts import ban_notices, sql
+from accounts import sql
 from accounts.exceptions import Denied
 from accounts.models import Token, User
+from accounts.models.users import update_and_recheck_sockets
+from accounts.moderation import bans
 from accounts.site_time import site_date
 
-_OWNER_OF_TOKEN = (
+_SELECT_USER_BY_TOKEN = (
     "SELECT * FROM accounts_user WHERE id = (SELECT user_id FROM accounts_token WHERE digest = %s)"
 )
 
 
 def issue_token(user: User, name: str = "") -> str:
     token = secrets.token_urlsafe(32)
-    Token.objects.create(digest=_digest(token), user=user, name=name)
+    Token.objects.create(digest=_hash_token(token), user=user, name=name)
     return token
 
 
@@ -34,71 +35,66 @@ def get_bearer_token(request: HttpRequest) -> str | None:
 
 
 def get_user_or_none(request: HttpRequest) -> User | None:
-    """Return whoever is logged in on a page."""
-    return _seen(request.user) if isinstance(request.user, User) else None
+    """Return the user who is logged in by cookie, if any."""
+    return _update_last_seen(request.user) if isinstance(request.user, User) else None
 
 
 def get_logged_in_user(request: HttpRequest) -> User:
-    """For a view behind a login."""
+    """Return the user of a view that has `login_required`."""
     user = get_user_or_none(request)
     assert user
     return user
 
 
 def authenticate_request(request: HttpRequest) -> User:
-    """Return the caller or raise Denied. Guarding a cookie against other sites is up to you."""
+    """Return the token's or the cookie's user, or raise Denied. This does not check CSRF."""
     token = get_bearer_token(request)
     if token is None:
         user = auth.get_user(request)
         if isinstance(user, User):
-            return _seen(user)
-        refuse_banned_browser(request)
+            return _update_last_seen(user)
+        reject_banned_session(request)
         raise Denied("login_required", _("Log in, or play as a guest."), 401)
-    owner = sql.fetch_object(User, _OWNER_OF_TOKEN, _digest(token))
-    if owner is None:
+    token_user = sql.fetch_object(User, _SELECT_USER_BY_TOKEN, _hash_token(token))
+    if token_user is None:
         raise Denied("bad_token", _("That token is not valid."), 401)
-    if not owner.is_active:
-        raise ban_notices.denial(owner)
-    return _seen(owner)
+    if not token_user.is_active:
+        raise bans.build_ban_error(token_user)
+    return _update_last_seen(token_user)
 
 
-def refuse_banned_browser(request: HttpRequest) -> None:
+def reject_banned_session(request: HttpRequest) -> None:
     """Raise Denied if this browser's session is a banned player's."""
-    if user := ban_notices.banned_in_session(request):
-        raise ban_notices.denial(_seen(user))
-
-
-def update_and_recheck_sockets(users: QuerySet[User], **fields: Any) -> int:
-    """Update the users, and have every worker look at their open sockets again."""
-    return users.update(access_changed_at=timezone.now(), **fields)
+    if user := bans.get_banned_session_user(request):
+        raise bans.build_ban_error(_update_last_seen(user))
 
 
 @transaction.atomic
-def revoke(tokens: QuerySet[Token]) -> None:
+def revoke_tokens(tokens: QuerySet[Token]) -> None:
     update_and_recheck_sockets(User.objects.filter(tokens__in=tokens))
     tokens.delete()
 
 
-def tokens_like(token: str) -> QuerySet[Token]:
-    return Token.objects.filter(pk=_digest(token))
+def find_token(token: str) -> QuerySet[Token]:
+    return Token.objects.filter(pk=_hash_token(token))
 
 
-def note_logout(user: User | None, **_signal: Any) -> None:
+def recheck_sockets_on_logout(user: User | None, **_signal: Any) -> None:
     if user is not None:
         update_and_recheck_sockets(User.objects.filter(pk=user.pk))
 
 
-def get_users_to_recheck(moment: datetime) -> set[int]:
-    """Return the users whose open sockets may have lost their right to stay open."""
-    return set(User.objects.filter(access_changed_at__gte=moment).values_list("pk", flat=True))
+def get_users_to_recheck(since: datetime) -> set[int]:
+    """Return the ids of the users whose access has changed, as by a ban, a mute or a logout."""
+    return set(User.objects.filter(access_changed_at__gte=since).values_list("pk", flat=True))
 
 
-def _seen(user: User) -> User:
+def _update_last_seen(user: User) -> User:
     if user.last_seen_on != (today := site_date()):
         User.objects.filter(pk=user.pk).update(last_seen_on=today)
         user.last_seen_on = today
     return user
 
 
-def _digest(token: str) -> str:
+def _hash_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -1,6 +1,6 @@
-"""Names and letters that can pass for others, after Unicode's UTS 39.
+"""Detect names and letters that can pass for others, following Unicode's UTS 39.
 
-confusable_homoglyphs reads its tables on import, so it waits for a letter that needs them.
+confusable_homoglyphs is slow to import, so it is imported only when a letter needs it.
 """
 
 import unicodedata
@@ -8,21 +8,21 @@ from functools import lru_cache
 
 import regex
 
-_MIXTURES = (
+_ALLOWED_SCRIPT_SETS = (
     ("Latin", "Han", "Bopomofo"),
     ("Latin", "Han", "Hiragana", "Katakana"),
     ("Latin", "Han", "Hangul"),
 )
 # Below U+0180 lie the everyday alphabets of Europe, with the Turkish ı and the Icelandic þ.
 _RARE_LATIN = regex.compile(r"(?=\p{Latin})[^\x00-\u017f]")
-_ORDINARY = regex.compile(r"[A-Za-z\u4e00-\u9fff]")
+_ASCII_LETTER_OR_HAN = regex.compile(r"[A-Za-z\u4e00-\u9fff]")
 _LETTER_OR_RADICAL = regex.compile(r"[\p{L}\p{Radical}]")
-# The library pairs most small capitals, and letters in black shapes, with no plain letter.
+# The library misses most small capitals and boxed letters, so their Unicode names are used.
 _NAMED_AS_LATIN = regex.compile(r"LATIN (?:LETTER SMALL CAPITAL|CAPITAL LETTER) ([A-Z])$")
 
 
 def mixes_scripts(name: str) -> bool:
-    if any(_is_written_in(name, *scripts) for scripts in _MIXTURES):
+    if any(_is_written_in(name, *scripts) for scripts in _ALLOWED_SCRIPT_SETS):
         return False
     from confusable_homoglyphs.categories import unique_aliases
 
@@ -30,28 +30,29 @@ def mixes_scripts(name: str) -> bool:
 
 
 def imitates_latin(name: str) -> bool:
-    """As "ɑdmin" does with one phonetic letter, and "сосо" with nothing but Cyrillic ones."""
-    if any(map(_has_ascii_twin, _RARE_LATIN.findall(name))):
+    """Tell whether the name reads as plain Latin but is not, like "ɑdmin" or Cyrillic "сосо"."""
+    if any(map(_has_ascii_lookalike, _RARE_LATIN.findall(name))):
         return True
-    if any(_is_written_in(name, *scripts) for scripts in _MIXTURES):
+    if any(_is_written_in(name, *scripts) for scripts in _ALLOWED_SCRIPT_SETS):
         return False
-    return all(c.isascii() or _has_ascii_twin(c) for c in name if c.isalnum())
+    return all(c.isascii() or _has_ascii_lookalike(c) for c in name if c.isalnum())
 
 
 @lru_cache(maxsize=4096)
-def ordinary_twin(character: str) -> str:
+def get_plain_lookalike(character: str) -> str:
     """Return the ASCII letter or Chinese character that this one can pass for, or else itself.
 
-    Those never stand for each other: 土 and 士 look alike, and are different words.
+    ASCII letters and Chinese characters are returned as they are: 土 and 士 are different words.
     """
-    if _ORDINARY.match(character):
+    if _ASCII_LETTER_OR_HAN.match(character):
         return character
     if named := _NAMED_AS_LATIN.search(unicodedata.name(character, "")):
         return named[1]
     if not _LETTER_OR_RADICAL.match(character):
         return character
-    twins = (*_twins(character), *_twins(character.upper()), *_twins(character.lower()))
-    return next(filter(_ORDINARY.fullmatch, twins), character)
+    cases = (character, character.upper(), character.lower())
+    lookalikes = (lookalike for case in cases for lookalike in _get_lookalikes(case))
+    return next(filter(_ASCII_LETTER_OR_HAN.fullmatch, lookalikes), character)
 
 
 def _is_written_in(name: str, *scripts: str) -> bool:
@@ -59,11 +60,11 @@ def _is_written_in(name: str, *scripts: str) -> bool:
     return bool(regex.fullmatch(rf"[{letters}\p{{Script=Inherited}}]*", name))
 
 
-def _has_ascii_twin(letter: str) -> bool:
-    return any(len(twin) == 1 and twin.isascii() and twin.isalnum() for twin in _twins(letter))
+def _has_ascii_lookalike(letter: str) -> bool:
+    return any(len(c) == 1 and c.isascii() and c.isalnum() for c in _get_lookalikes(letter))
 
 
-def _twins(letter: str) -> list[str]:
+def _get_lookalikes(letter: str) -> list[str]:
     from confusable_homoglyphs.confusables import confusables_data
 
-    return [twin["c"] for twin in confusables_data.get(letter, ())]
+    return [lookalike["c"] for lookalike in confusables_data.get(letter, ())]

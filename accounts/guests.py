@@ -1,6 +1,7 @@
-"""Playing without registering."""
+"""Create and expire guests, who play without registering."""
 
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.contrib import auth
@@ -9,37 +10,32 @@ from django.db import IntegrityError
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from accounts.authentication import get_user_or_none, refuse_banned_browser
+from accounts.authentication import get_user_or_none, reject_banned_session
 from accounts.exceptions import Denied
 from accounts.models import SiteRules, User
-from accounts.moderation.word_filter import validate_no_filtered_words
-from accounts.names import LONGEST_NAME, tidy_name, validate_name
+from accounts.moderation.word_filter import clean_player_name
+from accounts.names import MAX_NAME_LENGTH, normalize_name
 from accounts.privacy.erasure import erase_users
 from accounts.site_time import site_date
-from accounts.throttle import count_new_account
+from accounts.throttle import throttle_new_account
 
 _SUFFIX_DIGITS = (4, 4, 6, 8, 12)
-_MOST_EXPIRED_AT_ONCE = 500
+_EXPIRY_BATCH_SIZE = 500
 
 
-def create_guest(request: HttpRequest, wanted: str = "") -> User:
-    """A name that is taken, or no name, gets a number."""
-    refuse_banned_browser(request)
+def create_guest(request: HttpRequest, name: str = "") -> User:
+    """Create a guest, or raise Denied. A name that is missing or taken gets a random number."""
+    reject_banned_session(request)
     require_guests_allowed()
-    wanted = tidy_name(wanted)
-    if wanted:
-        try:
-            validate_name(wanted)
-            validate_no_filtered_words(wanted)
-        except ValidationError as error:
-            raise Denied("bad_name", error.messages[0]) from None
-    count_new_account(request)
-    numbered = [_numbered(wanted or _("Guest"), digits) for digits in _SUFFIX_DIGITS]
-    for name in filter(None, [wanted, *numbered]):
-        try:
-            return User.objects.create_user(name, is_guest=True)
-        except IntegrityError:
-            continue
+    try:
+        name = clean_player_name(name) if normalize_name(name) else ""
+    except ValidationError as error:
+        raise Denied("bad_name", error.messages[0]) from None
+    throttle_new_account(request)
+    numbered = [_add_random_digits(name or _("Guest"), digits) for digits in _SUFFIX_DIGITS]
+    for candidate in filter(None, [name, *numbered]):
+        with suppress(IntegrityError):
+            return User.objects.create_user(candidate, is_guest=True)
     raise Denied("name_taken", _("That name is taken."), 409)
 
 
@@ -59,12 +55,12 @@ def require_guests_allowed() -> None:
 
 
 def expire_guests() -> None:
-    """Free the names of guests who have not come for a long time."""
-    long_ago = site_date() - timedelta(days=SiteRules.current().guest_days)
-    gone = User.objects.filter(is_guest=True, is_deleted=False, last_seen_on__lt=long_ago)
-    for guest in gone.values_list("pk", flat=True)[:_MOST_EXPIRED_AT_ONCE]:
-        erase_users(gone.filter(pk=guest))
+    """Delete a batch of the guests who have been away too long, which frees their names."""
+    cutoff = site_date() - timedelta(days=SiteRules.current().guest_days)
+    expired = User.objects.filter(is_guest=True, is_deleted=False, last_seen_on__lt=cutoff)
+    for guest in expired.values_list("pk", flat=True)[:_EXPIRY_BATCH_SIZE]:
+        erase_users(expired.filter(pk=guest))
 
 
-def _numbered(name: str, digits: int) -> str:
-    return f"{name[: LONGEST_NAME - digits]}{secrets.randbelow(10**digits):0{digits}}"
+def _add_random_digits(name: str, digits: int) -> str:
+    return f"{name[: MAX_NAME_LENGTH - digits]}{secrets.randbelow(10**digits):0{digits}}"

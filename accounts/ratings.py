@@ -1,4 +1,4 @@
-"""Ratings, by openskill's Plackett-Luce model."""
+"""Compute ratings with openskill's Plackett-Luce model. Nothing here uses the database."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -47,11 +47,9 @@ def rate_match(
 
     A lower `max_sigma` makes smaller steps, and `weight` is the share of the step that is taken.
     """
-    sides, sigmas = (
-        group_into_sides(scores, in_teams),
-        [min(seat.sigma, max_sigma) for seat in before],
-    )
-    # openskill adds up a team, which would make any two stronger than one. So each brings a share.
+    sides = group_into_sides(scores, in_teams)
+    sigmas = [min(seat.sigma, max_sigma) for seat in before]
+    # openskill sums a team's ratings, so two would always outweigh one. Dividing gives the mean.
     teams = [
         [_MODEL.rating(before[seat].mu / len(side), sigmas[seat] / len(side)) for seat in side]
         for side in sides

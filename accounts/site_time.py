@@ -1,4 +1,4 @@
-"""The site's calendar. Pages show times in the reader's zone, but a day is the same for all."""
+"""The site's calendar day, which is the same for all readers whatever their time zone."""
 
 from datetime import date, datetime
 

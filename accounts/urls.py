@@ -1,36 +1,57 @@
 from allauth.account import views as allauth_views
 from django.urls import include, path
+from django.views.generic import RedirectView
 
 from accounts.api import views as api
 from accounts.api.endpoints import endpoint
-from accounts.login import email_confirmation, views
-from accounts.passwords import views as password_pages
+from accounts.bots import views as bots
+from accounts.login.email_confirmation import confirm_email, resend_confirmation_link
+from accounts.login.views import SignupView
+from accounts.passwords import views as passwords
+from accounts.profile import views as profile
+from accounts.profile.language import set_language
+from accounts.social import views as social
+from accounts.social.providers import PROVIDERS
 
-# Only these of allauth's pages: an address is optional here, and a guest is logged in.
+_redirect_to_login = RedirectView.as_view(pattern_name="account_login")
+
+# allauth's own URLconf is left out: here an email address is optional, and guests are logged in.
+_pages = [
+    path("signup/", SignupView.as_view(), name="account_signup"),
+    path("signup/name/", social.choose_name, name="socialaccount_signup"),
+    path("login/", allauth_views.login, name="account_login"),
+    path("login/cancelled/", _redirect_to_login, name="socialaccount_login_cancelled"),
+    path("logout/", allauth_views.logout, name="account_logout"),
+    path("email/send", resend_confirmation_link, name="send_confirmation"),
+    path("email/confirm/<key>/", confirm_email, name="account_confirm_email"),
+    path("password/change/", passwords.change_password, name="account_change_password"),
+    path("password/set/", passwords.set_first_password, name="account_set_password"),
+    path("password/reset/", passwords.request_password_reset, name="account_reset_password"),
+    path("password/reset/<uidb64>/<token>/", passwords.reset_password, name="new_password"),
+    path("connections/", social.manage_connections, name="socialaccount_connections"),
+    path("profile/", profile.edit_profile, name="profile"),
+    path("daily", profile.claim_daily_rewards, name="claim_daily"),
+    path("delete/", profile.delete_account, name="delete_account"),
+    path("tokens/", bots.tokens_page, name="tokens"),
+    path("bots/<int:bot>/", bots.bot_page, name="bot"),
+    path("bots/<int:bot>/delete", bots.delete_bot, name="delete_bot"),
+]
+for provider in PROVIDERS:
+    route, kwargs = f"{provider}/login/", {"provider": provider}
+    _pages += [
+        path(route, social.redirect_to_provider, kwargs, name=f"{provider}_login"),
+        path(f"{route}callback/", social.provider_callback, kwargs, name=f"{provider}_callback"),
+    ]
+
 urlpatterns = [
-    path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
-    path("accounts/login/", allauth_views.login, name="account_login"),
-    path("accounts/logout/", allauth_views.logout, name="account_logout"),
-    path("accounts/email/send", email_confirmation.send_link, name="send_confirmation"),
-    path("accounts/email/confirm/<key>/", email_confirmation.confirm, name="account_confirm_email"),
-    path(
-        "accounts/password/change/",
-        password_pages.ChangePasswordView.as_view(),
-        name="account_change_password",
-    ),
-    path(
-        "accounts/password/set/",
-        password_pages.FirstPasswordView.as_view(),
-        name="account_set_password",
-    ),
-    path("accounts/password/reset/", password_pages.forgotten, name="account_reset_password"),
-    path(
-        "accounts/password/reset/<uidb64>/<token>/",
-        password_pages.NewPasswordView.as_view(),
-        name="new_password",
-    ),
-    path("accounts/", include("accounts.social.urls")),
-    path("api/guests", endpoint(post=api.new_guest)),
-    path("api/me", endpoint(get=api.me)),
-    path("api/me/ledger", endpoint(get=api.my_ledger)),
+    path("accounts/", include(_pages)),
+    path("players/<int:player>/block", profile.block_or_unblock, name="block"),
+    path("avatars/<slug:key>", profile.serve_photo, name="photo"),
+    path("language", set_language, name="set_language"),
+    path("api/guests", endpoint(post=api.create_guest_with_token)),
+    path("api/me", endpoint(get=api.get_me)),
+    path("api/me/ledger", endpoint(get=api.get_my_ledger)),
+    path("api/me/daily", endpoint(post=api.claim_daily_rewards)),
+    path("api/me/blocks", endpoint(post=api.block_or_unblock)),
+    path("api/me/token", endpoint(delete=api.revoke_own_token)),
 ]

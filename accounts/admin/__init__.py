@@ -1,10 +1,12 @@
-"""Importing these registers them."""
+"""Importing the modules registers their admins."""
 
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin
 
-from accounts.admin import audit, groups, ledger, opponents, players, site
+from accounts.admin import audit, ledger, opponents, players, site
 
-__all__ = ["audit", "groups", "ledger", "opponents", "players", "site"]
+__all__ = ["audit", "ledger", "opponents", "players", "site"]
 
-admin.site.unregister(EmailAddress)
+# allauth's own admin pages would show secrets, and let an admin hand an account to anyone.
+admin.site.unregister([EmailAddress, SocialAccount, SocialApp, SocialToken])

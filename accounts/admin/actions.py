@@ -1,4 +1,4 @@
-"""Admin actions that ask for a reason first, and leave it in the audit trail."""
+"""Admin actions that ask for a reason first, and write it to the audit trail."""
 
 from collections.abc import Callable, Iterable
 from functools import wraps
@@ -12,15 +12,16 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-MOST_AT_ONCE = 1000
-"""Tables wait while an action's transaction holds SQLite's lock."""
-_MOST_LISTED = 20
-_LONGEST_LIST = 200
+from accounts.admin.base import render_admin_page
+
+MAX_SELECTED_ROWS = 1000
+"""Kept low because moves wait while an action's transaction holds SQLite's lock."""
+_MAX_PREVIEWED_ROWS = 20
+_MAX_NAMES_LENGTH = 200
 
 
 class ReasonForm(forms.Form):
@@ -40,34 +41,36 @@ class ReasonForm(forms.Form):
 
     @property
     def subjects(self) -> list[Any]:
-        """What the action is done to."""
+        """The objects that the action changes, which are the selected rows by default."""
         return self.rows
 
     def preview(self, subject: Any) -> tuple[str, list[str]]:
-        """Return how the confirmation names one subject, and what it says will happen to it."""
+        """Return a subject's name and the action's effects on it, for the confirmation page."""
         return str(subject), []
 
 
-Act = Callable[[Any, HttpRequest, Any], Iterable[Model]]
+ActionHandler = Callable[[Any, HttpRequest, Any], Iterable[Model]]
 """Takes the admin, the request and the valid form, and returns the subjects that it changed."""
 
 
 def action_with_reason(
     title: Any, form_class: type[ReasonForm] = ReasonForm, permission: str = "act"
-) -> Callable[[Act], Callable[..., HttpResponse | None]]:
-    def decorate(act: Act) -> Callable[..., HttpResponse | None]:
-        @wraps(act)
-        def action(self: Any, request: HttpRequest, chosen: QuerySet[Any]) -> HttpResponse | None:
-            if (rows := get_selected_rows(request, chosen)) is None:
+) -> Callable[[ActionHandler], Callable[..., HttpResponse | None]]:
+    """Turn a handler into an admin action that first shows `form_class` for confirmation."""
+
+    def decorate(handler: ActionHandler) -> Callable[..., HttpResponse | None]:
+        @wraps(handler)
+        def action(self: Any, request: HttpRequest, selected: QuerySet[Any]) -> HttpResponse | None:
+            if (rows := get_selected_rows(request, selected)) is None:
                 return None
             form = form_class(rows, request.POST if "request_id" in request.POST else None)
             if not form.is_valid():
-                return _ask(self, request, title, form)
+                return _render_confirmation(self, request, title, form)
             with transaction.atomic():
-                changed = list(act(self, request, form))
-                what = f"{title} {form.detail}".strip()
-                add_to_audit_trail(request, changed, f"{what}: {form.cleaned_data['note']}")
-            report_outcome(request, what, form.subjects, changed)
+                changed = list(handler(self, request, form))
+                summary = f"{title} {form.detail}".strip()
+                add_to_audit_trail(request, changed, f"{summary}: {form.cleaned_data['note']}")
+            report_outcome(request, summary, form.subjects, changed)
             return None
 
         return admin.action(description=title, permissions=[permission])(action)
@@ -75,23 +78,24 @@ def action_with_reason(
     return decorate
 
 
-def get_selected_rows(request: HttpRequest, chosen: QuerySet[Any]) -> list[Any] | None:
-    """Return the rows, or tell the admin that they are too many."""
-    rows = list(chosen[: MOST_AT_ONCE + 1])
-    if len(rows) <= MOST_AT_ONCE:
+def get_selected_rows(request: HttpRequest, selected: QuerySet[Any]) -> list[Any] | None:
+    """Return the selected rows. If they are too many, show an error and return None."""
+    rows = list(selected[: MAX_SELECTED_ROWS + 1])
+    if len(rows) <= MAX_SELECTED_ROWS:
         return rows
-    messages.error(request, gettext("Choose at most %(limit)d at once.") % {"limit": MOST_AT_ONCE})
+    message = gettext("Choose at most %(limit)d at once.") % {"limit": MAX_SELECTED_ROWS}
+    messages.error(request, message)
     return None
 
 
-def report_outcome(request: HttpRequest, title: str, chosen: list[Any], changed: list[Any]) -> None:
-    counts = {"title": title, "changed": len(changed), "chosen": len(chosen)}
+def report_outcome(request: HttpRequest, title: str, rows: list[Any], changed: list[Any]) -> None:
+    counts = {"title": title, "changed": len(changed), "chosen": len(rows)}
     message = gettext("%(title)s: done for %(changed)d of %(chosen)d.") % counts
     done = set(changed)
-    if not (left := [str(row) for row in chosen if row not in done]):
+    if not (left := [str(row) for row in rows if row not in done]):
         messages.success(request, message)
         return
-    names = Truncator(", ".join(left)).chars(_LONGEST_LIST)
+    names = Truncator(", ".join(left)).chars(_MAX_NAMES_LENGTH)
     unchanged = gettext("Not changed: %(names)s") % {"names": names}
     messages.warning(request, f"{message} {unchanged}")
 
@@ -101,14 +105,15 @@ def add_to_audit_trail(request: HttpRequest, rows: Iterable[Model], message: str
         LogEntry.objects.log_actions(request.user.pk or 0, rows, CHANGE, message)
 
 
-def _ask(model_admin: Any, request: HttpRequest, title: Any, form: ReasonForm) -> HttpResponse:
-    carried = ("action", "select_across", ACTION_CHECKBOX_NAME)
+def _render_confirmation(
+    model_admin: Any, request: HttpRequest, title: Any, form: ReasonForm
+) -> HttpResponse:
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
     context = {
         "title": title,
-        "opts": model_admin.opts,
         "form": form,
-        "listed": [form.preview(subject) for subject in form.subjects[:_MOST_LISTED]],
-        "unlisted": max(0, len(form.subjects) - _MOST_LISTED),
-        "carried": [(name, value) for name in carried for value in request.POST.getlist(name)],
+        "previews": [form.preview(subject) for subject in form.subjects[:_MAX_PREVIEWED_ROWS]],
+        "unlisted": max(0, len(form.subjects) - _MAX_PREVIEWED_ROWS),
+        "hidden_fields": [(name, value) for name in names for value in request.POST.getlist(name)],
     }
-    return render(request, "admin/act.html", model_admin.admin_site.each_context(request) | context)
+    return render_admin_page(model_admin, request, "confirm_action.html", **context)

@@ -1,24 +1,24 @@
-"""The audit trail is Django's own log of the admin, which nobody can edit."""
+"""The audit trail: a read-only list of Django's log of admin actions."""
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.csv_export import Computed, export_csv
+from accounts.admin.csv_export import ComputedColumn, export_csv
 from accounts.admin.lists import ReadOnlyAdmin
 from accounts.models import AuditEntry
 
 
-def _in_words(action_flag: int, change_message: str) -> str:
-    """Django stores its own messages as JSON, and none for a deletion."""
+def _describe_change(action_flag: int, change_message: str) -> str:
+    """Return a log entry's text. Django stores its own as JSON, and none for a deletion."""
     entry = LogEntry(action_flag=action_flag, change_message=change_message)
     return entry.get_change_message() or entry.get_action_flag_display()
 
 
 @admin.register(AuditEntry)
-class TrailAdmin(ReadOnlyAdmin):
-    list_display = ["action_time", "by", "kind", "subject", "what"]
-    fields = ["action_time", "by", "kind", "subject", "what"]
+class AuditTrailAdmin(ReadOnlyAdmin):
+    list_display = ["action_time", "admin_name", "kind", "subject", "change"]
+    fields = ["action_time", "admin_name", "kind", "subject", "change"]
     list_select_related = ["user", "content_type"]
     search_fields = ["object_repr", "change_message"]
     ordering = ["-id"]
@@ -29,11 +29,11 @@ class TrailAdmin(ReadOnlyAdmin):
         "kind": "content_type__model",
         "id": "object_id",
         "subject": "object_repr",
-        "what": Computed(_in_words, ["action_flag", "change_message"]),
+        "what": ComputedColumn(_describe_change, ["action_flag", "change_message"]),
     }
 
     @admin.display(description=_("admin"))
-    def by(self, entry: LogEntry) -> str:
+    def admin_name(self, entry: LogEntry) -> str:
         return str(entry.user)
 
     @admin.display(description=_("kind"))
@@ -45,5 +45,5 @@ class TrailAdmin(ReadOnlyAdmin):
         return entry.object_repr
 
     @admin.display(description=_("what was done, and why"))
-    def what(self, entry: LogEntry) -> str:
-        return _in_words(entry.action_flag, entry.change_message)
+    def change(self, entry: LogEntry) -> str:
+        return _describe_change(entry.action_flag, entry.change_message)

@@ -1,4 +1,4 @@
-"""Lists as CSV that a spreadsheet opens with Chinese intact, and with no cell run as a formula."""
+"""Export admin lists as CSV that spreadsheets open with Chinese intact and no formula run."""
 
 import codecs
 import csv
@@ -15,15 +15,15 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-_ROWS_AT_ONCE = 2000
-# What would be run, and what would be turned into a number or a date.
+_BATCH_SIZE = 2000
+# Text that a spreadsheet would run as a formula, or turn into a number, date or boolean.
 _NOT_TEXT = re.compile(r"\s*[=+\-@\t\r\n]|[\d\s.,:/e%+-]+$|(true|false)$", re.IGNORECASE)
 # Where a semicolon or a tab separates cells, a formula could begin after one.
 _FORMULA_INSIDE = re.compile(r'([;\t\r\n])(?=[\s"]*[=+\-@])')
 
 
-class Computed(NamedTuple):
-    """A column whose cell is made from some fields."""
+class ComputedColumn(NamedTuple):
+    """A column whose cell is `function` of the given fields."""
 
     function: Callable[..., object]
     fields: Sequence[str]
@@ -31,23 +31,23 @@ class Computed(NamedTuple):
 
 @admin.action(description=_("Export as CSV"), permissions=["view"])
 def export_csv(
-    model_admin: Any, request: HttpRequest, chosen: QuerySet[Any]
+    model_admin: Any, request: HttpRequest, selected: QuerySet[Any]
 ) -> StreamingHttpResponse:
-    """`csv_columns` maps each heading to a field or a `Computed`. Only those leave the database."""
+    """Stream the admin's `csv_columns`, which map headings to fields or computed columns."""
     columns = {
-        heading: column if isinstance(column, Computed) else Computed(lambda same: same, [column])
-        for heading, column in model_admin.csv_columns.items()
+        heading: ComputedColumn(lambda cell: cell, [spec]) if isinstance(spec, str) else spec
+        for heading, spec in model_admin.csv_columns.items()
     }
     name = f"{model_admin.opts.model_name}-{timezone.localdate()}.csv"
     # The rows are written after the request's zone has been deactivated.
     return StreamingHttpResponse(
-        _stream(columns, chosen, timezone.get_current_timezone()),
+        _stream_csv(columns, selected, timezone.get_current_timezone()),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": f'attachment; filename="{name}"'},
     )
 
 
-def as_cell(value: object, zone: tzinfo) -> object:
+def _format_cell(value: object, zone: tzinfo) -> object:
     if isinstance(value, datetime):
         return value.astimezone(zone).isoformat(" ", "seconds")
     if not isinstance(value, str):
@@ -56,23 +56,23 @@ def as_cell(value: object, zone: tzinfo) -> object:
     return f"'{text}" if _NOT_TEXT.match(unicodedata.normalize("NFKC", text)) else text
 
 
-async def _stream(
-    columns: dict[str, Computed], chosen: QuerySet[Any], zone: tzinfo
+async def _stream_csv(
+    columns: dict[str, ComputedColumn], selected: QuerySet[Any], zone: tzinfo
 ) -> AsyncIterator[bytes]:
     def cells(row: dict[str, Any]) -> list[object]:
         values = (make(*(row[name] for name in fields)) for make, fields in columns.values())
-        return [as_cell(value, zone) for value in values]
+        return [_format_cell(value, zone) for value in values]
 
-    # Without this mark Excel reads the file in the system's old code page.
-    yield codecs.BOM_UTF8 + _lines([list(columns)])
+    # Without the byte order mark Excel reads the file in the system's old code page.
+    yield codecs.BOM_UTF8 + _encode_rows([list(columns)])
     wanted = {field for column in columns.values() for field in column.fields}
-    rest = rows = chosen.order_by("pk").values("pk", *wanted)
-    while batch := [row async for row in rest[:_ROWS_AT_ONCE]]:
-        yield _lines(map(cells, batch))
+    rest = rows = selected.order_by("pk").values("pk", *wanted)
+    while batch := [row async for row in rest[:_BATCH_SIZE]]:
+        yield _encode_rows(map(cells, batch))
         rest = rows.filter(pk__gt=batch[-1]["pk"])
 
 
-def _lines(rows: Iterable[Sequence[object]]) -> bytes:
+def _encode_rows(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(rows)
     return text.getvalue().encode()

@@ -12,7 +12,7 @@ from accounts.models import Season, User
 from accounts.moderation.bans import set_banned
 from accounts.names import validate_name
 
-_HOURS_IN_A_CENTURY = 876_000
+_HOURS_PER_CENTURY = 876_000
 
 
 class PlayerVisibleReasonForm(ReasonForm):
@@ -42,7 +42,7 @@ class AdjustmentForm(PlayerVisibleReasonForm):
 class MuteForm(ReasonForm):
     field_order = ["hours"]
     hours = forms.IntegerField(
-        label=_("Hours"), min_value=1, max_value=_HOURS_IN_A_CENTURY, initial=24
+        label=_("Hours"), min_value=1, max_value=_HOURS_PER_CENTURY, initial=24
     )
 
     @property
@@ -60,7 +60,7 @@ class BanForm(PlayerVisibleReasonForm):
         label=_("Days"),
         required=False,
         min_value=1,
-        max_value=_HOURS_IN_A_CENTURY // 24,
+        max_value=_HOURS_PER_CENTURY // 24,
         help_text=_("Leave empty for a ban with no end."),
     )
 
@@ -87,7 +87,7 @@ class RenameForm(ReasonForm):
         name: str = self.cleaned_data["name"]
         if name and len(self.rows) != 1:
             raise forms.ValidationError(gettext("Only one player can have that name."))
-        if name and User.objects.named(name).exclude(pk=self.rows[0].pk).exists():
+        if name and User.objects.is_name_taken(name, other_than=self.rows[0]):
             raise forms.ValidationError(gettext("That name is taken."))
         return name
 
@@ -98,13 +98,13 @@ class RenameForm(ReasonForm):
 
 class PeriodForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean_starts_at(self) -> datetime | None:
-        return self._in_a_sane_year("starts_at")
+        return self._validate_year("starts_at")
 
     def clean_ends_at(self) -> datetime | None:
-        return self._in_a_sane_year("ends_at")
+        return self._validate_year("ends_at")
 
-    def _in_a_sane_year(self, field: str) -> datetime | None:
-        """At the calendar's ends, a time can be stored and then not be read in another zone."""
+    def _validate_year(self, field: str) -> datetime | None:
+        """Refuse a far-off year, whose time could be stored but not shown in another zone."""
         moment: datetime | None = self.cleaned_data[field]
         if moment and not 2000 <= moment.year <= 2999:
             raise forms.ValidationError(gettext("Choose a year from 2000 to 2999."))
@@ -112,7 +112,7 @@ class PeriodForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class SeasonForm(PeriodForm):
-    """A match joins its season as it ends, so the past cannot be rearranged."""
+    """Refuses overlaps, and changes to the past, whose matches are already counted."""
 
     class Meta:
         model = Season

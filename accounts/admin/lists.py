@@ -1,4 +1,4 @@
-"""Admin lists that cost the same however long they are."""
+"""Base classes for admin lists that stay quick however many rows they have."""
 
 from functools import cached_property
 from typing import Any
@@ -9,29 +9,27 @@ from django.http import HttpRequest
 
 from accounts.admin.base import BaseAdmin
 
-COUNTED_AHEAD = 1000
-
 
 class _AtLeast(int):
     def __str__(self) -> str:
         return f"{int(self)}+"
 
 
-class _NearPaginator(Paginator):  # type: ignore[type-arg]
-    """Counts only some pages past the one that is shown. Going there counts further."""
+class _CappedCountPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts only a limited number of rows past the current page, and shows "1000+"."""
 
-    reach = COUNTED_AHEAD
+    max_count = 1000
 
     @cached_property
     def count(self) -> int:
         rows: Any = self.object_list
-        found: int = rows.order_by().values("pk")[: self.reach + 1].count()
-        return _AtLeast(self.reach) if found > self.reach else found
+        found: int = rows.order_by().values("pk")[: self.max_count + 1].count()
+        return _AtLeast(self.max_count) if found > self.max_count else found
 
 
 class LongListAdmin(BaseAdmin):
     list_per_page = 25
-    paginator = _NearPaginator
+    paginator = _CappedCountPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     # Sorting by a column without an index would read every row.
@@ -41,7 +39,7 @@ class LongListAdmin(BaseAdmin):
         paginator: Any = super().get_paginator(request, *args, **kwargs)
         page = request.GET.get("p", "")
         if page.isdecimal() and len(page) < 10:
-            paginator.reach += int(page) * self.list_per_page
+            paginator.max_count += int(page) * self.list_per_page
         return paginator
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

@@ -1,17 +1,17 @@
-"""The pairs who meet most often in rated matches, where an admin would look for farming."""
+"""List the pairs who meet most often in rated matches, so that admins can spot point farming."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import URLPattern
 from django.utils.text import capfirst
 
+from accounts.admin.base import render_admin_page
 from accounts.admin.lists import ReadOnlyAdmin
 from accounts.models import FrequentOpponents
-from accounts.ranking.weights import REVIEW_PERIOD, frequent_pairs
+from accounts.ranking.weights import REVIEW_PERIOD, find_frequent_pairs
 
 MIN_MATCHES, MAX_PAIRS = 5, 100
 
@@ -19,7 +19,7 @@ MIN_MATCHES, MAX_PAIRS = 5, 100
 @admin.register(FrequentOpponents)
 class FrequentOpponentsAdmin(ReadOnlyAdmin):
     def get_urls(self) -> list[URLPattern]:
-        """A pair is no row, and so has no page of its own."""
+        """Keep only the list: a pair is not a stored row, so it has no page of its own."""
         return [url for url in super().get_urls() if (url.name or "").endswith("_changelist")]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -27,10 +27,8 @@ class FrequentOpponentsAdmin(ReadOnlyAdmin):
             raise PermissionDenied
         context = {
             "title": capfirst(self.opts.verbose_name_plural),
-            "pairs": frequent_pairs(MIN_MATCHES, MAX_PAIRS),
+            "pairs": find_frequent_pairs(MIN_MATCHES, MAX_PAIRS),
             "days": REVIEW_PERIOD.days,
             "min_matches": MIN_MATCHES,
         }
-        return render(
-            request, "admin/opponents.html", self.admin_site.each_context(request) | context
-        )
+        return render_admin_page(self, request, "opponents.html", **context)

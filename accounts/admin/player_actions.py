@@ -1,4 +1,4 @@
-"""The actions on players."""
+"""The actions of the admin's list of players."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,30 +6,25 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts import authentication
-from accounts.admin.actions import (
-    ReasonForm,
-    action_with_reason,
-    add_to_audit_trail,
-    get_selected_rows,
-    report_outcome,
-)
+from accounts.admin import actions
+from accounts.admin.actions import ReasonForm, action_with_reason
+from accounts.admin.base import render_admin_page
 from accounts.admin.forms import AdjustmentForm, BanForm, MuteForm, RenameForm
 from accounts.authentication import get_logged_in_user
 from accounts.models import Token, User
 from accounts.moderation import sanctions
 from accounts.moderation.bans import set_banned
-from accounts.passwords.reset import can_reset, one_time_link
+from accounts.passwords.reset import can_reset_password, create_reset_link
 from accounts.points import ledger
 from accounts.privacy import erasure
 
 
-def within_reach(request: HttpRequest, users: Iterable[User]) -> QuerySet[User]:
-    """Only a superuser may act on another admin."""
+def get_manageable_users(request: HttpRequest, users: Iterable[User]) -> QuerySet[User]:
+    """Return the users whom this admin may act on. Only a superuser may act on an admin."""
     rows = User.objects.filter(pk__in=[user.pk for user in users], is_deleted=False)
     if get_logged_in_user(request).is_superuser:
         return rows
@@ -37,17 +32,14 @@ def within_reach(request: HttpRequest, users: Iterable[User]) -> QuerySet[User]:
 
 
 def get_other_manageable_users(request: HttpRequest, users: Iterable[User]) -> QuerySet[User]:
-    return within_reach(request, users).exclude(pk=get_logged_in_user(request).pk)
+    return get_manageable_users(request, users).exclude(pk=get_logged_in_user(request).pk)
 
 
 @action_with_reason(_("Adjust points"), AdjustmentForm)
 def adjust_points(_admin: Any, request: HttpRequest, form: AdjustmentForm) -> Iterable[User]:
-    users = list(within_reach(request, form.rows))
-    return (
-        users
-        if ledger.adjust(users, admin=get_logged_in_user(request), **form.cleaned_data)
-        else []
-    )
+    users = list(get_manageable_users(request, form.rows))
+    is_new = ledger.adjust_points(users, admin=get_logged_in_user(request), **form.cleaned_data)
+    return users if is_new else []
 
 
 @action_with_reason(_("Ban"), BanForm)
@@ -58,29 +50,29 @@ def ban(_admin: Any, request: HttpRequest, form: BanForm) -> Iterable[User]:
 
 @action_with_reason(_("Lift the ban"))
 def unban(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[User]:
-    banned = list(users := within_reach(request, form.rows).filter(is_active=False))
+    banned = list(users := get_manageable_users(request, form.rows).filter(is_active=False))
     set_banned(users, False)
     # A bot stays banned for as long as its owner is.
-    return within_reach(request, banned).filter(is_active=True)
+    return get_manageable_users(request, banned).filter(is_active=True)
 
 
 @action_with_reason(_("Mute"), MuteForm)
 def mute(_admin: Any, request: HttpRequest, form: MuteForm) -> Iterable[User]:
-    sanctions.mute_users(users := within_reach(request, form.rows), form.until)
+    sanctions.mute_users(users := get_manageable_users(request, form.rows), form.until)
     return users
 
 
 @action_with_reason(_("Unmute"))
 def unmute(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[User]:
-    sanctions.mute_users(users := within_reach(request, form.rows), None)
+    sanctions.mute_users(users := get_manageable_users(request, form.rows), None)
     return users
 
 
 @action_with_reason(_("Rename"), RenameForm)
 def rename(_admin: Any, request: HttpRequest, form: RenameForm) -> Iterable[User]:
-    """The audit trail gets the old names."""
-    users = list(within_reach(request, form.rows))
-    # A new name locks its user against a settlement's references, so wait for those first.
+    """Rename the players. They are returned with their old names, for the audit trail."""
+    users = list(get_manageable_users(request, form.rows))
+    # Renaming locks the user's row, which a settlement needs. Balances first avoids a deadlock.
     ledger.lock_balances(user.pk for user in users)
     for user in users:
         sanctions.rename_user(user, form.cleaned_data["name"])
@@ -89,41 +81,37 @@ def rename(_admin: Any, request: HttpRequest, form: RenameForm) -> Iterable[User
 
 @action_with_reason(_("Remove photo and motto"))
 def clear_profile(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[User]:
-    for user in (users := within_reach(request, form.rows)):
+    for user in (users := get_manageable_users(request, form.rows)):
         sanctions.clear_profile(user)
     return users
 
 
 @action_with_reason(_("Revoke API tokens"))
 def revoke_tokens(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[User]:
-    users = within_reach(request, form.rows)
-    authentication.revoke(Token.objects.filter(user__in=users))
+    users = get_manageable_users(request, form.rows)
+    authentication.revoke_tokens(Token.objects.filter(user__in=users))
     return users
 
 
 @action_with_reason(_("Delete the account for good"), permission="erase")
 def erase(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[User]:
-    gone = erasure.erase_users(get_other_manageable_users(request, form.rows))
-    return User.objects.filter(pk__in={user.pk for user in form.rows} & set(gone))
+    erased = erasure.erase_users(get_other_manageable_users(request, form.rows))
+    return User.objects.filter(pk__in={user.pk for user in form.rows} & set(erased))
 
 
 @admin.action(description=_("Make a one-time password link"), permissions=["act"])
 def password_links(
-    model_admin: Any, request: HttpRequest, chosen: QuerySet[User]
+    model_admin: Any, request: HttpRequest, selected: QuerySet[User]
 ) -> HttpResponse | None:
-    if (rows := get_selected_rows(request, chosen)) is None:
+    if (rows := actions.get_selected_rows(request, selected)) is None:
         return None
-    users = list(filter(can_reset, within_reach(request, rows)))
+    users = list(filter(can_reset_password, get_manageable_users(request, rows)))
     if not users:
         message = gettext("Only a registered player who is not banned can have such a link.")
         model_admin.message_user(request, message, messages.ERROR)
         return None
     title = gettext("Make a one-time password link")
-    add_to_audit_trail(request, users, title)
-    report_outcome(request, title, rows, users)
-    context = model_admin.admin_site.each_context(request) | {
-        "title": title,
-        "opts": model_admin.opts,
-        "links": [(user, one_time_link(request, user)) for user in users],
-    }
-    return render(request, "admin/password_links.html", context)
+    actions.add_to_audit_trail(request, users, title)
+    actions.report_outcome(request, title, rows, users)
+    links = [(user, create_reset_link(request, user)) for user in users]
+    return render_admin_page(model_admin, request, "password_links.html", title=title, links=links)

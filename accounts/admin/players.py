@@ -1,6 +1,8 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
@@ -11,24 +13,24 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin import player_actions
+from accounts.admin.base import BaseAdmin
 from accounts.admin.csv_export import export_csv
 from accounts.admin.lists import LongListAdmin
-from accounts.admin.search import KindFilter, PlayerSearchMixin
+from accounts.admin.search import PlayerKindFilter, PlayerSearchMixin
 from accounts.authentication import get_logged_in_user
 from accounts.avatars import avatar_url
 from accounts.models import User
-from accounts.points import ledger
 
-_RIGHTS = ["is_staff", "is_superuser", "groups"]
-_SHOWN = ["username", "portrait", "motto", "points", "status", "date_joined", "last_seen_on"]
+_PERMISSIONS = ["is_staff", "is_superuser", "groups"]
+_SUMMARY = ["username", "picture", "motto", "points", "status", "date_joined", "last_seen_on"]
 
 
 @admin.register(User)
 class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
-    """What needs a reason is an action of the list, and cannot be edited on a player's page."""
+    """Changes that need a reason are list actions, and are read-only on a player's page."""
 
     list_display = ["username", "points", "status", "date_joined", "last_seen_on"]
-    list_filter = [KindFilter, "date_joined"]
+    list_filter = [PlayerKindFilter, "date_joined"]
     list_select_related = ["balance", "owner"]
     sortable_by = ["username", "points"]
     search_fields = ["pk"]
@@ -67,17 +69,17 @@ class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
         return rows & players
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[Any]:
-        return [*_SHOWN, "elsewhere", "email", *_RIGHTS] if obj else ["username", "email"]
+        return [*_SUMMARY, "see_also", "email", *_PERMISSIONS] if obj else ["username", "email"]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         if obj is None:
             return []
-        # Whoever sets an address can have a password link mailed to it.
-        can_log_in = not (obj.is_guest or obj.is_program or obj.is_deleted)
-        may_appoint = get_logged_in_user(request).is_superuser and can_log_in
+        # Only a superuser may set an email, as a password link can be mailed to it.
+        can_log_in = not (obj.is_guest or obj.is_bot_account or obj.is_deleted)
+        may_edit = get_logged_in_user(request).is_superuser and can_log_in
         is_own = obj == request.user
-        rights = _RIGHTS if is_own or not may_appoint else []
-        return [*_SHOWN, "elsewhere", *rights, *([] if may_appoint else ["email"])]
+        permissions = _PERMISSIONS if is_own or not may_edit else []
+        return [*_SUMMARY, "see_also", *permissions, *([] if may_edit else ["email"])]
 
     def has_act_permission(self, request: HttpRequest) -> bool:
         return self.has_change_permission(request)
@@ -91,14 +93,14 @@ class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
         else:
             obj.set_unusable_password()
             obj.save()
-            ledger.open_account(obj)
+            obj.open_balance()
 
     @admin.display(description=_("points"), ordering="balance__points")
     def points(self, user: User) -> int:
         return user.points
 
     @admin.display(description=_("avatar"))
-    def portrait(self, user: User) -> str:
+    def picture(self, user: User) -> str:
         return format_html('<img src="{}" alt="" width="96" height="96">', avatar_url(user.avatar))
 
     @admin.display(description=_("kind"))
@@ -106,30 +108,38 @@ class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
         if user.is_deleted:
             return gettext("Deleted or expired")
         kind = gettext("Guest") if user.is_guest else gettext("Registered")
-        marks = [
+        labels = [
             gettext("Bot of %(owner)s") % {"owner": user.owner} if user.owner else kind,
             gettext("admin") if user.is_staff else "",
-            "" if user.is_active else _ban(user),
+            "" if user.is_active else _format_ban_status(user),
             gettext("Muted") if user.is_muted else "",
         ]
-        return ", ".join(filter(None, marks))
+        return ", ".join(filter(None, labels))
 
     @admin.display(description=_("See also"))
-    def elsewhere(self, user: User) -> str:
-        def listing(name: str, field: str) -> str:
+    def see_also(self, user: User) -> str:
+        def list_url(name: str, field: str) -> str:
             return f"{reverse(f'admin:{name}_changelist')}?{field}={user.pk}"
 
         links = [
-            (listing("accounts_user", "id"), gettext("Act on this player")),
-            (listing("accounts_ledgerentry", "user__id__exact"), gettext("See the ledger")),
-            (listing("game_match", "results__user"), gettext("Matches")),
-            (listing("accounts_user", "owner"), gettext("Bots")),
+            (list_url("accounts_user", "id"), gettext("Act on this player")),
+            (list_url("accounts_ledgerentry", "user__id__exact"), gettext("See the ledger")),
+            (list_url("game_match", "results__user"), gettext("Matches")),
+            (list_url("accounts_user", "owner"), gettext("Bots")),
         ]
         return format_html_join(" · ", '<a href="{}">{}</a>', links)
 
 
-def _ban(user: User) -> str:
+def _format_ban_status(user: User) -> str:
     if user.banned_until is None:
         return gettext("Banned")
     end = date_format(timezone.localtime(user.banned_until), "DATETIME_FORMAT")
     return gettext("Banned until %(time)s") % {"time": end}
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(BaseAdmin, auth_admin.GroupAdmin):
+    """Django's admin for groups, with the checks of `BaseAdmin`."""

@@ -1,4 +1,4 @@
-"""Finding players by an index, where there is one."""
+"""Search and filter admin lists by player, using an index where there is one."""
 
 from typing import Any
 
@@ -10,10 +10,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.names import name_key
+from accounts.names import make_name_key
 
-SEARCH_HELP = _("The start of a name, or an email address. Put * first to look inside names too.")
-
+_HELP_TEXT = _("The start of a name, or an email address. Put * first to look inside names too.")
 MAX_SORTED_ROWS = 5000
 
 _KINDS = {
@@ -27,9 +26,9 @@ _KINDS = {
 }
 
 
-def players_matching(text: str) -> QuerySet[User]:
-    """Names that start so. Only if there are none is every name read."""
-    key = name_key(text.replace("\0", "").removeprefix("*"))
+def find_players(text: str) -> QuerySet[User]:
+    """Return the players whose name starts with the text, or else contains it, which is slower."""
+    key = make_name_key(text.replace("\0", "").removeprefix("*"))
     if "@" in key:
         return User.objects.filter(Q(email__icontains=key) | Q(name_key__contains=key))
     # PostgreSQL has an index for LIKE, and SQLite only for a range.
@@ -42,15 +41,15 @@ def players_matching(text: str) -> QuerySet[User]:
 
 
 class PlayerSearchMixin(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Searches by each row's `user`. Django shows the box if there are any `search_fields`."""
+    """Searches by each row's `user`. Set any `search_fields`, or Django shows no search box."""
 
-    search_help_text = SEARCH_HELP
+    search_help_text = _HELP_TEXT
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         if text := search_term.strip():
-            queryset = self.filter_by_players(players_matching(text), queryset)
+            queryset = self.filter_by_players(find_players(text), queryset)
         return queryset, False
 
     def filter_by_players(self, players: QuerySet[User], rows: QuerySet[Any]) -> QuerySet[Any]:
@@ -60,9 +59,9 @@ class PlayerSearchMixin(admin.ModelAdmin):  # type: ignore[type-arg]
 
 
 def should_scan_in_list_order(players: QuerySet[User], model: type[Model]) -> bool:
-    """Tell whether to find the players' rows by going through the list in its order.
+    """Tell whether the players have so many rows that scanning the list beats sorting them.
 
-    Otherwise SQLite gathers and sorts them all, however many. PostgreSQL chooses by itself.
+    SQLite would fetch and sort them all, however many. PostgreSQL chooses well by itself.
     """
     rows = model._default_manager.filter(user__in=players).order_by()
     return connection.vendor == "sqlite" and rows[MAX_SORTED_ROWS:].exists()
@@ -73,7 +72,7 @@ def build_user_condition(players: QuerySet[User]) -> Exists:
     return Exists(players.filter(pk=OuterRef("user")))
 
 
-class KindFilter(admin.SimpleListFilter):
+class PlayerKindFilter(admin.SimpleListFilter):
     title = _("kind")
     parameter_name = "kind"
 

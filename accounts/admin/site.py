@@ -11,24 +11,14 @@ from accounts.admin.base import BaseAdmin
 from accounts.admin.forms import PeriodForm, SeasonForm
 from accounts.models import Announcement, Season, SiteRules
 
+_REWARDS = ["signup_reward", "daily_reward", "top_up_reward", "first_win_reward", "streak_reward"]
+
 
 @admin.register(SiteRules)
 class SiteRulesAdmin(BaseAdmin):
     fieldsets = [
         (_("Who may come"), {"fields": ["registration_open", "guests_allowed", "guest_days"]}),
-        (
-            _("Rewards"),
-            {
-                "fields": [
-                    "signup_reward",
-                    "daily_reward",
-                    "top_up_reward",
-                    "first_win_reward",
-                    "streak_reward",
-                    "streak_length",
-                ]
-            },
-        ),
+        (_("Rewards"), {"fields": [*_REWARDS, "streak_length"]}),
         (_("Penalties"), {"fields": ["leaving_penalty", "timeouts_penalty", "first_wait_seconds"]}),
         (_("Leaderboard"), {"fields": ["full_weight_matches"]}),
         (_("Chat"), {"fields": ["filtered_words"]}),
@@ -47,7 +37,7 @@ class SiteRulesAdmin(BaseAdmin):
         return False
 
     def construct_change_message(self, request: HttpRequest, form: Any, *_rest: Any) -> Any:
-        """Django's would name the fields, but not their values."""
+        """Return each changed field with its old and new value. Django's names only the fields."""
         return "; ".join(
             f"{form[name].label}: {form.initial[name]} → {form.cleaned_data[name]}"
             for name in form.changed_data
@@ -80,6 +70,6 @@ class SeasonAdmin(BaseAdmin):
         return ["ends_at"] if obj and obj.has_ended else []
 
     def has_delete_permission(self, request: HttpRequest, obj: Season | None = None) -> bool:
-        """A season that has started stays readable."""
+        """Allow deleting only a season that has not started."""
         is_planned = obj is not None and not obj.has_started
         return is_planned and super().has_delete_permission(request, obj)

@@ -1,10 +1,9 @@
-"""What every JSON route shares: errors, callers, bodies and pages."""
+"""Helpers for JSON routes: routing by method, errors, authentication, bodies and paging."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias, TypedDict, TypeVar
 
 import msgspec
-from django.db import OperationalError
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import CsrfViewMiddleware
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
-from accounts import authentication
+from accounts.authentication import authenticate_request, get_bearer_token
 from accounts.exceptions import Denied
 from accounts.models import User
 
@@ -36,9 +35,9 @@ def json_response(body: Mapping[str, Any], status: int = 200) -> JsonResponse:
     return JsonResponse(body, status=status, json_dumps_params={"ensure_ascii": False})
 
 
-def error_response(denial: Denied) -> JsonResponse:
-    response = json_response(Problem(error=denial.code, message=denial.message), denial.status)
-    if denial.status == 401:
+def error_response(error: Denied) -> JsonResponse:
+    response = json_response(Problem(error=error.code, message=error.message), error.status)
+    if error.status == 401:
         response["WWW-Authenticate"] = "Bearer"
     return response
 
@@ -49,7 +48,10 @@ def database_unavailable() -> Denied:
 
 
 def endpoint(**views: View) -> View:
-    """Route by method. CSRF is checked in `get_api_user`, since only cookies need it."""
+    """Return a view that routes by HTTP method, and turns Denied into a JSON error.
+
+    `get_api_user` checks CSRF, as only a cookie needs it. handler500 answers a database outage.
+    """
 
     @csrf_exempt
     @never_cache
@@ -63,10 +65,8 @@ def endpoint(**views: View) -> View:
             return response
         try:
             return view(request, **arguments)
-        except Denied as denial:
-            return error_response(denial)
-        except OperationalError:
-            return error_response(database_unavailable())
+        except Denied as error:
+            return error_response(error)
 
     return dispatch
 
@@ -77,28 +77,29 @@ def route_not_found(request: HttpRequest) -> HttpResponse:
 
 
 def get_api_user(request: HttpRequest) -> User:
-    user = authentication.authenticate_request(request)
-    if authentication.get_bearer_token(request) is None:
+    """Return the caller, or raise Denied. A caller with a cookie must pass the CSRF check."""
+    user = authenticate_request(request)
+    if get_bearer_token(request) is None:
         guard = CsrfViewMiddleware(lambda _request: HttpResponse())
         if guard.process_view(request, lambda _request: HttpResponse(), (), {}):
             raise Denied("csrf_failed", _("Send the CSRF token in the X-CSRFToken header."), 403)
     return user
 
 
-def parse_body(request: HttpRequest, shape: type[Body]) -> Body:
+def parse_body(request: HttpRequest, body_type: type[Body]) -> Body:
     try:
-        return msgspec.json.decode(request.body or b"{}", type=shape)
+        return msgspec.json.decode(request.body or b"{}", type=body_type)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
         message = _("The request cannot be read: %(detail)s") % {"detail": str(error)[:200]}
         raise Denied("bad_request", message) from None
 
 
 def paginate(request: HttpRequest, rows: QuerySet[Row]) -> tuple[list[Row], str | None]:
-    """Return the rows of `?page=`, and the next page's address if there is one."""
+    """Return the rows of `?page=`, and the next page's URL if there is one."""
     number = request.GET.get("page", "1")
     if not (number.isdecimal() and len(number) < 10 and int(number) > 0):
         raise Denied("bad_page", _("A page is a number from 1 up."))
     start = (int(number) - 1) * PAGE_SIZE
     found = list(rows[start : start + PAGE_SIZE + 1])
-    following = f"{request.path}?page={int(number) + 1}" if len(found) > PAGE_SIZE else None
-    return found[:PAGE_SIZE], following
+    next_url = f"{request.path}?page={int(number) + 1}" if len(found) > PAGE_SIZE else None
+    return found[:PAGE_SIZE], next_url

@@ -1,3 +1,5 @@
+"""The API's routes about one's own account. /api/schema publishes these types by name."""
+
 from datetime import datetime
 from typing import TypedDict
 from uuid import UUID
@@ -5,8 +7,8 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from accounts import authentication
 from accounts.api.endpoints import RequestBody, get_api_user, json_response, paginate, parse_body
+from accounts.authentication import find_token, get_bearer_token, issue_token, revoke_tokens
 from accounts.exceptions import Denied
 from accounts.guests import create_guest
 from accounts.models import LedgerEntry, User
@@ -52,47 +54,41 @@ class LedgerPage(Entries):
     next: str | None
 
 
-def new_guest(request: HttpRequest) -> HttpResponse:
+def create_guest_with_token(request: HttpRequest) -> HttpResponse:
     guest = create_guest(request, parse_body(request, GuestWish).name or "")
-    return json_response(
-        NewGuest(token=authentication.issue_token(guest), name=guest.username), 201
-    )
+    return json_response(NewGuest(token=issue_token(guest), name=guest.username), 201)
 
 
-def me(request: HttpRequest) -> HttpResponse:
+def get_me(request: HttpRequest) -> HttpResponse:
     user = get_api_user(request)
-    return json_response(
-        Me(name=user.username, points=user.points, guest=user.is_guest, program=user.is_program)
-    )
+    is_guest, is_bot = user.is_guest, user.is_bot_account
+    return json_response(Me(name=user.username, points=user.points, guest=is_guest, program=is_bot))
 
 
-def my_ledger(request: HttpRequest) -> HttpResponse:
-    rows, following = paginate(request, get_api_user(request).ledger.all())
-    return json_response(LedgerPage(entries=[serialize_entry(row) for row in rows], next=following))
+def get_my_ledger(request: HttpRequest) -> HttpResponse:
+    entries, next_url = paginate(request, get_api_user(request).ledger.all())
+    return json_response(LedgerPage(entries=list(map(serialize_entry, entries)), next=next_url))
 
 
-def claim_daily(request: HttpRequest) -> HttpResponse:
-    return json_response(
-        Entries(
-            entries=[serialize_entry(row) for row in rewards.claim_rewards(get_api_user(request))]
-        )
-    )
+def claim_daily_rewards(request: HttpRequest) -> HttpResponse:
+    entries = rewards.claim_rewards(get_api_user(request))
+    return json_response(Entries(entries=[serialize_entry(entry) for entry in entries]))
 
 
 def revoke_own_token(request: HttpRequest) -> HttpResponse:
     get_api_user(request)
-    if (token := authentication.get_bearer_token(request)) is None:
+    if (token := get_bearer_token(request)) is None:
         raise Denied("bad_token", _("That token is not valid."))
-    authentication.revoke(authentication.tokens_like(token))
+    revoke_tokens(find_token(token))
     return json_response({})
 
 
-def set_block(request: HttpRequest) -> HttpResponse:
-    user, wish = get_api_user(request), parse_body(request, BlockWish)
-    other = User.objects.named(wish.name.replace("\0", "")).first()
+def block_or_unblock(request: HttpRequest) -> HttpResponse:
+    user, body = get_api_user(request), parse_body(request, BlockWish)
+    other = User.objects.named(body.name.replace("\0", "")).first()
     if other is None:
         raise Denied("no_such_player", _("No player has that name."), 404)
-    set_blocked(user, other, wish.blocked)
+    set_blocked(user, other, body.blocked)
     return json_response({})
 
 

@@ -1,1 +1,1 @@
-"""What members need for programs of their own: API tokens, and bot accounts."""
+"""API tokens and bot accounts, for members who write their own programs."""

@@ -1,4 +1,4 @@
-"""Confirming a member's email address, with allauth's addresses and keys."""
+"""Confirm a member's email address, using allauth's `EmailAddress` and signed keys."""
 
 from datetime import timedelta
 
@@ -15,43 +15,42 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import get_logged_in_user, get_user_or_none
-from accounts.login.mail import mail_is_set_up, send_in_background, site_link
+from accounts.login.mail import build_site_url, is_mail_configured, send_in_background
 from accounts.models import User
 from accounts.throttle import Throttle, get_client_address
 
 
 def needs_confirmation(user: User) -> bool:
-    if not (mail_is_set_up() and user.email):
+    if not (is_mail_configured() and user.email):
         return False
-    return not EmailAddress.objects.filter(
-        user=user, email=user.email.lower(), verified=True
-    ).exists()
+    confirmed = EmailAddress.objects.filter(user=user, email=user.email.lower(), verified=True)
+    return not confirmed.exists()
 
 
-def members_who_confirmed(email: str) -> list[User]:
+def find_users_by_confirmed_email(email: str) -> list[User]:
     """Return the members who confirmed this address, and still have it."""
     confirmed = EmailAddress.objects.filter(email=email.lower(), verified=True)
     rows = confirmed.select_related("user").order_by("user")
     return [row.user for row in rows if row.user.email.lower() == row.email]
 
 
-def ask_to_confirm(request: HttpRequest, user: User) -> None:
-    """Mail a link if the user's present address needs one, and say so on their next page."""
+def send_confirmation_link(request: HttpRequest, user: User) -> None:
+    """Mail a link if the user's current address is unconfirmed, and show a message about it."""
     email = user.email.lower()
     EmailAddress.objects.filter(user=user).exclude(email=email).delete()
     if not needs_confirmation(user):
         return
-    # Not counted by mailbox, or a stranger's claim to it could use up its owner's links.
-    for key, most in [
+    # There is no limit by mailbox: a stranger who claims it could use up its real owner's links.
+    for key, limit in [
         (f"confirmations:user {user.pk}", settings.TEAHOUSE_MAILS_PER_HOUR),
         (f"confirmations:{get_client_address(request)}", settings.TEAHOUSE_RESETS_PER_HOUR),
     ]:
-        if not Throttle(key, most, timedelta(hours=1)).try_consume():
-            refusal = _("At most %(limit)d links an hour can be asked for. Try again later.")
-            messages.error(request, refusal % {"limit": most})
+        if not Throttle(key, limit, timedelta(hours=1)).try_consume():
+            message = _("At most %(limit)d links an hour can be asked for. Try again later.")
+            messages.error(request, message % {"limit": limit})
             return
     row, _created = EmailAddress.objects.get_or_create(user=user, email=email)
-    link = site_link(reverse("account_confirm_email", args=[EmailConfirmationHMAC(row).key]))
+    link = build_site_url(reverse("account_confirm_email", args=[EmailConfirmationHMAC(row).key]))
     paragraphs = [
         _("To confirm this address, open the link within three days and log in as %(name)s.")
         % {"name": user.username},
@@ -64,31 +63,30 @@ def ask_to_confirm(request: HttpRequest, user: User) -> None:
 
 @login_required
 @require_POST
-def send_link(request: HttpRequest) -> HttpResponse:
-    ask_to_confirm(request, get_logged_in_user(request))
+def resend_confirmation_link(request: HttpRequest) -> HttpResponse:
+    send_confirmation_link(request, get_logged_in_user(request))
     return redirect("profile")
 
 
 @never_cache
-def confirm(request: HttpRequest, key: str) -> HttpResponse:
-    """Confirm an address for its member alone.
+def confirm_email(request: HttpRequest, key: str) -> HttpResponse:
+    """Confirm an address, but only for the logged-in member whom the link was made for.
 
-    allauth's own page takes the link from anyone, so whoever owns a mistyped address could confirm
-    it and then ask for a password link.
+    allauth's own page accepts the link from anyone, so the owner of a mistyped address could
+    confirm it and then reset the password.
     """
     confirmation, user = EmailConfirmationHMAC.from_key(key), get_user_or_none(request)
     row = confirmation and confirmation.email_address
     if not row or row.email != row.user.email.lower():
-        if user and user.email and not needs_confirmation(user):
-            messages.success(request, _("Your email address is confirmed."))
-            return redirect("profile")
-        return render(request, "account/email_dead_link.html", status=410)
-    if user != row.user:
+        if not (user and user.email) or needs_confirmation(user):
+            return render(request, "account/email_dead_link.html", status=410)
+    elif user != row.user:
         message = _("Log in as %(name)s to confirm the address.")
         messages.info(request, message % {"name": row.user.username})
         return redirect_to_login(request.path)
-    if request.method != "POST":
+    elif request.method != "POST":
         return render(request, "account/email_confirm.html")
-    row.set_verified()
+    else:
+        row.set_verified()
     messages.success(request, _("Your email address is confirmed."))
     return redirect("profile")

@@ -5,11 +5,11 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.throttle import counting_guess
+from accounts.throttle import throttle_password_guess
 
 
-class _PlainLabels(forms.BaseForm):
-    """Our labels stand above the fields, so allauth's placeholders would say them twice."""
+class _LabelsMixin(forms.BaseForm):
+    """Sets this site's labels, and drops allauth's placeholders, which would repeat them."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -20,24 +20,24 @@ class _PlainLabels(forms.BaseForm):
                 field.label = _("Name")
 
 
-class SignupForm(_PlainLabels, allauth_forms.SignupForm):  # type: ignore[misc]
+class SignupForm(_LabelsMixin, allauth_forms.SignupForm):  # type: ignore[misc]
     pass
 
 
-class ChangePasswordForm(_PlainLabels, allauth_forms.ChangePasswordForm):  # type: ignore[misc]
+class ChangePasswordForm(_LabelsMixin, allauth_forms.ChangePasswordForm):  # type: ignore[misc]
     pass
 
 
-class SetPasswordForm(_PlainLabels, allauth_forms.SetPasswordForm):  # type: ignore[misc]
+class SetPasswordForm(_LabelsMixin, allauth_forms.SetPasswordForm):  # type: ignore[misc]
     user: User
 
     def save(self) -> User:
-        """Django's view for a reset link wants the user back."""
+        """Save the password and return the user, as Django's reset view expects."""
         super().save()
         return self.user
 
 
-class LoginForm(_PlainLabels, allauth_forms.LoginForm):  # type: ignore[misc]
+class LoginForm(_LabelsMixin, allauth_forms.LoginForm):  # type: ignore[misc]
     def clean_login(self) -> str:
         """Find the name however it is typed: in another case, or in full-width letters."""
         typed: str = super().clean_login()
@@ -46,5 +46,5 @@ class LoginForm(_PlainLabels, allauth_forms.LoginForm):  # type: ignore[misc]
     def clean(self) -> Any:
         if self.errors:
             return self.cleaned_data
-        with counting_guess(self.cleaned_data["login"]):
+        with throttle_password_guess(self.cleaned_data["login"]):
             return super().clean()

@@ -1,4 +1,4 @@
-"""Sending mail without keeping a page waiting."""
+"""Send mail from a thread, so that no page waits for the mail server."""
 
 import logging
 import threading
@@ -9,12 +9,12 @@ from django.core.mail import EmailMessage
 logger = logging.getLogger(__name__)
 
 
-def mail_is_set_up() -> bool:
+def is_mail_configured() -> bool:
     return bool(settings.EMAIL_HOST)
 
 
-def site_link(path: str) -> str:
-    """Return a link for a mail. The Host header would let a sender put their own site there."""
+def build_site_url(path: str) -> str:
+    """Prefix the path with TEAHOUSE_URL. The Host header is not used, as a caller can forge it."""
     return settings.TEAHOUSE_URL + path
 
 

@@ -10,28 +10,28 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
-from accounts.login.email_confirmation import ask_to_confirm
-from accounts.throttle import count_new_account
+from accounts.login.email_confirmation import send_confirmation_link
+from accounts.throttle import throttle_new_account
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> Any:
         try:
-            count_new_account(self.request)
+            throttle_new_account(self.request)
             response = super().form_valid(form)
-        except Denied as denial:
-            form.add_error(None, denial.message)
-            return self.render_to_response(self.get_context_data(form=form), status=denial.status)
+        except Denied as error:
+            form.add_error(None, error.message)
+            return self.render_to_response(self.get_context_data(form=form), status=error.status)
         except IntegrityError:
             # Someone took the name between its check and now: often a double click.
             form.add_error("username", _("That name is taken."))
             return self.form_invalid(form)
-        ask_to_confirm(self.request, self.user)
+        send_confirmation_link(self.request, self.user)
         return response
 
 
 def admin_login(request: HttpRequest) -> HttpResponse:
-    """Send the visitor to our own login. The admin's would bypass the limit on wrong passwords."""
+    """Redirect to the site's login. The admin's own would bypass the limit on wrong passwords."""
     user = get_user_or_none(request)
     if user and not (user.is_guest or user.is_staff):
         message = _("You are logged in as %(name)s, who is not an admin. Log in as an admin.")

@@ -1,7 +1,7 @@
 from accounts.models.points import Balance, Incident, LedgerEntry
 from accounts.models.ranking import FrequentOpponents, Season, Skill, Standing, Tally, Victory
 from accounts.models.site import Announcement, AuditEntry, SiteRules
-from accounts.models.users import Attempt, Block, Photo, Token, User, UserManager
+from accounts.models.users import Attempt, Block, Photo, Token, User
 
 __all__ = [
     "Announcement",
@@ -20,6 +20,5 @@ __all__ = [
     "Tally",
     "Token",
     "User",
-    "UserManager",
     "Victory",
 ]

@@ -2,19 +2,18 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models.users import User
-
-CORRECTION = "correction:"
-"""How the cause of a correction starts."""
+CORRECTION_PREFIX = "correction:"
+"""Starts the `cause` of an entry that is made because another match was voided."""
 
 
 class Balance(models.Model):
-    """The sum of a user's ledger, and what rewards and penalties depend on.
+    """The sum of a user's ledger, and the counters that rewards and penalties depend on.
 
-    Whatever moves points locks this row first. Saving a stale User cannot undo it.
+    Whatever moves points locks this row first. It is apart from User, so that saving a stale User
+    cannot overwrite it.
     """
 
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="balance")
+    user = models.OneToOneField("User", models.CASCADE, primary_key=True, related_name="balance")
     points = models.BigIntegerField(default=0)
     streak = models.PositiveIntegerField(default=0, help_text="Wins in a row.")
     won_on = models.DateField(null=True)
@@ -30,13 +29,13 @@ class Balance(models.Model):
 
 
 class Incident(models.Model):
-    """Something that a balance's penalties depend on, kept so that a void can undo it."""
+    """An offence or a loss on time. It is kept so that penalties can be redone after a void."""
 
     class Kind(models.TextChoices):
         OFFENCE = "offence"
         LOSS_ON_TIME = "loss_on_time"
 
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    user = models.ForeignKey("User", models.CASCADE, related_name="+")
     match = models.UUIDField(null=True, db_index=True)
     kind = models.CharField(max_length=20, choices=Kind)
     at = models.DateTimeField()
@@ -46,7 +45,10 @@ class Incident(models.Model):
 
 
 class LedgerEntry(models.Model):
-    """A change to a balance. It is never edited. One with no user belongs to the house."""
+    """One change of a balance. An entry with no user is the house's.
+
+    `cause` is unique, so nothing is paid twice. Store entries with `points.ledger.post_entries`.
+    """
 
     class Reason(models.TextChoices):
         SIGNUP = "signup", _("Welcome gift")
@@ -61,7 +63,7 @@ class LedgerEntry(models.Model):
         ADJUSTMENT = "adjustment", _("Adjusted by an admin")
 
     user = models.ForeignKey(
-        User,
+        "User",
         models.PROTECT,
         null=True,
         related_name="ledger",
@@ -73,7 +75,7 @@ class LedgerEntry(models.Model):
     match = models.UUIDField(_("match"), null=True, db_index=True)
     note = models.CharField(_("note"), max_length=200, blank=True)
     admin = models.ForeignKey(
-        User, models.PROTECT, null=True, related_name="+", verbose_name=_("admin")
+        "User", models.PROTECT, null=True, related_name="+", verbose_name=_("admin")
     )
     cause = models.CharField(max_length=100, unique=True, editable=False)
     created_at = models.DateTimeField(_("time"), default=timezone.now)
@@ -90,4 +92,4 @@ class LedgerEntry(models.Model):
     @property
     def is_correction(self) -> bool:
         """Whether it pays or takes back a reward or a penalty because another match was voided."""
-        return self.cause.startswith(CORRECTION)
+        return self.cause.startswith(CORRECTION_PREFIX)

@@ -1,4 +1,4 @@
-"""Written only by `accounts.ranking`, except that admins make seasons."""
+"""Seasons, which admins add, and the rows that only `accounts.ranking` writes."""
 
 from datetime import datetime
 from typing import ClassVar
@@ -46,14 +46,14 @@ class Season(models.Model):
 
     @property
     def end(self) -> datetime | None:
-        """When it ends or ended: at its own end, or as the next starts if that is sooner."""
+        """The season's own end, or the start of the next season if that is sooner."""
         following = Season.objects.filter(starts_at__gt=self.starts_at).last()
         ends = (self.ends_at, following.starts_at if following else None)
         return min(filter(None, ends), default=None)
 
 
 class Skill(models.Model):
-    """openskill's belief about one player at one game."""
+    """One player's current rating at one game, as openskill's mean and deviation."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="skills", db_index=False)
     game = models.CharField(max_length=20)
@@ -77,7 +77,7 @@ class Skill(models.Model):
 
 
 class Standing(models.Model):
-    """One player's line on one leaderboard."""
+    """One player's row on one leaderboard. `board` is a `Leaderboard.key`."""
 
     board = models.CharField(max_length=50)
     user = models.ForeignKey(User, models.CASCADE, related_name="standings", db_index=False)
@@ -102,7 +102,7 @@ class Standing(models.Model):
 
 
 class Tally(models.Model):
-    """How many on a board have one value, so that a place is found without counting players."""
+    """How many players on a leaderboard have one value. A place is a sum over these rows."""
 
     board = models.CharField(max_length=50)
     value = models.BigIntegerField()
@@ -131,7 +131,7 @@ class Victory(models.Model):
 
 
 class FrequentOpponents(Victory):
-    """Gives the admin's list of those who often meet its name and its permission."""
+    """A proxy that only gives an admin page its name and its permission."""
 
     class Meta:
         proxy = True

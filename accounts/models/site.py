@@ -1,4 +1,4 @@
-"""What admins decide for the whole site."""
+"""Site-wide settings and notices that admins edit, and the audit trail."""
 
 from typing import ClassVar
 
@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts import sql
 
-_FROM_ONE_TO_A_THOUSAND = [MinValueValidator(1), MaxValueValidator(1000)]
+_FROM_1_TO_1000 = [MinValueValidator(1), MaxValueValidator(1000)]
 
 
 def starting_points() -> int:
@@ -25,13 +25,13 @@ def leaving_penalty() -> int:
 
 
 class SiteRules(models.Model):
-    """One row, or none until an admin first saves it."""
+    """The site's rules, in a single row. The defaults hold until an admin first saves it."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     registration_open = models.BooleanField(_("anyone may register"), default=True)
     guests_allowed = models.BooleanField(_("guests may play"), default=True)
     guest_days = models.PositiveIntegerField(
-        _("days until an unused guest expires"), default=30, validators=_FROM_ONE_TO_A_THOUSAND
+        _("days until an unused guest expires"), default=30, validators=_FROM_1_TO_1000
     )
     signup_reward = models.PositiveIntegerField(_("Welcome gift"), default=starting_points)
     daily_reward = models.PositiveIntegerField(_("Daily visit"), default=50)
@@ -39,7 +39,7 @@ class SiteRules(models.Model):
     first_win_reward = models.PositiveIntegerField(_("First win of the day"), default=30)
     streak_reward = models.PositiveIntegerField(_("Winning streak"), default=30)
     streak_length = models.PositiveIntegerField(
-        _("wins that make a streak"), default=3, validators=_FROM_ONE_TO_A_THOUSAND
+        _("wins that make a streak"), default=3, validators=_FROM_1_TO_1000
     )
     leaving_penalty = models.PositiveIntegerField(_("Left a match"), default=leaving_penalty)
     timeouts_penalty = models.PositiveIntegerField(_("Ran out of time again"), default=10)

@@ -10,13 +10,18 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.avatars import random_avatar
-from accounts.names import LONGEST_NAME, name_key, tidy_name, validate_name
+from accounts.models.points import Balance, LedgerEntry
+from accounts.models.site import SiteRules
+from accounts.names import MAX_NAME_LENGTH, make_name_key, normalize_name, validate_name
 from accounts.site_time import site_date
 
 
 class UserManager(BaseUserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
-        return self.filter(name_key=name_key(name))
+        return self.filter(name_key=make_name_key(name))
+
+    def is_name_taken(self, name: str, other_than: "User") -> bool:
+        return self.named(name).exclude(pk=other_than.pk).exists()
 
     def get_by_natural_key(self, username: str | None) -> "User":
         return self.named(username or "").get()
@@ -24,13 +29,11 @@ class UserManager(BaseUserManager["User"]):
     def create_user(
         self, username: str, email: str | None = "", password: str | None = None, **fields: Any
     ) -> "User":
-        from accounts.points.ledger import open_account  # The ledger imports these models.
-
         user = self.model(username=username, email=self.normalize_email(email), **fields)
         user.set_password(password)
         with transaction.atomic():
             user.save()
-            open_account(user)
+            user.open_balance()
         return user
 
     def create_superuser(
@@ -41,7 +44,7 @@ class UserManager(BaseUserManager["User"]):
 
 class User(AbstractBaseUser, PermissionsMixin):
     username = models.CharField(
-        _("name"), max_length=LONGEST_NAME, unique=True, validators=[validate_name]
+        _("name"), max_length=MAX_NAME_LENGTH, unique=True, validators=[validate_name]
     )
     name_key = models.TextField(unique=True, editable=False)
     email = models.EmailField(_("email"), blank=True)
@@ -98,8 +101,8 @@ class User(AbstractBaseUser, PermissionsMixin):
         ]
 
     def save(self, **options: Any) -> None:
-        self.username = tidy_name(self.username)
-        self.name_key = name_key(self.username)
+        self.username = normalize_name(self.username)
+        self.name_key = make_name_key(self.username)
         super().save(**options)
 
     def get_absolute_url(self) -> str:
@@ -107,7 +110,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def clean(self) -> None:
         super().clean()
-        if User.objects.named(self.username).exclude(pk=self.pk).exists():
+        if User.objects.is_name_taken(self.username, other_than=self):
             raise ValidationError(gettext("That name is taken."))
 
     def set_password(self, raw_password: str | None) -> None:
@@ -115,22 +118,38 @@ class User(AbstractBaseUser, PermissionsMixin):
         if self.pk:
             self.access_changed_at = timezone.now()
 
+    @transaction.atomic
+    def open_balance(self) -> None:
+        """Create the balance with the welcome gift, unless the user already has one."""
+        gift = SiteRules.current().signup_reward
+        self.balance, is_new = Balance.objects.get_or_create(user=self, defaults={"points": gift})
+        if is_new:
+            reason = LedgerEntry.Reason.SIGNUP
+            self.ledger.create(amount=gift, reason=reason, cause=f"signup:{self.pk}")
+
     @property
     def points(self) -> int:
         return self.balance.points
 
     @property
-    def is_program(self) -> bool:
-        """A member's bot: it has tokens, and no way to log in on a page."""
+    def is_bot_account(self) -> bool:
+        """Whether this is a bot, which has an owner and tokens but no password."""
         return self.owner_id is not None
+
+    is_program = is_bot_account
 
     @property
     def is_muted(self) -> bool:
         return self.muted_until is not None and self.muted_until > timezone.now()
 
 
+def update_and_recheck_sockets(users: models.QuerySet[User], **fields: Any) -> None:
+    """Update the users, and make every worker check their open sockets again."""
+    users.update(access_changed_at=timezone.now(), **fields)
+
+
 class Photo(models.Model):
-    """An uploaded avatar. It is in the database, so that machines need share nothing else."""
+    """An uploaded avatar. It is in the database, so that workers need no shared disk."""
 
     key = models.CharField(max_length=20, primary_key=True)
     user = models.OneToOneField(User, models.CASCADE, related_name="photo")
@@ -154,7 +173,7 @@ class Block(models.Model):
 
 
 class Token(models.Model):
-    """Only the digest is kept, so a copy of the database lets nobody in."""
+    """An API token. Only its hash is stored, so a copy of the database lets nobody in."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
@@ -166,12 +185,12 @@ class Token(models.Model):
 
     @property
     def handle(self) -> str:
-        """Tells one user's tokens apart in a form."""
+        """A short id for the token, safe to put in a form."""
         return self.digest[:16]
 
 
 class Attempt(models.Model):
-    """One use of something whose rate is limited."""
+    """One use counted by a `Throttle`."""
 
     key = models.CharField(max_length=100)
     expires_at = models.DateTimeField(db_index=True)

@@ -1,0 +1,1 @@
+"""Bans, mutes, blocks and the word filter."""

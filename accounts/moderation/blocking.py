@@ -1,20 +1,20 @@
-"""Players keeping each other at a distance."""
+"""Blocks between players."""
 
 from collections.abc import Collection
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from accounts import authentication, sql
+from accounts import sql
 from accounts.exceptions import Denied
 from accounts.models import Block, User
+from accounts.models.users import update_and_recheck_sockets
 
-MOST_BLOCKED = 1000
+MAX_BLOCKED = 1000
 
-_BLOCKED = "SELECT blocked_id FROM accounts_block WHERE blocker_id = %s"
-_BLOCKED_AND_THEIR_BOTS = (
-    f"{_BLOCKED} UNION ALL SELECT id FROM accounts_user WHERE owner_id IN ({_BLOCKED})"
-)
+_SELECT_BLOCKED = "SELECT blocked_id FROM accounts_block WHERE blocker_id = %s"
+_SELECT_BLOCKED_BOTS = f"SELECT id FROM accounts_user WHERE owner_id IN ({_SELECT_BLOCKED})"
+_SELECT_BLOCKED_AND_THEIR_BOTS = f"{_SELECT_BLOCKED} UNION ALL {_SELECT_BLOCKED_BOTS}"
 
 
 @transaction.atomic
@@ -23,17 +23,17 @@ def set_blocked(user: User, other: User, blocked: bool) -> None:
         user.blocks.filter(blocked=other).delete()
     elif user == other:
         raise Denied("bad_block", _("You cannot block yourself."))
-    elif user.blocks.count() >= MOST_BLOCKED:
-        message = _("You may block at most %(limit)d players.") % {"limit": MOST_BLOCKED}
+    elif user.blocks.count() >= MAX_BLOCKED:
+        message = _("You may block at most %(limit)d players.") % {"limit": MAX_BLOCKED}
         raise Denied("too_many_blocks", message, 429)
     else:
         Block.objects.get_or_create(blocker=user, blocked=other)
-    authentication.update_and_recheck_sockets(User.objects.filter(pk=user.pk))
+    update_and_recheck_sockets(User.objects.filter(pk=user.pk))
 
 
 def get_blocked_ids(user_id: int) -> frozenset[int]:
     """Return those whom the user has blocked, and their bots."""
-    return frozenset(sql.fetch_column(_BLOCKED_AND_THEIR_BOTS, user_id, user_id))
+    return frozenset(sql.fetch_column(_SELECT_BLOCKED_AND_THEIR_BOTS, user_id, user_id))
 
 
 def get_blocked_or_blocking_ids(user: User) -> Collection[int]:

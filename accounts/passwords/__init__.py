@@ -1,0 +1,1 @@
+"""Hashing, changing and resetting passwords."""

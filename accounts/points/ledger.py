@@ -1,4 +1,4 @@
-"""The one way in which points move. Each cause is unique, so nothing is ever paid twice."""
+"""Move points: store ledger entries, and change the balances in the same transaction."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts import sql
-from accounts.models import Balance, LedgerEntry, SiteRules, User
-from accounts.models.points import CORRECTION
+from accounts.models import Balance, LedgerEntry, User
+from accounts.models.points import CORRECTION_PREFIX
 
 Reason = LedgerEntry.Reason
 _BALANCE_FIELDS = [field.name for field in Balance._meta.concrete_fields if not field.primary_key]
@@ -22,7 +22,10 @@ def lock_balances(users: Iterable[int]) -> dict[int, Balance]:
 def post_entries(
     entries: Sequence[LedgerEntry], locked: Mapping[int, Balance] | None = None
 ) -> None:
-    """A caller that holds the balances passes them, and its own changes to them are stored too."""
+    """Store the entries and add them to the balances.
+
+    A caller that has already locked the balances passes them, and its changes are stored too.
+    """
     if locked is None:
         locked = lock_balances(entry.user_id for entry in entries if entry.user_id)
     for entry in entries:
@@ -33,41 +36,23 @@ def post_entries(
 
 
 @transaction.atomic
-def open_account(user: User) -> None:
-    """Give the starting points, unless the user had them as a guest."""
-    balance, is_new = Balance.objects.get_or_create(user=user)
-    if is_new:
-        gift = SiteRules.current().signup_reward
-        entry = LedgerEntry(user=user, amount=gift, reason=Reason.SIGNUP, cause=f"signup:{user.pk}")
-        post_entries([entry], {user.pk: balance})
-    user.balance = balance
-
-
-@transaction.atomic
-def adjust(users: Sequence[User], amount: int, note: str, admin: User, request_id: UUID) -> bool:
-    """Return False if this request was carried out before, as after a double click."""
+def adjust_points(
+    users: Sequence[User], amount: int, note: str, admin: User, request_id: UUID
+) -> bool:
+    """Post an admin's adjustment. Return False if `request_id` was used, as by a double click."""
     locked = lock_balances(user.pk for user in users)
-    entries = [
-        LedgerEntry(
-            user=user,
-            amount=amount,
-            reason=Reason.ADJUSTMENT,
-            note=note,
-            admin=admin,
-            cause=f"adjustment:{request_id}:{user.pk}",
-        )
-        for user in users
-    ]
-    if LedgerEntry.objects.filter(cause__in=[entry.cause for entry in entries]).exists():
+    causes = {user: f"adjustment:{request_id}:{user.pk}" for user in users}
+    if LedgerEntry.objects.filter(cause__in=causes.values()).exists():
         return False
-    post_entries(entries, locked)
+    common = {"amount": amount, "reason": Reason.ADJUSTMENT, "note": note, "admin": admin}
+    post_entries([LedgerEntry(user=user, cause=causes[user], **common) for user in users], locked)
     return True
 
 
 def reverse_matches(
     matches: Collection[UUID], note: str, admin: User, locked: Mapping[int, Balance]
 ) -> None:
-    """Undo all that the matches moved, their rewards and penalties too, with an entry for each."""
+    """Post a reversal of each entry of the matches, including rewards and penalties."""
     entries = LedgerEntry.objects.filter(match__in=matches).order_by("pk")
     reversals = [
         LedgerEntry(
@@ -87,18 +72,18 @@ def reverse_matches(
 def build_corrections(
     user: int, matches: Sequence[UUID], reasons: Collection[str], due: Iterable[LedgerEntry]
 ) -> list[LedgerEntry]:
-    """Return the entries that pay what is due and unpaid, and take back what is paid and not due.
+    """Return the entries that pay what is due but unpaid, and take back what is paid but not due.
 
-    Only these matches and reasons are looked at. The caller holds the balance, and posts them.
+    Only these matches and reasons are compared. The caller locks the balance and posts the entries.
     """
     paid: Counter[tuple[UUID | None, str]] = Counter()
-    entries: Counter[tuple[UUID | None, str]] = Counter()
-    # Found by match alone: given the choice, SQLite would read all of the user's entries.
+    counts: Counter[tuple[UUID | None, str]] = Counter()
+    # Not filtered by user in SQL, as SQLite would then read all of that user's entries.
     stored = LedgerEntry.objects.filter(match__in=matches).order_by()
     for payee, match, reason, amount in stored.values_list("user", "match", "reason", "amount"):
         if payee == user:
             paid[match, reason] += amount
-            entries[match, reason] += 1
+            counts[match, reason] += 1
     wanted = {(entry.match, entry.reason): entry for entry in due}
     return [
         LedgerEntry(
@@ -107,7 +92,7 @@ def build_corrections(
             reason=reason,
             match=match,
             note=wanted[key].note if key in wanted else "",
-            cause=f"{CORRECTION}{reason}:{match}:{user}:{entries[key]}",
+            cause=f"{CORRECTION_PREFIX}{reason}:{match}:{user}:{counts[key]}",
         )
         for match in matches
         for reason in reasons

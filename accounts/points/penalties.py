@@ -1,4 +1,4 @@
-"""The growing wait before quick match, for those who keep others waiting."""
+"""Count offences, and the growing wait before quick match that they bring."""
 
 import math
 from datetime import timedelta
@@ -10,12 +10,15 @@ from accounts.exceptions import Denied
 from accounts.models import Balance, Incident, LedgerEntry, SiteRules, User
 from accounts.points import ledger
 
-LONGEST_WAIT_SECONDS = 3600
+MAX_WAIT_SECONDS = 3600
 FORGIVEN_AFTER = timedelta(days=1)
 
 
 def apply_incident(balance: Balance, incident: Incident) -> bool:
-    """Mark a locked balance, and tell whether the incident is a repeat. The caller stores both."""
+    """Count the incident on a locked balance, and return whether it repeats one within a day.
+
+    The caller stores both.
+    """
     is_offence = incident.kind == Incident.Kind.OFFENCE
     earlier = balance.offended_at if is_offence else balance.lost_on_time_at
     is_repeat = earlier is not None and incident.at - earlier < FORGIVEN_AFTER
@@ -28,9 +31,10 @@ def apply_incident(balance: Balance, incident: Incident) -> bool:
 
 
 def recount_incidents(balance: Balance) -> list[LedgerEntry]:
-    """Mark a locked balance afresh from its incidents, and return the refunds that are due.
+    """Recompute a locked balance's offences after a void, and return the refunds that are due.
 
-    Once a loss on time is voided, the next may no longer be a repeat. The caller stores both.
+    Once a loss on time is voided, the next may no longer be a repeat. The caller stores the balance
+    and posts the refunds.
     """
     balance.offences, balance.offended_at, balance.lost_on_time_at = 0, None, None
     incidents = Incident.objects.filter(user=balance.pk).order_by("at", "pk")
@@ -47,12 +51,13 @@ def recount_incidents(balance: Balance) -> list[LedgerEntry]:
 
 
 def get_quick_match_wait(user: User) -> int:
+    """Return the seconds until the user may use quick match again."""
     balance = Balance.objects.get(user=user)
     if balance.offended_at is None:
         return 0
     wait = SiteRules.current().first_wait_seconds << (balance.offences - 1)
     waited = (timezone.now() - balance.offended_at).total_seconds()
-    return max(0, math.ceil(min(wait, LONGEST_WAIT_SECONDS) - waited))
+    return max(0, math.ceil(min(wait, MAX_WAIT_SECONDS) - waited))
 
 
 def require_no_quick_match_wait(user: User) -> None:

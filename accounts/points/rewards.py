@@ -1,4 +1,4 @@
-"""Points that are given, not won from someone."""
+"""Rewards: the daily visit, the top-up, the first win of the day and winning streaks."""
 
 from collections import Counter
 from datetime import date
@@ -8,7 +8,7 @@ from django.db import transaction
 from msgspec import Struct
 
 from accounts.models import Balance, LedgerEntry, SiteRules, User
-from accounts.models.points import CORRECTION
+from accounts.models.points import CORRECTION_PREFIX
 from accounts.points import ledger
 from accounts.points.ledger import Reason
 from accounts.site_time import site_date
@@ -17,7 +17,7 @@ WIN_REASONS = (Reason.FIRST_WIN, Reason.STREAK)
 
 
 class WinRewards(Struct, frozen=True, array_like=True):
-    """What a win could earn as a match ended. It is stored, for working it out again."""
+    """The rewards in force when a match ended. They are stored with it, for later recounts."""
 
     day: date
     first_win: int
@@ -30,7 +30,7 @@ def get_win_rewards(rules: SiteRules, day: date) -> WinRewards:
 
 
 def get_unclaimed_rewards(user: User, points: int) -> list[LedgerEntry]:
-    """Return the entries that the user could still have today."""
+    """Return unsaved entries for the daily rewards that the user can still claim today."""
     rules, today = SiteRules.current(), site_date()
     amounts = {Reason.DAILY: rules.daily_reward, Reason.TOP_UP: rules.top_up_reward * (points <= 0)}
     entries = {
@@ -53,9 +53,9 @@ def claim_rewards(user: User) -> list[LedgerEntry]:
 
 
 def recount_top_ups(user: int) -> list[LedgerEntry]:
-    """Return the entry, if any, that leaves only the top-ups that were due without voided matches.
+    """Return the entry, if any, that takes back top-ups that only a voided match made due.
 
-    The caller holds the balance, and posts it.
+    It also restores one that is due again. The caller locks the balance and posts the entry.
     """
     own = LedgerEntry.objects.filter(user=user).order_by("pk")
     paid = list(own.filter(reason=Reason.TOP_UP).values_list("amount", flat=True))
@@ -65,28 +65,28 @@ def recount_top_ups(user: int) -> list[LedgerEntry]:
     voided = {match for reason, match, *_ in rows if reason == Reason.REVERSAL}
     corrected: Counter[UUID | None] = Counter()
     for _reason, match, amount, cause in rows:
-        if cause.startswith(CORRECTION):
+        if cause.startswith(CORRECTION_PREFIX):
             corrected[match] += amount
     points = due = 0
     for reason, match, amount, cause in rows:
-        if match in voided or cause.startswith(CORRECTION):
+        if match in voided or cause.startswith(CORRECTION_PREFIX):
             continue
         if reason == Reason.TOP_UP:
             amount *= points <= 0
             due += amount
         # A correction counts from when its match was paid.
         points += amount + (corrected[match] if reason == Reason.MATCH else 0)
-    cause = f"{CORRECTION}{Reason.TOP_UP}:{user}:{len(paid)}"
+    cause = f"{CORRECTION_PREFIX}{Reason.TOP_UP}:{user}:{len(paid)}"
     entry = LedgerEntry(user_id=user, amount=due - sum(paid), reason=Reason.TOP_UP, cause=cause)
     return [entry] if entry.amount else []
 
 
 def apply_result(balance: Balance, match: UUID, won: bool, offer: WinRewards) -> list[LedgerEntry]:
-    """Mark a locked balance, and return what it has earned. The caller stores both."""
+    """Update a locked balance's streak, and return the rewards earned. The caller stores both."""
     balance.streak = balance.streak + 1 if won else 0
     if not won:
         return []
-    # The date steps back if the site's time zone changes, and that is no new day.
+    # `<` and not `!=`, as the date can step back when the site's time zone changes.
     is_first = balance.won_on is None or balance.won_on < offer.day
     amounts = {
         Reason.FIRST_WIN: offer.first_win * is_first,

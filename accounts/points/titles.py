@@ -1,8 +1,8 @@
-"""What a player is called for their points."""
+"""The titles that players earn with their points."""
 
 from django.utils.translation import gettext_lazy as _
 
-LOWEST = _("Bonded labourer")
+_LOWEST = _("Bonded labourer")
 TITLES = [
     (500, _("Day labourer")),
     (1_500, _("Farmhand")),
@@ -16,9 +16,10 @@ TITLES = [
 ]
 
 
-def title_for(points: int) -> str:
-    return str(next((title for least, title in reversed(TITLES) if points >= least), LOWEST))
+def get_title(points: int) -> str:
+    return str(next((title for needed, title in reversed(TITLES) if points >= needed), _LOWEST))
 
 
 def get_next_title(points: int) -> tuple[int, str] | None:
-    return next(((least, str(title)) for least, title in TITLES if points < least), None)
+    """Return the points that the next title needs, and that title."""
+    return next(((needed, str(title)) for needed, title in TITLES if points < needed), None)

@@ -1,0 +1,1 @@
+"""Deleting an account, and removing its names from text."""

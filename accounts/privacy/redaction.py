@@ -1,4 +1,4 @@
-"""Removing a deleted player's names from text: what others typed, and what admins noted."""
+"""Remove a deleted player's names from free text, the audit trail and the ledger's notes."""
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
@@ -13,13 +13,13 @@ from django.db.models import Model
 from accounts.models import LedgerEntry, User
 
 # These scripts put no space between words, so a name in them may touch any letter.
-_IN_A_WORD = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]]"
-# As the audit trail notes a rename. No name holds a colon.
-_NEW_NAME = regex.compile(r"^[^:]*→ ([^:]+):")
+_WORD_CHARACTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]]"
+# The audit trail's "Rename → new name: reason". No name contains a colon.
+_RENAME_MESSAGE = regex.compile(r"^[^:]*→ ([^:]+):")
 
 
 def get_placeholder_name(user_id: int) -> str:
-    """Return what stands for a deleted player. No player may have # in their name."""
+    """Return the name shown for a deleted player. No real name may contain #."""
     return f"#{user_id}"
 
 
@@ -27,7 +27,7 @@ class Redactor:
     """Replaces users' names in free text, in any letter case, where they stand as a whole word."""
 
     def __init__(self, names: Mapping[int, Iterable[str]], spared: Iterable[str] = ()) -> None:
-        """`spared` are other people's names, which may contain one of those."""
+        """`names` is by user id. `spared` stay whole, even if they contain one of those."""
         self._users = {name.lower(): user for user in names for name in names[user]}
         self._spared = spared
 
@@ -40,27 +40,27 @@ class Redactor:
     @cached_property
     def _pattern(self) -> "regex.Pattern[str]":
         # A single character is more often a word than a name, unless it starts a "name: line".
-        spellings = [
-            _as_whole_word(name) if len(name) > 1 else f"^{regex.escape(name)}(?=: )"
+        patterns = [
+            _build_whole_word_pattern(name) if len(name) > 1 else f"^{regex.escape(name)}(?=: )"
             for name in sorted({*self._users, *self._spared}, key=len, reverse=True)
         ]
-        return regex.compile("|".join(spellings), regex.V1 | regex.IGNORECASE)
+        return regex.compile("|".join(patterns), regex.V1 | regex.IGNORECASE)
 
     def _replace(self, found: "regex.Match[str]") -> str:
         user = self._users.get(found[0].lower())
         return found[0] if user is None else get_placeholder_name(user)
 
 
-def _as_whole_word(name: str) -> str:
-    before = f"(?<!{_IN_A_WORD}|#)" if regex.match(_IN_A_WORD, name[0], regex.V1) else ""
-    after = f"(?!{_IN_A_WORD})" if regex.match(_IN_A_WORD, name[-1], regex.V1) else ""
+def _build_whole_word_pattern(name: str) -> str:
+    before = f"(?<!{_WORD_CHARACTER}|#)" if regex.match(_WORD_CHARACTER, name[0], regex.V1) else ""
+    after = f"(?!{_WORD_CHARACTER})" if regex.match(_WORD_CHARACTER, name[-1], regex.V1) else ""
     return before + regex.escape(name) + after
 
 
 def find_names_in_audit_trail(user_id: int) -> set[str]:
     """Return the names that the user had when an admin acted on them, or got from one."""
-    entries = _entries_about(User, [user_id])
-    renames = (name for entry in entries for name in _NEW_NAME.findall(entry.change_message))
+    entries = _get_audit_entries(User, [user_id])
+    renames = (name for entry in entries for name in _RENAME_MESSAGE.findall(entry.change_message))
     return {*renames, *(entry.object_repr for entry in entries)} - {get_placeholder_name(user_id)}
 
 
@@ -73,7 +73,7 @@ def redact_admin_notes(
     """
     redact = Redactor({user_id: names})
     subjects: list[tuple[type[Model], Collection[Any]]] = [(User, [user_id]), *about.items()]
-    entries = [entry for model, keys in subjects for entry in _entries_about(model, keys)]
+    entries = [entry for model, keys in subjects for entry in _get_audit_entries(model, keys)]
     noted = LedgerEntry.objects.filter(admin__isnull=False).exclude(note="")
     matches = noted.filter(user=user_id).exclude(match=None).values("match")
     notes = {*noted.filter(user=user_id), *noted.filter(match__in=matches)}
@@ -88,6 +88,6 @@ def redact_admin_notes(
             LedgerEntry.objects.bulk_update(notes, ["note"])
 
 
-def _entries_about(model: type[Model], keys: Collection[Any]) -> list[LogEntry]:
+def _get_audit_entries(model: type[Model], keys: Collection[Any]) -> list[LogEntry]:
     entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(model))
     return list(entries.filter(object_id__in=[str(key) for key in keys]))

@@ -1,1 +1,1 @@
-"""A player's own pages: settings, points, and leaving for good."""
+"""A player's own settings: profile, photo, language and deleting the account."""

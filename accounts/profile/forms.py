@@ -5,15 +5,16 @@ from django.http import HttpRequest
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts import authentication
+from accounts.authentication import get_logged_in_user
 from accounts.avatars import PHOTO_PREFIX, Avatar
 from accounts.models import Photo, User
-from accounts.moderation.word_filter import validate_no_filtered_words
-from accounts.names import name_key, tidy_name, validate_name
+from accounts.models.users import update_and_recheck_sockets
+from accounts.moderation.word_filter import clean_player_name, validate_no_filtered_words
+from accounts.names import make_name_key, normalize_name
 from accounts.profile import photos
-from accounts.throttle import counting_guess
+from accounts.throttle import throttle_password_guess
 
-_STORED = ["avatar", "username", "motto", "email", "language"]
+_USER_FIELDS = ["avatar", "username", "motto", "email", "language"]
 
 
 class ProfileForm(forms.Form):
@@ -40,8 +41,8 @@ class ProfileForm(forms.Form):
     )
 
     def __init__(self, request: HttpRequest) -> None:
-        self.request, self.user = request, (user := authentication.get_logged_in_user(request))
-        stored = {name: getattr(user, name) for name in _STORED}
+        self.request, self.user = request, (user := get_logged_in_user(request))
+        stored = {name: getattr(user, name) for name in _USER_FIELDS}
         super().__init__(request.POST or None, request.FILES or None, initial=stored)
         self.fields["photo"].widget.attrs |= {
             "data-max-bytes": settings.TEAHOUSE_AVATAR_BYTES,
@@ -59,25 +60,24 @@ class ProfileForm(forms.Form):
         self._track_changes()
 
     def _track_changes(self) -> None:
-        """Compare each field with what its page showed, which may be older than what is stored."""
-        names = [name for name in _STORED if name in self.fields]
+        """Compare each field with the value that the page showed, which may be out of date."""
+        names = [name for name in _USER_FIELDS if name in self.fields]
         for name in names:
             was_sent = self.add_initial_prefix(name) in self.data
             self.fields[name].show_hidden_initial = was_sent or not self.is_bound
         if self.is_bound:
-            # A field that was left alone takes what is stored now, and so cannot be in error.
+            # An unchanged field takes the stored value, and so cannot fail validation.
             data = self.request.POST.copy()
             for name in set(names) - set(self.changed_data):
                 data[name] = data[self.add_initial_prefix(name)] = self.initial[name]
             self.data = data
 
     def clean_username(self) -> str:
-        name = tidy_name(self.cleaned_data["username"])
-        # The rules may have changed since the present name was taken.
+        name = normalize_name(self.cleaned_data["username"])
+        # An unchanged name is not checked, as the rules may have changed since it was chosen.
         if name != self.user.username:
-            validate_name(name)
-            validate_no_filtered_words(name)
-            if User.objects.named(name).exclude(pk=self.user.pk).exists():
+            clean_player_name(name)
+            if User.objects.is_name_taken(name, other_than=self.user):
                 raise forms.ValidationError(gettext("That name is taken."))
         return name
 
@@ -88,7 +88,7 @@ class ProfileForm(forms.Form):
         return motto
 
     def clean_password(self) -> None:
-        """An address can be sent a new password, so a browser left open must not be enough."""
+        """Require the password for a new email, since an address can be used to reset it."""
         if "email" in self.changed_data:
             _check_password(self.user, self.cleaned_data["password"])
 
@@ -96,24 +96,25 @@ class ProfileForm(forms.Form):
         upload = self.cleaned_data["photo"]
         if upload and upload.size > settings.TEAHOUSE_AVATAR_BYTES:
             raise forms.ValidationError(photos.get_size_limit_message())
-        return photos.reencode(self.user, upload) if upload else None
+        return photos.convert_to_avatar(self.user, upload) if upload else None
 
     def clean(self) -> None:
         if self.errors and self.cleaned_data.get("photo"):
-            # No page can fill in a file field.
+            # Browsers do not refill a file field when a form is shown again.
             self["photo"].help_text = gettext("Choose your photo again: it is not saved yet.")
 
     @transaction.atomic
     def save(self) -> None:
         """Write the changed fields. Raises IntegrityError if someone has just taken the name."""
-        fields = {name: self.cleaned_data[name] for name in _STORED if name in self.changed_data}
+        changed = set(_USER_FIELDS) & set(self.changed_data)
+        fields = {name: self.cleaned_data[name] for name in changed}
         if picture := self.cleaned_data.get("photo"):
-            fields["avatar"] = photos.store(self.user, picture)
+            fields["avatar"] = photos.save_photo(self.user, picture)
         if "avatar" in fields:
             Photo.objects.filter(user=self.user).exclude(pk=fields["avatar"]).delete()
         if "username" in fields:
-            fields["name_key"] = name_key(fields["username"])
-        authentication.update_and_recheck_sockets(User.objects.filter(pk=self.user.pk), **fields)
+            fields["name_key"] = make_name_key(fields["username"])
+        update_and_recheck_sockets(User.objects.filter(pk=self.user.pk), **fields)
 
 
 class DeletionForm(forms.Form):
@@ -122,12 +123,12 @@ class DeletionForm(forms.Form):
 
     def __init__(self, request: HttpRequest) -> None:
         super().__init__(request.POST or None)
-        self.user = authentication.get_logged_in_user(request)
+        self.user = get_logged_in_user(request)
         if not self.user.has_usable_password():
             del self.fields["password"]
 
     def clean_name(self) -> None:
-        if name_key(self.cleaned_data["name"]) != self.user.name_key:
+        if make_name_key(self.cleaned_data["name"]) != self.user.name_key:
             raise forms.ValidationError(gettext("That is not your name."))
 
     def clean_password(self) -> None:
@@ -142,6 +143,6 @@ class DeletionForm(forms.Form):
 def _check_password(user: User, password: str) -> None:
     if not password:
         raise forms.ValidationError(gettext("Type your password to change your email."))
-    with counting_guess(user.username):
+    with throttle_password_guess(user.username):
         if not user.check_password(password):
             raise forms.ValidationError(gettext("That is not your password."))

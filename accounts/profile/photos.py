@@ -1,4 +1,4 @@
-"""Turning an upload into a small square picture that holds nothing but pixels, and storing it."""
+"""Convert an uploaded photo to a small square avatar with no metadata, and store it."""
 
 import secrets
 import shutil
@@ -18,13 +18,13 @@ from accounts.avatars import PHOTO_PREFIX
 from accounts.models import Photo, User
 from accounts.throttle import Throttle
 
-MAX_AT_ONCE = 2
-"""For each worker. Each holds one of the few threads that serve pages."""
-_TIMEOUT_SECONDS = 20
-# -P keeps the program's neighbours, such as `forms.py`, from shadowing other modules.
+MAX_CONCURRENT_DECODES = 2
+"""For each worker. A decode occupies one of the few threads that serve pages."""
+_TIMEOUT = 20
+# -P keeps the script's folder off sys.path, where its files could shadow other modules.
 _COMMAND = [sys.executable, "-P", str(Path(__file__).with_name("thumbnail.py"))]
 
-_decoders = threading.BoundedSemaphore(MAX_AT_ONCE)
+_decode_slots = threading.BoundedSemaphore(MAX_CONCURRENT_DECODES)
 
 
 def get_size_limit_message() -> str:
@@ -32,23 +32,23 @@ def get_size_limit_message() -> str:
     return _("A picture may have at most %(limit)s MiB.") % {"limit": limit}
 
 
-def reencode(user: User, upload: IO[bytes]) -> bytes:
-    """Return the user's upload as an avatar. Raises ValidationError, which names any limit."""
-    if not _decoders.acquire(blocking=False):
+def convert_to_avatar(user: User, upload: IO[bytes]) -> bytes:
+    """Return the upload as a small WebP, or raise ValidationError with the reason."""
+    if not _decode_slots.acquire(blocking=False):
         message = _("Only %(limit)d photos can be taken in at once. Try again in a moment.")
-        raise ValidationError(message % {"limit": MAX_AT_ONCE})
+        raise ValidationError(message % {"limit": MAX_CONCURRENT_DECODES})
     try:
-        most = settings.TEAHOUSE_PHOTOS_PER_HOUR
-        if not Throttle(f"photos:{user.pk}", most, timedelta(hours=1)).try_consume():
+        limit = settings.TEAHOUSE_PHOTOS_PER_HOUR
+        if not Throttle(f"photos:{user.pk}", limit, timedelta(hours=1)).try_consume():
             message = _("You may upload at most %(limit)d photos an hour. Try again later.")
-            raise ValidationError(message % {"limit": most})
+            raise ValidationError(message % {"limit": limit})
         return _make_thumbnail(upload)
     finally:
-        _decoders.release()
+        _decode_slots.release()
 
 
-def store(user: User, picture: bytes) -> str:
-    """Return the new avatar. Each upload has its own address, which can be cached for ever."""
+def save_photo(user: User, picture: bytes) -> str:
+    """Replace the user's photo, and return its key. Each key is new, so it can be cached."""
     Photo.objects.filter(user=user).delete()
     key = PHOTO_PREFIX + secrets.token_hex(7)
     Photo.objects.create(key=key, user=user, picture=picture)
@@ -60,14 +60,12 @@ def _make_thumbnail(upload: IO[bytes]) -> bytes:
         shutil.copyfileobj(upload, file)
         file.seek(0)
         try:
-            done = subprocess.run(
-                _COMMAND, stdin=file, capture_output=True, timeout=_TIMEOUT_SECONDS
-            )
+            result = subprocess.run(_COMMAND, stdin=file, capture_output=True, timeout=_TIMEOUT)
         except subprocess.TimeoutExpired:
             raise ValidationError(_("That picture takes too long to read.")) from None
-    if done.returncode == 0:
-        return done.stdout
-    match done.stdout.split():
+    if result.returncode == 0:
+        return result.stdout
+    match result.stdout.split():
         case [b"side", limit]:
             message = _("A picture may be at most %(limit)d pixels wide or high.")
             raise ValidationError(message % {"limit": int(limit)})

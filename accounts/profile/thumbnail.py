@@ -1,7 +1,7 @@
-"""A program that turns the picture on stdin into a small square WebP on stdout.
+"""A script that turns the picture on stdin into a small square WebP on stdout.
 
-It runs apart from the server, which therefore never holds a decoded picture. For a picture that is
-too large it prints `side` or `pixels` and the limit, and exits with 2.
+It runs in its own process, so that no worker holds a decoded picture in memory. For a picture that
+is too large it prints `side` or `pixels` and the limit, and exits with 2.
 """
 
 import sys
@@ -23,12 +23,12 @@ class TooLarge(Exception):
     """Holds which limit was passed, and its value."""
 
 
-def thumbnail(file: IO[bytes]) -> Image.Image:
+def make_thumbnail(file: IO[bytes]) -> Image.Image:
     with Image.open(file, formats=_FORMATS) as image:
         if max(image.size) > MAX_SIDE:
             raise TooLarge("side", MAX_SIDE)
-        if image.width * image.height > (most := _max_pixels(image)):
-            raise TooLarge("pixels", most)
+        if image.width * image.height > (limit := _get_max_pixels(image)):
+            raise TooLarge("pixels", limit)
         _limit_memory()
         image.draft("RGB", (SIDE, SIDE))
         side = min(image.size)
@@ -45,7 +45,7 @@ def thumbnail(file: IO[bytes]) -> Image.Image:
     return square.convert("RGBA").resize((SIDE, SIDE))
 
 
-def _max_pixels(image: Image.Image) -> int:
+def _get_max_pixels(image: Image.Image) -> int:
     """Return as many pixels as this picture's decoder can hold in about 200 MB."""
     if image.format in ("JPEG", "MPO") and not image.info.get("progressive"):
         return _MAX_JPEG_PIXELS
@@ -53,7 +53,7 @@ def _max_pixels(image: Image.Image) -> int:
 
 
 def _limit_memory() -> None:
-    """Stop a file whose header hides what it costs, such as a JPEG with a scan for each colour."""
+    """Cap this process's memory, as a header can hide the real cost of decoding a file."""
     if sys.platform == "linux":
         import resource
 
@@ -65,7 +65,7 @@ def main() -> int:
     Image.MAX_IMAGE_PIXELS = _MAX_JPEG_PIXELS // 2
     AvifImagePlugin.DEFAULT_MAX_THREADS = 1
     try:
-        thumbnail(sys.stdin.buffer).save(sys.stdout.buffer, "WEBP", quality=85)
+        make_thumbnail(sys.stdin.buffer).save(sys.stdout.buffer, "WEBP", quality=85)
     except TooLarge as limit:
         print(*limit.args)
         return 2

@@ -9,17 +9,17 @@ from django.views.decorators.http import require_POST
 
 from accounts.authentication import get_logged_in_user
 from accounts.avatars import avatar_url
-from accounts.login.email_confirmation import ask_to_confirm
+from accounts.login.email_confirmation import send_confirmation_link
 from accounts.models import Photo, User
 from accounts.moderation.blocking import set_blocked
 from accounts.points import rewards
-from accounts.privacy.erasure import erase_users
+from accounts.privacy.erasure import BLANK_AVATAR, erase_users
 from accounts.profile import language
 from accounts.profile.forms import DeletionForm, ProfileForm
 
 
 @login_required
-def profile(request: HttpRequest) -> HttpResponse:
+def edit_profile(request: HttpRequest) -> HttpResponse:
     user = get_logged_in_user(request)
     form = ProfileForm(request)
     if form.is_valid():
@@ -32,10 +32,10 @@ def profile(request: HttpRequest) -> HttpResponse:
                 messages.success(request, _("Your profile is saved."))
                 if "email" in form.changed_data:
                     user.refresh_from_db()
-                    ask_to_confirm(request, user)
+                    send_confirmation_link(request, user)
             response = redirect("profile")
             if "language" in form.changed_data:
-                language.hand_over(response, form.cleaned_data["language"])
+                language.set_language_cookie(response, form.cleaned_data["language"])
             return response
     blocked = User.objects.filter(blocked_by__blocker=user).order_by("name_key")
     return render(request, "account/profile.html", {"form": form, "blocked": blocked})
@@ -43,7 +43,7 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
-def claim_daily(request: HttpRequest) -> HttpResponse:
+def claim_daily_rewards(request: HttpRequest) -> HttpResponse:
     for entry in rewards.claim_rewards(get_logged_in_user(request)):
         messages.success(request, f"{entry.get_reason_display()} {entry.amount:+}")
     return redirect("home")
@@ -51,7 +51,7 @@ def claim_daily(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
-def block(request: HttpRequest, player: int) -> HttpResponse:
+def block_or_unblock(request: HttpRequest, player: int) -> HttpResponse:
     other = get_object_or_404(User, pk=player, is_deleted=False)
     blocked = "unblock" not in request.POST
     set_blocked(get_logged_in_user(request), other, blocked)
@@ -61,7 +61,7 @@ def block(request: HttpRequest, player: int) -> HttpResponse:
 
 
 @login_required
-def delete(request: HttpRequest) -> HttpResponse:
+def delete_account(request: HttpRequest) -> HttpResponse:
     user = get_logged_in_user(request)
     form = DeletionForm(request)
     if not form.is_valid():
@@ -72,9 +72,9 @@ def delete(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-def photo(request: HttpRequest, key: str) -> HttpResponse:
+def serve_photo(request: HttpRequest, key: str) -> HttpResponse:
     picture = Photo.objects.filter(pk=key).values_list("picture", flat=True).first()
     if picture is None:  # A table may still name a photo that has been replaced.
-        return redirect(avatar_url("teapot"))
+        return redirect(avatar_url(BLANK_AVATAR))
     headers = {"Cache-Control": "public, max-age=31536000, immutable"}
     return HttpResponse(bytes(picture), "image/webp", headers=headers)

@@ -1,1 +1,1 @@
-"""Ratings and leaderboards, from the matches that count."""
+"""Storing rated matches, and the leaderboards that they feed."""

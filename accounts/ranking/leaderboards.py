@@ -1,4 +1,4 @@
-"""Naming a leaderboard, and reading it at a cost that does not grow with the players on it."""
+"""Read a leaderboard, at a cost that does not grow with the number of its players."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -22,14 +22,14 @@ def get_season_key(season: Season) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class LeaderboardRow:
     place: int
     standing: Standing
 
 
 @dataclass(frozen=True)
 class Leaderboard:
-    """Equal values share a place. It can be sliced, as Django's Paginator asks."""
+    """One leaderboard, which Django's Paginator can count and slice. Ties share a place."""
 
     measure: Measure
     game: str
@@ -38,38 +38,39 @@ class Leaderboard:
 
     @property
     def key(self) -> str:
-        league = "bots:" if self.of_bots else ""
-        return f"{self.measure}:{league}{self.game}:{self.period}"
+        bots = "bots:" if self.of_bots else ""
+        return f"{self.measure}:{bots}{self.game}:{self.period}"
 
     def __len__(self) -> int:
         return self._size
 
-    def __getitem__(self, wanted: slice) -> list[Line]:
-        down_to_here = Window(Sum("players"), order_by=F("value").desc())
-        tallies = self._tallies.annotate(reach=down_to_here).order_by("-value")
-        first = tallies.filter(reach__gt=wanted.start).first()
+    def __getitem__(self, page: slice) -> list[LeaderboardRow]:
+        running_total = Window(Sum("players"), order_by=F("value").desc())
+        tallies = self._tallies.annotate(cumulative=running_total).order_by("-value")
+        first = tallies.filter(cumulative__gt=page.start).first()
         if first is None:
             return []
-        above = first.reach - first.players
+        above = first.cumulative - first.players
         rest = self._standings.filter(value__lte=first.value).order_by("-value", "user_id")
-        rows = rest.prefetch_related("user__balance")[wanted.start - above : wanted.stop - above]
-        lines, place, value = [], above + 1, first.value
-        for position, standing in enumerate(rows, wanted.start + 1):
+        rows = rest.prefetch_related("user__balance")[page.start - above : page.stop - above]
+        result, place, value = [], above + 1, first.value
+        for position, standing in enumerate(rows, page.start + 1):
             if standing.value != value:
                 place, value = position, standing.value
-            lines.append(Line(place, standing))
-        return lines
+            result.append(LeaderboardRow(place, standing))
+        return result
 
-    def get_row(self, user: User) -> Line | None:
+    def get_row(self, user: User) -> LeaderboardRow | None:
         standing = self._standings.filter(user=user).first()
         if standing is None:
             return None
         standing.user = user
-        return Line(_players(self._tallies.filter(value__gt=standing.value)) + 1, standing)
+        above = _count_players(self._tallies.filter(value__gt=standing.value))
+        return LeaderboardRow(above + 1, standing)
 
     @cached_property
     def _size(self) -> int:
-        return _players(self._tallies)
+        return _count_players(self._tallies)
 
     @property
     def _tallies(self) -> QuerySet[Tally]:
@@ -80,6 +81,6 @@ class Leaderboard:
         return Standing.objects.filter(board=self.key, listed=True)
 
 
-def _players(tallies: QuerySet[Tally]) -> int:
+def _count_players(tallies: QuerySet[Tally]) -> int:
     total: int = tallies.aggregate(total=Sum("players", default=0))["total"]
     return total

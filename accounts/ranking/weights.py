@@ -1,4 +1,4 @@
-"""How much a rated match counts. It fades, for all alike, when the same players meet very often."""
+"""How much a rated match counts. The weight falls when the same players meet very often."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -13,16 +13,16 @@ from accounts.models import SiteRules, User, Victory
 
 FULL_WEIGHT = 100
 """Weights are in per cent."""
-WINDOW = timedelta(days=6)
-"""Under a week, so that a weekly club starts each evening afresh."""
+WEIGHT_WINDOW = timedelta(days=6)
+"""How long a match lowers later weights. Under a week, so that a weekly club starts afresh."""
 REVIEW_PERIOD = timedelta(days=30)
-"""How far back the admin is shown who met whom."""
+"""How far back the admin's list of frequent opponents looks."""
 ONE_SIDED_LEAD = 20
 """A pair is one-sided when one leads by this many wins, and by half of their matches."""
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class OpponentPair:
     """Two people, or the owners of bots, with their rated matches against each other."""
 
     first: User
@@ -45,30 +45,30 @@ class Pair:
 def get_match_weight(users: Collection[int], owners: Collection[int]) -> int:
     """Return the weight of the next match among these people, or among these owners' bots."""
     players = User.objects.filter(owner__in=owners) if owners else users
-    pairs = _pairs(Victory.objects.filter(winner__in=players, loser__in=players), WINDOW)
-    played = max((pair["matches"] for pair in pairs), default=0)
-    faded = FULL_WEIGHT * SiteRules.current().full_weight_matches // (played + 1)
-    return max(1, min(FULL_WEIGHT, faded))
+    victories = Victory.objects.filter(winner__in=players, loser__in=players)
+    played = max((pair["matches"] for pair in _query_pairs(victories, WEIGHT_WINDOW)), default=0)
+    weight = FULL_WEIGHT * SiteRules.current().full_weight_matches // (played + 1)
+    return max(1, min(FULL_WEIGHT, weight))
 
 
-def weighted(points: int, weight: int) -> int:
+def apply_weight(points: int, weight: int) -> int:
     """Scale points, rounding towards zero as SQL does, so that a gain and a loss stay alike."""
     return abs(points) * weight // FULL_WEIGHT * (1 if points > 0 else -1)
 
 
-def frequent_pairs(min_matches: int, limit: int) -> list[Pair]:
+def find_frequent_pairs(min_matches: int, limit: int) -> list[OpponentPair]:
     """Return the one-sided pairs, and then those who met most often."""
-    pairs = _scored_pairs().filter(matches__gte=min_matches)
+    pairs = _query_pairs_with_wins().filter(matches__gte=min_matches)
     rows = list(pairs.order_by("-is_one_sided", "-matches", "first", "second")[:limit])
     users = User.objects.in_bulk({row[side] for row in rows for side in ("first", "second")})
     return [
-        Pair(
+        OpponentPair(
             users[row["first"]],
             users[row["second"]],
             row["among_bots"],
-            first_wins=row["matches"] - row["seconds"],
-            second_wins=row["matches"] - row["firsts"],
-            draws=row["firsts"] + row["seconds"] - row["matches"],
+            first_wins=row["matches"] - row["second_unbeaten"],
+            second_wins=row["matches"] - row["first_unbeaten"],
+            draws=row["first_unbeaten"] + row["second_unbeaten"] - row["matches"],
             is_one_sided=row["is_one_sided"],
         )
         for row in rows
@@ -76,20 +76,22 @@ def frequent_pairs(min_matches: int, limit: int) -> list[Pair]:
 
 
 def count_one_sided_pairs() -> int:
-    return _scored_pairs().filter(is_one_sided=True).count()
+    return _query_pairs_with_wins().filter(is_one_sided=True).count()
 
 
-def _scored_pairs() -> QuerySet[Any, Any]:
-    firsts = Count("match", distinct=True, filter=Q(winning__lt=F("losing")))
-    seconds = Count("match", distinct=True, filter=Q(winning__gt=F("losing")))
-    pairs = _pairs(Victory.objects.all(), REVIEW_PERIOD).annotate(firsts=firsts, seconds=seconds)
-    pairs = pairs.alias(lead=Abs(F("firsts") - F("seconds")))
+def _query_pairs_with_wins() -> QuerySet[Any, Any]:
+    # A draw is stored as a victory for each, so these count wins and draws.
+    pairs = _query_pairs(Victory.objects.all(), REVIEW_PERIOD).annotate(
+        first_unbeaten=Count("match", distinct=True, filter=Q(winning__lt=F("losing"))),
+        second_unbeaten=Count("match", distinct=True, filter=Q(winning__gt=F("losing"))),
+    )
+    pairs = pairs.alias(lead=Abs(F("first_unbeaten") - F("second_unbeaten")))
     is_one_sided = Q(lead__gte=ONE_SIDED_LEAD) & Q(matches__lte=F("lead") * 2)
-    scored: QuerySet[Any, Any] = pairs.annotate(is_one_sided=is_one_sided)
-    return scored
+    annotated: QuerySet[Any, Any] = pairs.annotate(is_one_sided=is_one_sided)
+    return annotated
 
 
-def _pairs(victories: QuerySet[Victory], period: timedelta) -> QuerySet[Any, Any]:
+def _query_pairs(victories: QuerySet[Victory], period: timedelta) -> QuerySet[Any, Any]:
     # One owner's bots are one player, or each new bot would start the count again.
     return (
         victories.filter(at__gt=timezone.now() - period)

@@ -1,4 +1,4 @@
-"""The sites that can vouch for a player. Each one's code is imported when it is first used."""
+"""The login providers that this site supports. Each one's code is imported on first use."""
 
 from dataclasses import dataclass
 
@@ -44,5 +44,5 @@ PROVIDERS = {
 }
 
 
-def configured_providers() -> list[Provider]:
+def get_configured_providers() -> list[Provider]:
     return [provider for provider in PROVIDERS.values() if provider.is_configured]

@@ -17,7 +17,7 @@ from django.http import HttpRequest
 
 _JSONP = re.compile(r"callback\s*\((.*)\)\s*;?", re.DOTALL)
 # The token's and the openid's steps refuse with `error` or `code`, the profile's with `ret`.
-_FAULT_CODES = ("error", "code", "ret")
+_ERROR_KEYS = ("error", "code", "ret")
 
 
 class QQAdapter(OAuth2Adapter):  # type: ignore[misc]
@@ -31,7 +31,7 @@ class QQAdapter(OAuth2Adapter):  # type: ignore[misc]
     def get_access_token_data(
         self, request: HttpRequest, app: Any, client: Any, pkce_code_verifier: str | None = None
     ) -> dict[str, str]:
-        reply = _ask(
+        reply = _call_api(
             self.access_token_url,
             grant_type="authorization_code",
             client_id=app.client_id,
@@ -39,14 +39,14 @@ class QQAdapter(OAuth2Adapter):  # type: ignore[misc]
             code=request.GET["code"],
             redirect_uri=client.callback_url,
         )
-        return {"access_token": _field(reply, "access_token")}
+        return {"access_token": _require_field(reply, "access_token")}
 
     def complete_login(self, request: HttpRequest, app: Any, token: Any, **_reply: Any) -> Any:
-        identity = _ask(self.openid_url, access_token=token.token)
+        identity = _call_api(self.openid_url, access_token=token.token)
         if str(identity.get("client_id")) != app.client_id:
             raise OAuth2Error("QQ's token belongs to another application")
-        openid = _field(identity, "openid")
-        profile = _ask(
+        openid = _require_field(identity, "openid")
+        profile = _call_api(
             self.profile_url,
             access_token=token.token,
             oauth_consumer_key=app.client_id,
@@ -71,19 +71,19 @@ class QQProvider(OAuth2Provider):  # type: ignore[misc]
         return {"username": data.get("nickname")}
 
 
-def _ask(url: str, **query: str) -> dict[str, Any]:
+def _call_api(url: str, **query: str) -> dict[str, Any]:
     with get_adapter().get_requests_session() as session:
         response = session.get(url, params=query)
     # With no charset in the header, requests would read Chinese as Latin-1.
-    reply = _read(response.content.decode(errors="replace").strip())
-    for key in _FAULT_CODES:
+    reply = _parse_reply(response.content.decode(errors="replace").strip())
+    for key in _ERROR_KEYS:
         if reply.get(key, 0) not in (0, "0"):
             reason = reply.get("error_description") or reply.get("msg")
             raise OAuth2Error(f"QQ refused with {reply[key]}: {reason}")
     return reply
 
 
-def _read(text: str) -> dict[str, Any]:
+def _parse_reply(text: str) -> dict[str, Any]:
     if wrapped := _JSONP.fullmatch(text):
         text = wrapped[1].strip()
     try:
@@ -94,7 +94,7 @@ def _read(text: str) -> dict[str, Any]:
         raise OAuth2Error("QQ's reply cannot be read") from None
 
 
-def _field(reply: dict[str, Any], name: str) -> str:
+def _require_field(reply: dict[str, Any], name: str) -> str:
     value = reply.get(name)
     if not value or not isinstance(value, str):
         raise OAuth2Error(f"QQ's reply has no {name}")

@@ -1,6 +1,7 @@
-"""The first login through a provider, which makes a member."""
+"""Create a member on the first login through a provider."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import asdict, dataclass
 
 from allauth.account.adapter import get_adapter
 from allauth.account.utils import perform_login
@@ -11,52 +12,59 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from accounts.points.ledger import open_account
-from accounts.throttle import count_new_account
+from accounts.throttle import throttle_new_account
 
-NEWCOMER = "newcomer"
-"""The session's key for someone who has yet to choose a name."""
-SECONDS_TO_CHOOSE = 900
+_SESSION_KEY = "newcomer"
+_TIMEOUT_SECONDS = 900
 
 
 @dataclass(frozen=True, slots=True)
-class Newcomer:
+class PendingSignup:
+    """A provider's account that waits in the session until its user has chosen a name."""
+
     provider: str
     uid: str
     nickname: str
     next_url: str | None
     arrived_at: float
 
+    def save(self, request: HttpRequest) -> None:
+        request.session[_SESSION_KEY] = asdict(self)
 
-def join(request: HttpRequest, newcomer: Newcomer, name: str) -> HttpResponse:
-    """Raises ValidationError for the name, and Denied at the limit on new accounts."""
+    @classmethod
+    def load(cls, request: HttpRequest) -> "PendingSignup | None":
+        saved = request.session.get(_SESSION_KEY)
+        oldest = time.time() - _TIMEOUT_SECONDS
+        return cls(**saved) if saved and saved["arrived_at"] >= oldest else None
+
+
+def complete_signup(request: HttpRequest, pending: PendingSignup, name: str) -> HttpResponse:
+    """Create the member and log in. Raise ValidationError for the name, or Denied at a limit."""
     name = get_adapter(request).clean_username(name)
     try:
-        user = _make_member(request, newcomer, name)
+        user = _create_member(request, pending, name)
     except IntegrityError:
         # A double click, or someone took the name between its check and now.
-        made = SocialAccount.objects.filter(provider=newcomer.provider, uid=newcomer.uid).first()
-        if made is None:
+        account = SocialAccount.objects.filter(provider=pending.provider, uid=pending.uid).first()
+        if account is None:
             raise ValidationError(_("That name is taken.")) from None
-        user = made.user
-    request.session.pop(NEWCOMER, None)
-    response: HttpResponse = perform_login(request, user, redirect_url=newcomer.next_url)
+        user = account.user
+    request.session.pop(_SESSION_KEY, None)
+    response: HttpResponse = perform_login(request, user, redirect_url=pending.next_url)
     return response
 
 
 @transaction.atomic
-def _make_member(request: HttpRequest, newcomer: Newcomer, name: str) -> User:
-    count_new_account(request)
+def _create_member(request: HttpRequest, pending: PendingSignup, name: str) -> User:
+    throttle_new_account(request)
     user: User = get_adapter(request).new_user(request)
     if user.pk is None:
         user.set_unusable_password()
     user.username, user.is_guest = name, False
     user.save()
-    open_account(user)
+    user.open_balance()
+    extra_data = {"nickname": pending.nickname}
     SocialAccount.objects.create(
-        user=user,
-        provider=newcomer.provider,
-        uid=newcomer.uid,
-        extra_data={"nickname": newcomer.nickname},
+        user=user, provider=pending.provider, uid=pending.uid, extra_data=extra_data
     )
     return user

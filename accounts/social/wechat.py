@@ -1,6 +1,6 @@
-"""allauth's WeChat provider, mended.
+"""allauth's WeChat provider, with two fixes.
 
-Its own garbles a nickname that comes as application/json, and crashes on WeChat's refusals,
+The original garbles a nickname that comes as application/json, and crashes on WeChat's errors,
 which have status 200.
 """
 

@@ -34,7 +34,7 @@ def test_real_names_pass(name):
         ("letters in any script", ["\u0301a", "a \u0301", "a\u20dd", "🍵", "", "a\ud800"]),
     ],
 )
-def test_each_trick_is_refused_with_its_own_reason(reason, names):
+def test_each_deceptive_name_is_refused_with_its_own_reason(reason, names):
     for name in names:
         with pytest.raises(ValidationError, match=reason):
             validate_name(name)

@@ -10,17 +10,17 @@ from accounts import authentication
 from accounts.bots.services import create_bot, create_token
 from accounts.exceptions import Denied
 from accounts.models import Standing, Token, User
-from accounts.passwords.reset import one_time_link
+from accounts.passwords.reset import create_reset_link
 from accounts.privacy.erasure import erase_users
 from accounts.ranking.leaderboards import Leaderboard
 from game.rules.refusal import Refusal
+from game.selectors import build_identity
 from game.storage import event_store
-from game.storage.opening import build_identity
 from game.tables import events, seating
 from game.tables.change import PendingChange
 from game.tables.state import ConnectionInfo
-from lobby.quick_match.services import look
-from tests.accounts.test_resetting import use
+from lobby.quick_match.services import find_match
+from tests.accounts.passwords.test_reset import use_reset_link
 from tests.support.admin import confirm_admin_action, post_admin_action
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
 from tests.support.table_driver import TableDriver
@@ -46,27 +46,30 @@ def rival():
     return create_bot(*create_members(1), "Ladle")
 
 
-def me(token):
+def get_me(token):
     return Client().get("/api/me", headers={"Authorization": f"Bearer {token}"}).json()
 
 
-def new_token(client, name, page=TOKENS):
+def create_token_on_page(client, name, page=TOKENS):
     return re.search('"token">(.+)</code>', client.post(page, {"token_name": name}).text)[1]
 
 
-def listed(of_bots, measure="points", game=""):
-    return [line.standing.user for line in Leaderboard(measure, game, "all", of_bots)[0:50]]
+def get_ranked_users(of_bots, measure="points", game=""):
+    return [row.standing.user for row in Leaderboard(measure, game, "all", of_bots)[0:50]]
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked_alone(client, owner):
-    first, second = new_token(client, "<b>laptop</b>"), new_token(client, "phone")
+    first, second = (
+        create_token_on_page(client, "<b>laptop</b>"),
+        create_token_on_page(client, "phone"),
+    )
     page = client.get(TOKENS)
     assert "&lt;b&gt;laptop" in page.text
     assert "no-store" in page["Cache-Control"]
     assert first not in page.text + str(list(Token.objects.values())) + str(dict(client.session))
-    assert me(first)["name"] == owner.username
+    assert get_me(first)["name"] == owner.username
     client.post(TOKENS, {"revoke": re.search('"revoke" value="(.+?)"', page.text)[1]})
-    assert (me(first)["error"], me(second)["name"]) == ("bad_token", owner.username)
+    assert (get_me(first)["error"], get_me(second)["name"]) == ("bad_token", owner.username)
 
 
 @pytest.mark.parametrize(
@@ -99,10 +102,10 @@ def test_guests_and_tokens_make_no_tokens(client, owner):
 def test_a_member_makes_and_deletes_a_bot(client, owner):
     assert "That name is taken" in client.post(TOKENS, {"bot_name": owner.username.upper()}).text
     page = client.post(TOKENS, {"bot_name": "Kettle"}).url
-    token = new_token(client, "home", page)
-    assert me(token) == {"name": "Kettle", "points": 1000, "guest": False, "program": True}
+    token = create_token_on_page(client, "home", page)
+    assert get_me(token) == {"name": "Kettle", "points": 1000, "guest": False, "program": True}
     client.post(f"{page}delete")
-    assert (me(token)["error"], client.get(page).status_code) == ("bad_token", 404)
+    assert (get_me(token)["error"], client.get(page).status_code) == ("bad_token", 404)
     assert client.post(TOKENS, {"bot_name": "Kettle"}).status_code == 302
 
 
@@ -111,42 +114,45 @@ def test_another_members_bot_and_tokens_are_out_of_reach(client, owner, rival):
     for path in (page, f"{page}delete"):
         assert client.post(path, {"token_name": "mine"}).status_code == 404
     client.post(TOKENS, {"revoke": rival.tokens.get().handle})
-    assert me(token)["name"] == "Ladle"
+    assert get_me(token)["name"] == "Ladle"
 
 
 def test_a_reset_link_revokes_the_tokens_of_the_member_and_their_bots(rf, owner, bot):
     own, bots = create_token(owner, "laptop"), create_token(bot, "home")
-    assert use(Client(), one_time_link(rf.get("/"), owner)).status_code == 302
-    assert (me(own)["error"], me(bots)["error"]) == ("bad_token", "bad_token")
+    assert use_reset_link(Client(), create_reset_link(rf.get("/"), owner)).status_code == 302
+    assert (get_me(own)["error"], get_me(bots)["error"]) == ("bad_token", "bad_token")
 
 
 def test_a_bot_has_no_password_and_cannot_be_given_one(rf, admin_client, bot):
     assert not bot.has_usable_password()
     with pytest.raises(Denied):
-        one_time_link(rf.get("/"), bot)
+        create_reset_link(rf.get("/"), bot)
     assert post_admin_action(admin_client, "password_links", bot).status_code == 302
     fields = admin_client.get(f"/admin/accounts/user/{bot.pk}/change/").context["adminform"].form
     assert list(fields.fields) == []
 
 
-def test_bots_are_ranked_apart_and_a_voided_match_comes_off_their_boards(
+def test_bots_are_ranked_apart_and_a_voided_match_comes_off_their_leaderboards(
     client, admin_client, bot, rival
 ):
     people = create_members(2)
     record_win(*people)
     match = record_win(bot, rival)
-    for board in ((), ("rating", "gomoku")):
-        assert (listed(False, *board), listed(True, *board)) == (people, [bot, rival])
+    for query in ((), ("rating", "gomoku")):
+        assert (get_ranked_users(False, *query), get_ranked_users(True, *query)) == (
+            people,
+            [bot, rival],
+        )
     assert people[0].standings.filter(board="points::all").exists()
     assert "Kettle" not in client.get("/leaderboard/").text
     assert "Kettle" in client.get("/leaderboard/?who=bots&by=rating&game=gomoku").text
     call_command("audit")
     confirm_admin_action(admin_client, "void", match)
-    assert (listed(False), listed(True)) == (people, [])
+    assert (get_ranked_users(False), get_ranked_users(True)) == (people, [])
     call_command("audit")
 
 
-def test_the_audit_reads_the_bots_board(bot, rival, capsys):
+def test_the_audit_reads_the_bots_leaderboard(bot, rival, capsys):
     record_win(bot, rival)
     Standing.objects.filter(user=bot).update(value=99)
     with pytest.raises(CommandError):
@@ -165,9 +171,9 @@ def test_a_bot_is_not_rated_with_a_person_or_a_bot_of_the_same_owner(owner, bot,
 
 def test_quick_match_and_its_tables_seat_no_bot(owner, bot):
     with pytest.raises(Denied):
-        look(bot, "gomoku")
+        find_match(bot, "gomoku")
     change = PendingChange(
-        event_store.load_table(look(owner, "gomoku", "easy").table.pk), 0, TableDriver.limits
+        event_store.load_table(find_match(owner, "gomoku", "easy").table.pk), 0, TableDriver.limits
     )
     change.add(events.SeatFreed(1))
     connection = ConnectionInfo("v", build_identity(bot), "worker", False)
@@ -198,23 +204,21 @@ def test_a_bot_is_marked_apart_from_people_and_computers(admin_client, owner, bo
         assert f"Bot of {owner.username}" in found.text
 
 
-def test_bots_go_and_come_back_with_their_owner_unless_banned_themselves(
-    admin_client, owner, bot, rival
-):
-    outcast, admin = create_bot(owner, "Spoon"), partial(confirm_admin_action, admin_client)
-    tokens = [create_token(each, "home") for each in (bot, outcast)]
+def test_bots_share_their_owners_ban_unless_they_have_their_own(admin_client, owner, bot, rival):
+    banned_bot, admin = create_bot(owner, "Spoon"), partial(confirm_admin_action, admin_client)
+    tokens = [create_token(each, "home") for each in (bot, banned_bot)]
 
     def errors():
-        return [me(token).get("error") for token in tokens]
+        return [get_me(token).get("error") for token in tokens]
 
     record_win(bot, rival)
-    admin("ban", outcast)
+    admin("ban", banned_bot)
     admin("ban", owner)
     admin("unban", bot)
-    assert (errors(), listed(True)) == (["banned", "banned"], [rival])
+    assert (errors(), get_ranked_users(True)) == (["banned", "banned"], [rival])
     admin("unban", owner)
-    assert (errors(), listed(True)) == ([None, "banned"], [bot, rival])
-    admin("unban", outcast)
+    assert (errors(), get_ranked_users(True)) == ([None, "banned"], [bot, rival])
+    admin("unban", banned_bot)
     assert errors() == [None, None]
     call_command("audit")
 
@@ -229,7 +233,7 @@ def test_bots_are_deleted_with_their_owner(owner, bot, rival):
     token = create_token(bot, "home")
     record_win(bot, rival)
     erase_users(User.objects.filter(pk=owner.pk))
-    assert (me(token)["error"], listed(True)) == ("bad_token", [rival])
+    assert (get_me(token)["error"], get_ranked_users(True)) == ("bad_token", [rival])
     assert not User.objects.named("Kettle").exists()
     assert bot.pk in authentication.get_users_to_recheck(bot.date_joined)
     call_command("audit")

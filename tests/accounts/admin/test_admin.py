@@ -114,8 +114,8 @@ def test_acting_on_every_page_keeps_to_the_filter(admin_client, player):
     form = {"action": "ban", "_selected_action": guests[0].pk, "select_across": 1}
     asked = admin_client.post(f"{PLAYERS}?kind=guests", {**form, "index": 0})
     assert "and 10 more" in asked.text
-    answer = {**dict(asked.context["carried"]), "request_id": uuid4(), "note": "flood"}
-    admin_client.post(f"{PLAYERS}?kind=guests", answer)
+    response = {**dict(asked.context["hidden_fields"]), "request_id": uuid4(), "note": "flood"}
+    admin_client.post(f"{PLAYERS}?kind=guests", response)
     assert set(User.objects.filter(is_active=False)) == set(guests)
 
 
@@ -224,7 +224,7 @@ def test_a_planned_season_can_be_moved_and_leaves_no_gap(admin_client):
     assert Season.objects.at(timezone.now().replace(2130, 6, 1)).name == "Spring"
 
 
-def test_a_garbled_address_or_choice_is_a_bad_request(admin_client):
+def test_a_malformed_url_or_selection_is_a_bad_request(admin_client):
     assert admin_client.get(PLAYERS, {"email": "\0"}).status_code == 400
     for page in (PLAYERS, "/admin/game/match/"):
         form = {"action": "void", "_selected_action": "x"}

@@ -9,7 +9,7 @@ from accounts.login.adapter import AccountAdapter
 from accounts.models import User
 from accounts.moderation.bans import set_banned
 from config.ops.redaction import redact
-from tests.accounts.test_people import PASSWORD, log_in, sign_up
+from tests.accounts.login.test_login import PASSWORD, log_in, sign_up
 from tests.support.login_providers import (
     APP,
     HTML,
@@ -31,13 +31,13 @@ def providers(settings, monkeypatch):
         yield server
 
 
-def set_out(client, providers, provider="qq", **form):
+def start_login(client, providers, provider="qq", **form):
     """Return the address that the provider sends the visitor back to."""
     return providers.approve(client.post(f"/accounts/{provider}/login/", form).context["url"])
 
 
-def visit(client, providers, provider="qq", **form):
-    return client.get(set_out(client, providers, provider, **form))
+def log_in_with_provider(client, providers, provider="qq", **form):
+    return client.get(start_login(client, providers, provider, **form))
 
 
 def become_guest(client):
@@ -48,13 +48,16 @@ def become_guest(client):
 @pytest.mark.parametrize("provider", ["qq", "weixin", "weibo", "github"])
 def test_the_first_login_makes_a_member_and_the_next_finds_them(client, providers, provider):
     assert f"/accounts/{provider}/login/" in client.get("/accounts/login/").text
-    assert visit(client, providers, provider, next="/leaderboard/").url == "/leaderboard/"
+    assert (
+        log_in_with_provider(client, providers, provider, next="/leaderboard/").url
+        == "/leaderboard/"
+    )
     assert client.get("/api/me").json().items() >= {
         ("name", "茶客小王"), ("points", 1000), ("guest", False)
     }  # fmt: skip
     client.logout()
     providers.nickname = "renamed"
-    visit(client, providers, provider)
+    log_in_with_provider(client, providers, provider)
     assert (get_user(client).username, User.objects.count()) == ("茶客小王", 1)
     assert SocialAccount.objects.get().extra_data == {"nickname": "renamed"}
     assert not SocialToken.objects.exists()
@@ -70,7 +73,7 @@ def test_a_provider_that_is_not_configured_has_no_button_and_no_route(client, se
 
 def test_a_wechat_nickname_survives_a_reply_marked_as_json(client, providers):
     providers.overrides["userinfo"] = 200, JSON, as_json(openid="4711", nickname="Zoë 王")
-    visit(client, providers, "weixin")
+    log_in_with_provider(client, providers, "weixin")
     assert get_user(client).username == "Zoë 王"
 
 
@@ -104,7 +107,7 @@ def test_a_failure_gets_a_page_and_a_line_in_the_log(
     client, providers, caplog, provider, route, reply, logged
 ):
     providers.overrides[route] = reply
-    assert "did not go through" in visit(client, providers, provider).text
+    assert "did not go through" in log_in_with_provider(client, providers, provider).text
     assert not User.objects.exists()
     assert logged in redact(caplog.text)
     assert not any(secret in caplog.text for secret in (APP["secret"], TOKEN))
@@ -119,7 +122,7 @@ def test_a_failure_gets_a_page_and_a_line_in_the_log(
     ],
 )
 def test_a_refusal_sent_through_the_browser_is_logged(client, providers, caplog, query, logged):
-    client.get(set_out(client, providers, "weibo").replace("code=", query))
+    client.get(start_login(client, providers, "weibo").replace("code=", query))
     assert logged in redact(caplog.text)
 
 
@@ -141,22 +144,24 @@ def test_wechat_is_offered_only_where_its_code_can_be_scanned(providers, browser
     assert (client.post("/accounts/weixin/login/").status_code == 200) == is_offered
 
 
-def test_only_the_browser_that_set_out_can_come_back_and_only_once(client, providers):
-    way_back = set_out(client, providers)
-    assert Client().get(way_back).status_code == 401
-    assert client.get(way_back).status_code == 302
-    assert client.get(way_back).status_code == 401
+def test_a_callback_works_once_and_only_in_the_browser_that_started(client, providers):
+    callback_url = start_login(client, providers)
+    assert Client().get(callback_url).status_code == 401
+    assert client.get(callback_url).status_code == 302
+    assert client.get(callback_url).status_code == 401
 
 
 def test_cancelling_leaves_a_guest_as_they_were(client, providers):
     guest = become_guest(client)
-    way_back = set_out(client, providers, "github").replace("code=", "error=access_denied&x=")
-    assert client.get(way_back, follow=True).request["PATH_INFO"] == "/accounts/login/"
+    callback_url = start_login(client, providers, "github").replace(
+        "code=", "error=access_denied&x="
+    )
+    assert client.get(callback_url, follow=True).request["PATH_INFO"] == "/accounts/login/"
     assert (get_user(client), get_user(client).is_guest) == (guest, True)
 
 
 def test_no_login_leads_on_to_another_site(client, providers):
-    assert visit(client, providers, next="https://elsewhere.example/").url == "/"
+    assert log_in_with_provider(client, providers, next="https://elsewhere.example/").url == "/"
     assert sign_up(client, "north", next="//elsewhere.example/").url == "/"
 
 
@@ -164,7 +169,7 @@ def test_no_login_leads_on_to_another_site(client, providers):
 def test_a_guest_stays_the_same_player(client, providers, by_form):
     guest = become_guest(client)
     providers.nickname = "🍵" if by_form else "北风"
-    visit(client, providers)
+    log_in_with_provider(client, providers)
     if by_form:
         client.post(NAME_FORM, {"username": "北风"})
     member = get_user(client)
@@ -181,10 +186,10 @@ def test_a_guest_stays_the_same_player(client, providers, by_form):
         ("", "required"),
     ],
 )
-def test_a_nickname_that_will_not_do_leads_to_a_form(client, providers, nickname, reason):
+def test_an_unusable_nickname_leads_to_a_form(client, providers, nickname, reason):
     User.objects.create_user("north")
     providers.nickname = nickname
-    assert visit(client, providers, next="/leaderboard/").url == NAME_FORM
+    assert log_in_with_provider(client, providers, next="/leaderboard/").url == NAME_FORM
     assert reason in client.get(NAME_FORM).text
     assert "is taken" in client.post(NAME_FORM, {"username": "North"}).text
     assert client.post(NAME_FORM, {"username": "南风"}).url == "/leaderboard/"
@@ -194,7 +199,7 @@ def test_a_nickname_that_will_not_do_leads_to_a_form(client, providers, nickname
 
 def test_a_form_left_open_expires(client, providers, monkeypatch):
     providers.nickname = ""
-    visit(client, providers)
+    log_in_with_provider(client, providers)
     later = time.time() + 1000
     monkeypatch.setattr(time, "time", lambda: later)
     assert client.post(NAME_FORM, {"username": "north"}).url == "/accounts/login/"
@@ -203,53 +208,53 @@ def test_a_form_left_open_expires(client, providers, monkeypatch):
 def test_an_equal_email_links_nothing(client, providers):
     north = User.objects.create_user("north", "north@example.com")
     providers.email = north.email
-    visit(client, providers, "github")
+    log_in_with_provider(client, providers, "github")
     assert (get_user(client).username, get_user(client).email) == ("茶客小王", "")
 
 
 def test_new_members_count_against_their_address(client, providers, settings):
     settings.TEAHOUSE_ACCOUNTS_PER_HOUR = 1
-    visit(client, providers)
+    log_in_with_provider(client, providers)
     client.logout()
     providers.nickname = "south"
-    assert visit(client, providers, "weibo").status_code == 429
-    assert visit(client, providers).url == "/"
+    assert log_in_with_provider(client, providers, "weibo").status_code == 429
+    assert log_in_with_provider(client, providers).url == "/"
 
 
 def test_closed_registration_stops_every_new_member_and_no_old_one(client, providers, monkeypatch):
-    visit(Client(), providers)
+    log_in_with_provider(Client(), providers)
     guest = become_guest(client)
-    assert visit(client, providers, "weibo").url == NAME_FORM
+    assert log_in_with_provider(client, providers, "weibo").url == NAME_FORM
     monkeypatch.setattr(AccountAdapter, "is_open_for_signup", lambda *_: False)
     providers.nickname = "south"
     for page in (
         client.post(NAME_FORM, {"username": "south"}),
-        visit(client, providers, "github"),
+        log_in_with_provider(client, providers, "github"),
         sign_up(client, "south"),
     ):
         assert "Registration is closed" in page.text
     assert (get_user(client), User.objects.filter(is_guest=False).count()) == (guest, 1)
-    visit(client, providers)
+    log_in_with_provider(client, providers)
     assert get_user(client).username == "茶客小王"
 
 
 def test_a_banned_member_stays_out(client, providers):
-    visit(Client(), providers)
+    log_in_with_provider(Client(), providers)
     set_banned(User.objects.all(), True, "spam")
-    assert "Reason: spam" in visit(client, providers).text
+    assert "Reason: spam" in log_in_with_provider(client, providers).text
     assert get_user(client).is_anonymous
 
 
 def test_a_member_connects_and_disconnects(client, providers):
     sign_up(client, "north")
-    assert visit(client, providers, process="connect").url == CONNECTIONS
+    assert log_in_with_provider(client, providers, process="connect").url == CONNECTIONS
     assert "茶客小王" in client.get(CONNECTIONS).text
     account = SocialAccount.objects.get(user__username="north")
     other = Client()
     sign_up(other, "south")
-    assert "another player" in visit(other, providers, process="connect").text
+    assert "another player" in log_in_with_provider(other, providers, process="connect").text
     other.post(CONNECTIONS, {"account": account.pk})
-    visit(other, providers)
+    log_in_with_provider(other, providers)
     assert get_user(other).username == "north"
     client.post(CONNECTIONS, {"account": account.pk})
     assert not SocialAccount.objects.exists()
@@ -257,14 +262,14 @@ def test_a_member_connects_and_disconnects(client, providers):
 
 def test_a_guest_cannot_connect_without_becoming_a_member(client, providers):
     become_guest(client)
-    assert visit(client, providers, process="connect").status_code == 403
+    assert log_in_with_provider(client, providers, process="connect").status_code == 403
     for page in (CONNECTIONS, "/accounts/password/set/"):
         assert client.get(page).url == "/accounts/signup/"
 
 
-def test_the_last_way_in_stays_until_there_is_a_password(client, providers, settings):
-    visit(client, providers)
-    visit(client, providers, "weibo", process="connect")
+def test_the_last_provider_cannot_be_removed_without_a_password(client, providers, settings):
+    log_in_with_provider(client, providers)
+    log_in_with_provider(client, providers, "weibo", process="connect")
     del settings.SOCIALACCOUNT_PROVIDERS["weibo"]
     leave_qq = {"account": SocialAccount.objects.get(provider="qq").pk}
     assert "Set a password first" in client.post(CONNECTIONS, leave_qq).text

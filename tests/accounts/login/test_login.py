@@ -1,9 +1,10 @@
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.backends.db import SessionStore
 
 from accounts.authentication import issue_token
 from accounts.models import Token, User
-from accounts.passwords.reset import one_time_link
+from accounts.passwords.reset import create_reset_link
 from tests.support.login_providers import APP
 
 pytestmark = pytest.mark.django_db
@@ -35,8 +36,8 @@ def test_signing_up_logs_in_with_the_starting_points(client, name):
 )
 def test_a_bad_name_is_refused(client, name):
     assert list(sign_up(client, name).context["form"].errors) == ["username"]
-    answer = client.post("/api/guests", {"name": name}, "application/json")
-    assert (answer.status_code, answer.json()["error"]) == (400, "bad_name")
+    response = client.post("/api/guests", {"name": name}, "application/json")
+    assert (response.status_code, response.json()["error"]) == (400, "bad_name")
 
 
 def test_a_name_is_the_same_in_any_case_or_width(client):
@@ -101,15 +102,15 @@ def test_changing_the_password_is_confirmed_and_ends_tokens(client):
     assert [token.user for token in Token.objects.all()] == [other]
 
 
-def test_guessing_a_password_is_cut_short_and_the_admin_has_no_side_door(client):
+def test_wrong_passwords_are_limited_at_the_admins_login_too(client):
     User.objects.create_superuser("north", password=PASSWORD)
     for _ in range(5):
         log_in(client, "north", "wrong")
     assert "Too many wrong" in log_in(client, "north").text
     client.defaults["HTTP_HOST"] = "localhost"
     assert "Too many wrong" in log_in(client, "NORTH").text
-    answer = client.post("/admin/login/", {"username": "north", "password": PASSWORD})
-    assert answer.url.startswith("/accounts/login/")
+    response = client.post("/admin/login/", {"username": "north", "password": PASSWORD})
+    assert response.url.startswith("/accounts/login/")
 
 
 def test_an_open_browser_gets_no_more_guesses_by_changing_the_name(client, settings):
@@ -129,10 +130,10 @@ def test_guests_and_accounts_share_one_limit_an_address(client, settings):
     assert client.post("/api/guests", {}, "application/json").status_code == 201
     sign_up(client, "north")
     client.logout()
-    for answer in (sign_up(client, "south"), client.post("/api/guests", {}, "application/json")):
-        assert (answer.status_code, "at most 2 accounts" in answer.text) == (429, True)
-    elsewhere = client.post("/api/guests", {}, "application/json", REMOTE_ADDR="127.0.0.2")
-    assert elsewhere.status_code == 201
+    for response in (sign_up(client, "south"), client.post("/api/guests", {}, "application/json")):
+        assert (response.status_code, "at most 2 accounts" in response.text) == (429, True)
+    other_browser = client.post("/api/guests", {}, "application/json", REMOTE_ADDR="127.0.0.2")
+    assert other_browser.status_code == 201
 
 
 def test_a_guest_is_led_from_the_admin_to_the_login(client):
@@ -146,9 +147,9 @@ def test_a_member_who_is_no_admin_is_told_so(client):
     assert "north, who is not an admin" in client.post(path, form, follow=True).text
 
 
-def test_a_guest_is_told_beforehand_what_a_login_leaves_behind(client, rf, settings):
+def test_a_guest_is_warned_that_logging_in_loses_their_points(client, rf, settings):
     settings.SOCIALACCOUNT_PROVIDERS = {"github": {"APP": APP}}
-    link = one_time_link(rf.get("/"), User.objects.create_user("north"))
+    link = create_reset_link(rf.get("/"), User.objects.create_user("north"))
     pages, warning = ["/accounts/login/", "/accounts/signup/", link], "points (1000)"
     assert not any(warning in client.get(page, follow=True).text for page in pages)
     client.post("/play", {"game": "doudizhu"})
@@ -157,11 +158,20 @@ def test_a_guest_is_told_beforehand_what_a_login_leaves_behind(client, rf, setti
 
 def test_a_new_name_is_measured_as_it_will_be_stored(client):
     sign_up(client, "north")
-    answer = client.post("/accounts/profile/", {"username": "ﷺ" * 20, "avatar": "fox"})
-    assert "at most 30 characters" in answer.text
+    response = client.post("/accounts/profile/", {"username": "ﷺ" * 20, "avatar": "fox"})
+    assert "at most 30 characters" in response.text
 
 
 @pytest.mark.parametrize("page", ["logout", "profile", "password/change", "login"])
 def test_each_account_page_opens(client, page):
     sign_up(client, "north")
     assert client.get(f"/accounts/{page}/").status_code == 200
+
+
+def test_a_session_in_djangos_own_format_stays_logged_in(client):
+    sign_up(client, "north")
+    session = SessionStore()
+    session.update(dict(client.session))
+    session.save()
+    client.cookies["sessionid"] = session.session_key
+    assert get_user(client).username == "north"

@@ -34,7 +34,7 @@ def user(client):
     return user
 
 
-def save(client, user, photo=None, **changes):
+def save_profile(client, user, photo=None, **changes):
     user.refresh_from_db()
     form = {name: getattr(user, name) for name in ("username", "avatar", "motto", "email")}
     if photo is not None:
@@ -44,7 +44,7 @@ def save(client, user, photo=None, **changes):
     return {} if response.status_code == 302 else response.context["form"].errors
 
 
-def shown_fields(page):
+def get_form_data(page):
     """Return what a browser would send of the page's text, hidden and chosen inputs."""
     inputs = (
         dict(re.findall(r'([\w-]+)(?:="([^"]*)")?', tag))
@@ -57,25 +57,25 @@ def shown_fields(page):
     } | {"language": page.context["form"]["language"].value()}
 
 
-def encoded(image, kind, **options):
+def encode_image(image, kind, **options):
     image.save(content := io.BytesIO(), kind, **options)
     return content.getvalue()
 
 
-def shown(client, user):
+def fetch_avatar(client, user):
     return Image.open(io.BytesIO(client.get(f"/avatars/{user.avatar}").content))
 
 
 def test_a_phones_photo_comes_out_upright_square_and_without_its_metadata(client, user):
-    assert save(client, user, make_sideways_photo()) == {}
-    picture = shown(client, user)
+    assert save_profile(client, user, make_sideways_photo()) == {}
+    picture = fetch_avatar(client, user)
     assert (picture.format, picture.size, dict(picture.getexif())) == ("WEBP", (192, 192), {})
     for x in (20, 170):
         assert picture.getpixel((x, 20))[0] > 200 > picture.getpixel((x, 170))[0]
-    assert save(client, user, motto="still mine") == {}
+    assert save_profile(client, user, motto="still mine") == {}
     address = f"/avatars/{user.avatar}"
     assert address in client.get("/").text
-    save(client, user, avatar="fox")
+    save_profile(client, user, avatar="fox")
     assert (Photo.objects.count(), client.get(address).status_code) == (0, 302)
 
 
@@ -92,8 +92,8 @@ def test_pictures_of_other_kinds_keep_their_shade(client, user, mode, grey, kind
     image = Image.new(mode, (30, 20), grey)
     if mode == "P":
         image.putpalette([128] * 3)
-    assert save(client, user, encoded(image, kind)) == {}
-    assert shown(client, user).convert("L").getpixel((90, 90)) == pytest.approx(128, abs=4)
+    assert save_profile(client, user, encode_image(image, kind)) == {}
+    assert fetch_avatar(client, user).convert("L").getpixel((90, 90)) == pytest.approx(128, abs=4)
 
 
 def test_a_bad_upload_is_refused_with_its_cause_and_changes_nothing(client, user, settings):
@@ -101,12 +101,12 @@ def test_a_bad_upload_is_refused_with_its_cause_and_changes_nothing(client, user
     for content, cause in [
         (b"<svg onload='alert(1)'/>", "cannot be read"),
         (make_sideways_photo()[:900], "cannot be read"),
-        (encoded(Image.new("1", (6000, 6000)), "PNG"), "30 million pixels"),
+        (encode_image(Image.new("1", (6000, 6000)), "PNG"), "30 million pixels"),
         (bytes(2**19 + 1), "at most 0.5 MiB"),
     ]:
-        assert cause in save(client, user, content, motto="lost")["photo"][0]
+        assert cause in save_profile(client, user, content, motto="lost")["photo"][0]
     assert (user.motto, Photo.objects.count()) == ("喝茶", 0)
-    assert "avatar" in save(client, user, avatar="../../x")
+    assert "avatar" in save_profile(client, user, avatar="../../x")
 
 
 @pytest.mark.parametrize(
@@ -121,15 +121,17 @@ def test_a_bad_upload_is_refused_with_its_cause_and_changes_nothing(client, user
 def test_a_small_file_that_would_take_much_memory_is_refused(
     client, user, mode, size, kind, options, cause
 ):
-    content = encoded(Image.new(mode, size), kind, **options)
-    assert cause in save(client, user, content)["photo"][0]
+    content = encode_image(Image.new(mode, size), kind, **options)
+    assert cause in save_profile(client, user, content)["photo"][0]
 
 
 def test_photos_are_limited_by_the_hour(client, user, settings):
     settings.TEAHOUSE_PHOTOS_PER_HOUR = 1
-    assert save(client, user, make_sideways_photo()) == {}
-    assert "at most 1 photos an hour" in save(client, user, make_sideways_photo())["photo"][0]
-    assert save(client, user, motto="no photo") == {}
+    assert save_profile(client, user, make_sideways_photo()) == {}
+    assert (
+        "at most 1 photos an hour" in save_profile(client, user, make_sideways_photo())["photo"][0]
+    )
+    assert save_profile(client, user, motto="no photo") == {}
 
 
 def test_only_two_photos_are_decoded_at_once(client, user, settings, monkeypatch):
@@ -138,16 +140,16 @@ def test_only_two_photos_are_decoded_at_once(client, user, settings, monkeypatch
     with monkeypatch.context() as patch, ThreadPoolExecutor() as threads:
         patch.setattr(photos, "_make_thumbnail", lambda _: (started.wait(), finish.wait(30)))
         for _ in range(2):
-            threads.submit(photos.reencode, user, io.BytesIO())
+            threads.submit(photos.convert_to_avatar, user, io.BytesIO())
         started.wait()
-        refused = save(client, user, make_sideways_photo())
+        refused = save_profile(client, user, make_sideways_photo())
         finish.set()
     assert "Only 2 photos" in refused["photo"][0]
-    assert save(client, user, make_sideways_photo()) == {}
+    assert save_profile(client, user, make_sideways_photo()) == {}
 
 
-def test_a_photo_that_waits_on_another_error_is_asked_for_again(client, user):
-    form = shown_fields(client.get(SETTINGS)) | {"username": ""}
+def test_a_photo_is_asked_for_again_when_another_field_is_invalid(client, user):
+    form = get_form_data(client.get(SETTINGS)) | {"username": ""}
     page = client.post(
         SETTINGS, form | {"photo": SimpleUploadedFile("me.jpg", make_sideways_photo())}
     )
@@ -155,8 +157,8 @@ def test_a_photo_that_waits_on_another_error_is_asked_for_again(client, user):
 
 
 def test_settings_left_open_write_only_what_was_changed(client, user):
-    save(client, user, make_sideways_photo())
-    form = shown_fields(client.get(SETTINGS))
+    save_profile(client, user, make_sideways_photo())
+    form = get_form_data(client.get(SETTINGS))
     rename_user(user, "李四")
     clear_profile(user)
     User.objects.update(email="li@example.org", language="en", avatar="fox")
@@ -164,22 +166,25 @@ def test_settings_left_open_write_only_what_was_changed(client, user):
     refused = client.post(SETTINGS, form | {"motto": "长" * 81})
     assert list(refused.context["form"].errors) == ["motto"]
     rename_user(user, "王五")
-    assert client.post(SETTINGS, shown_fields(refused) | {"motto": "下棋"}).status_code == 302
+    assert client.post(SETTINGS, get_form_data(refused) | {"motto": "下棋"}).status_code == 302
     user.refresh_from_db()
     stored = (user.username, user.motto, user.email, user.language, user.avatar)
     assert stored == ("王五", "下棋", "li@example.org", "en", "fox")
 
 
 def test_a_new_email_takes_the_password(client, user):
-    assert "password" in save(client, user, email="thief@example.org")
-    assert save(client, user, email="new@example.org", password=PASSWORD) == {}
+    assert "password" in save_profile(client, user, email="thief@example.org")
+    assert save_profile(client, user, email="new@example.org", password=PASSWORD) == {}
 
 
-def test_the_muted_and_the_filtered_cannot_speak_through_their_profile(client, user):
+def test_a_profile_obeys_mutes_and_the_word_filter(client, user):
     SiteRules.objects.create(filtered_words="ass")
-    assert list(save(client, user, motto="you A.S.S", username="ａｓｓ1")) == ["username", "motto"]
+    assert list(save_profile(client, user, motto="you A.S.S", username="ａｓｓ1")) == [
+        "username",
+        "motto",
+    ]
     User.objects.update(muted_until=timezone.now() + timedelta(hours=1))
-    assert (save(client, user, motto="hear me"), user.motto) == ({}, "喝茶")
+    assert (save_profile(client, user, motto="hear me"), user.motto) == ({}, "喝茶")
     table = client.post("/api/tables", {"game": "wuhu", "title": "hear me"}, "application/json")
     assert table.json()["error"] == "muted"
 
@@ -200,14 +205,14 @@ def test_filtered_words_become_stars(line, masked):
 
 
 def test_the_language_follows_the_account_to_another_browser(client, user):
-    save(client, user, language="zh-hant")
+    save_profile(client, user, language="zh-hant")
     assert "排行榜" in client.get("/").text
     client.post("/language", {"language": "zh-hans"})
-    elsewhere = Client()
-    elsewhere.post("/accounts/login/", {"login": "张三", "password": PASSWORD})
-    assert "斗地主" in elsewhere.get("/").text
-    save(elsewhere, user, language="")
-    assert "Leaderboard" in elsewhere.get("/").text
+    other_browser = Client()
+    other_browser.post("/accounts/login/", {"login": "张三", "password": PASSWORD})
+    assert "斗地主" in other_browser.get("/").text
+    save_profile(other_browser, user, language="")
+    assert "Leaderboard" in other_browser.get("/").text
 
 
 def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, user):
@@ -221,7 +226,7 @@ def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, us
     assert (len(own["page"]), len(public["page"])) == (2, 1)
 
 
-def test_my_data_can_be_taken_away(client, user):
+def test_a_player_exports_their_data(client, user):
     match = record_win(user, *create_members(1))
     data = client.get("/accounts/export/").json()
     assert (data["name"], data["motto"], data["ratings"]) == ("张三", "喝茶", {"gomoku": 1605})
@@ -233,7 +238,7 @@ def test_my_data_can_be_taken_away(client, user):
 def test_deleting_an_account_leaves_the_others_their_records(client, user):
     (other,) = create_members(1)
     match, token = record_win(user, other), issue_token(user)
-    save(client, user, make_sideways_photo())
+    save_profile(client, user, make_sideways_photo())
     refused = client.post("/accounts/delete/", {"name": "张三", "password": "wrong"})
     assert list(refused.context["form"].errors) == ["password"]
     client.post("/accounts/delete/", {"name": "张三", "password": PASSWORD})
@@ -265,17 +270,17 @@ def test_unused_guests_expire_and_a_visit_keeps_one(client):
 
 
 def test_blocked_players_are_kept_from_my_tables_and_from_my_quick_matches(client, user):
-    (pest,), theirs = create_members(1), Client()
-    theirs.force_login(pest)
-    client.post(f"/players/{pest.pk}/block")
+    (blocked,), theirs = create_members(1), Client()
+    theirs.force_login(blocked)
+    client.post(f"/players/{blocked.pk}/block")
     mine = "/t/" + client.post("/api/tables", {"game": "wuhu"}, "application/json").json()["code"]
     assert theirs.get(mine).status_code == 403
     for seeker in (client, theirs, client):
         found = seeker.post("/api/quick", {"game": "wuhu"}, "application/json").json()
         assert found["code"] is None
-    assert pest.username in client.get("/accounts/profile/").text
-    client.post("/api/me/blocks", {"name": pest.username, "blocked": False}, "application/json")
+    assert blocked.username in client.get("/accounts/profile/").text
+    client.post("/api/me/blocks", {"name": blocked.username, "blocked": False}, "application/json")
     assert theirs.get(mine).status_code == 200
     for name, status in [("张三", 400), ("nobody\0", 404)]:
-        answer = client.post("/api/me/blocks", {"name": name}, "application/json")
-        assert answer.status_code == status
+        response = client.post("/api/me/blocks", {"name": name}, "application/json")
+        assert response.status_code == status

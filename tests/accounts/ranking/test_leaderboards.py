@@ -16,12 +16,12 @@ from tests.support.stored_table import StoredTableDriver, create_members, record
 pytestmark = pytest.mark.django_db
 
 
-def board(client, **query):
+def get_leaderboard(client, **query):
     page = client.get("/leaderboard/", query).context["page"]
-    return [(line.place, line.standing.user, line.standing.value) for line in page]
+    return [(row.place, row.standing.user, row.standing.value) for row in page]
 
 
-def changes(scores, in_teams):
+def get_mu_changes(scores, in_teams):
     return [
         now.mu - 25
         for now in ratings.rate_match([ratings.Estimate() for _ in scores], scores, in_teams)
@@ -29,29 +29,34 @@ def changes(scores, in_teams):
 
 
 def test_one_against_two_is_an_even_match_and_the_one_stakes_double():
-    won, lost = changes([2, -1, -1], True), changes([-4, 1, 3], True)
+    won, lost = get_mu_changes([2, -1, -1], True), get_mu_changes([-4, 1, 3], True)
     assert won == pytest.approx([-change for change in lost])
     assert won[0] == pytest.approx(-2 * won[1], rel=0.01) == pytest.approx(-2 * won[2], rel=0.01)
     assert won[0] > 0
 
 
 def test_without_teams_each_place_counts_and_a_draw_among_equals_changes_nothing():
-    first, second, third, last = changes([12, -1, -3, -8], False)
+    first, second, third, last = get_mu_changes([12, -1, -3, -8], False)
     assert first > second > third > last
-    assert changes([0, 0], False) == pytest.approx([0, 0])
+    assert get_mu_changes([0, 0], False) == pytest.approx([0, 0])
 
 
-def test_boards_by_points_and_rating_for_each_game_and_period(client):
+def test_leaderboards_by_points_and_rating_for_each_game_and_period(client):
     north, south, east = create_members(3)
     record_win(north, south, "gomoku", stake=20)
     record_win(east, south, "wuhu", stake=20)
     client.force_login(south)
-    assert board(client) == [(1, north, 20), (1, east, 20), (3, south, -40)]
+    assert get_leaderboard(client) == [(1, north, 20), (1, east, 20), (3, south, -40)]
     assert "Your place: 3 of 3" in client.get("/leaderboard/?page=nonsense").text
-    assert board(client, game="wuhu") == [(1, east, 20), (2, south, -20)]
-    assert board(client, by="rating", game="gomoku") == [(1, north, 1605), (2, south, 1395)]
-    assert board(client, period=get_week_key(timezone.localdate())) == board(client)
-    assert "no match has counted" in client.get("/leaderboard/?period=2020-W53").text
+    assert get_leaderboard(client, game="wuhu") == [(1, east, 20), (2, south, -20)]
+    assert get_leaderboard(client, by="rating", game="gomoku") == [
+        (1, north, 1605),
+        (2, south, 1395),
+    ]
+    assert get_leaderboard(client, period=get_week_key(timezone.localdate())) == get_leaderboard(
+        client
+    )
+    assert "No match has counted" in client.get("/leaderboard/?period=2020-W53").text
     for nonsense in ({"period": "2021-W53"}, {"period": "season-9"}, {"game": "\0"}):
         assert client.get("/leaderboard/", nonsense).status_code == 404
 
@@ -68,7 +73,7 @@ def test_only_rated_matches_among_members_count_but_the_profile_shows_them_all(c
         against_computers.match,
     ]
     assert [match.unranked for match in matches[:2]] == ["company", "casual"]
-    assert (board(client), Skill.objects.count()) == ([], 0)
+    assert (get_leaderboard(client), Skill.objects.count()) == ([], 0)
     page = client.get(north.get_absolute_url())
     assert [(c.game, c.matches) for c in page.context["careers"]] == [
         ("doudizhu", 1),
@@ -101,23 +106,23 @@ def test_landlord_and_peasants_are_rated_as_two_sides(client):
     call_command("audit")
 
 
-def test_every_page_and_place_agrees_with_sorting_the_whole_board():
-    dice, users, counted = random.Random(6), create_members(14), []
+def test_every_page_and_place_agrees_with_sorting_the_whole_leaderboard():
+    rng, users, counted = random.Random(6), create_members(14), []
     for _ in range(60):
-        pair = [user.pk for user in dice.sample(users, 2)]
+        pair = [user.pk for user in rng.sample(users, 2)]
         receipt = rated_matches.RatingReceipt(["all"])
         counted.append(rated_matches.RatedMatch(uuid4(), "wuhu", pair, [1, -1], 10, False, receipt))
         rated_matches.record_rated_match(counted[-1], timezone.now())
-    rated_matches.update_leaderboards({}, removed=dice.sample(counted, 15))
+    rated_matches.update_leaderboards({}, removed=rng.sample(counted, 15))
     set_banned(User.objects.filter(pk__in=[user.pk for user in users[:3]]), True)
     set_banned(User.objects.filter(pk=users[0].pk), False)
     for shown in (Leaderboard("points", "", "all"), Leaderboard("rating", "wuhu", "all")):
         lines = Standing.objects.filter(board=shown.key, user__is_active=True)
-        order = sorted((-line.value, line.user_id) for line in lines)
+        order = sorted((-row.value, row.user_id) for row in lines)
         expected = [(1 + sum(v < value for v, _ in order), user) for value, user in order]
         assert len(shown) == len(expected) == 12
         for start in range(13):
-            page = [(line.place, line.standing.user_id) for line in shown[start : start + 4]]
+            page = [(row.place, row.standing.user_id) for row in shown[start : start + 4]]
             assert page == expected[start : start + 4]
-        own = [(line.place, user.pk) for user in users if (line := shown.get_row(user))]
+        own = [(row.place, user.pk) for user in users if (row := shown.get_row(user))]
         assert sorted(own) == expected

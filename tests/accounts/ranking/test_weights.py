@@ -20,11 +20,11 @@ from tests.support.stored_table import StoredTableDriver, create_members, record
 pytestmark = pytest.mark.django_db
 
 
-def changes(match):
+def get_rating_changes(match):
     return list(match.results.order_by("seat").values_list("rating_change", flat=True))
 
 
-def days_pass(days):
+def advance_days(days):
     Victory.objects.update(at=F("at") - timedelta(days=days))
 
 
@@ -36,12 +36,12 @@ def test_the_winner_of_a_long_evening_has_every_deal_counted():
     assert all(
         change * score > 0
         for match, scores in zip(matches, deals, strict=True)
-        for change, score in zip(changes(match), scores, strict=True)
+        for change, score in zip(get_rating_changes(match), scores, strict=True)
     )
     assert max(Skill.objects.all(), key=lambda skill: skill.rating).user == leader
 
 
-def test_the_weight_fades_for_all_alike_in_every_game_and_is_whole_again_next_week():
+def test_the_weight_falls_for_all_seats_and_games_and_recovers_in_a_week():
     SiteRules.objects.create(full_weight_matches=2)
     farmer, friend, stranger = create_members(3)
     assert [record_win(farmer, friend).weight for _ in range(3)] == [100, 100, 66]
@@ -50,19 +50,19 @@ def test_the_weight_fades_for_all_alike_in_every_game_and_is_whole_again_next_we
     points = Standing.objects.filter(board="points::all").order_by("user")
     assert list(points.values_list("value", flat=True)) == [26 - 7, -26 + 7]
     assert record_win(farmer, stranger).weight == 100
-    days_pass(6.1)
+    advance_days(6.1)
     assert record_win(farmer, friend).weight == 100
     call_command("audit")
 
 
-def test_a_faded_match_moves_both_ratings_by_its_share():
+def test_a_reduced_weight_scales_both_rating_changes():
     SiteRules.objects.create(full_weight_matches=1)
     pair = create_members(2)
-    assert changes(record_win(*pair, "wuhu")) == [54, -54]
-    assert changes(record_win(*pair, "gomoku")) == [53, -53]
+    assert get_rating_changes(record_win(*pair, "wuhu")) == [54, -54]
+    assert get_rating_changes(record_win(*pair, "gomoku")) == [53, -53]
 
 
-def test_draws_fade_the_weight_too_and_voided_matches_do_not():
+def test_draws_lower_the_weight_too_and_voided_matches_do_not():
     SiteRules.objects.create(full_weight_matches=1)
     pair = create_members(2)
     draws = [StoredTableDriver(pair).end((0, 0)) for _ in range(3)]
@@ -76,7 +76,7 @@ def test_the_weight_is_that_of_the_start_whatever_happens_meanwhile():
     driver = StoredTableDriver(pair)
     SiteRules.objects.create(full_weight_matches=1)
     record_win(*pair, "wuhu")
-    assert changes(driver.end((1, -1))) == [105, -105]
+    assert get_rating_changes(driver.end((1, -1))) == [105, -105]
 
 
 def test_one_owners_bots_are_one_opponent():
@@ -86,17 +86,19 @@ def test_one_owners_bots_are_one_opponent():
     others = [create_bot(south, "Cup"), create_bot(south, "Spoon"), create_bot(east, "Fork")]
     assert [record_win(bot, other).weight for other in others] == [100, 50, 100]
     assert record_win(north, south).weight == 100
-    first, *_ = weights.frequent_pairs(min_matches=1, limit=5)
-    assert first == weights.Pair(north, south, True, 2, second_wins=0, draws=0, is_one_sided=False)
+    first, *_ = weights.find_frequent_pairs(min_matches=1, limit=5)
+    assert first == weights.OpponentPair(
+        north, south, True, 2, second_wins=0, draws=0, is_one_sided=False
+    )
 
 
 def test_a_deal_moves_a_new_rating_far_less_than_a_match_at_a_board():
     users = create_members(4)
     deals = [("doudizhu", (2, -1, -1)), ("bigtwo", (12, -1, -3, -8))]
     for game, scores in deals:
-        steps = changes(StoredTableDriver(users[: len(scores)], game).end(scores))
+        steps = get_rating_changes(StoredTableDriver(users[: len(scores)], game).end(scores))
         assert 5 < max(map(abs, steps)) < 40
-    assert changes(record_win(*users[:2])) == [105, -105]
+    assert get_rating_changes(record_win(*users[:2])) == [105, -105]
 
 
 @pytest.mark.parametrize("game", ["gomoku", "doudizhu"])
@@ -111,13 +113,16 @@ def test_a_game_that_was_never_measured_takes_the_step_of_its_kind(game, monkeyp
 def test_in_a_club_that_always_meets_the_same_people_the_stronger_rise(game):
     """Real matches, on four weekly evenings, among players who make some moves at random."""
     rules, random_shares = GAMES[game], (0, 0.3, 0.6, 1)
-    users, an_evening = create_members(len(random_shares)), 12 if rules.is_board_game else 30
-    dice = SeededRandom(1)
+    users, matches_per_evening = (
+        create_members(len(random_shares)),
+        12 if rules.is_board_game else 30,
+    )
+    rng = SeededRandom(1)
     for _week in range(4):
-        for outcome in simulate_club(rules, random_shares, an_evening, dice):
+        for outcome in simulate_club(rules, random_shares, matches_per_evening, rng):
             match = StoredTableDriver([users[p] for p in outcome.players], game).end(outcome.scores)
             assert (match.unranked, match.weight) == ("", 100)
-        days_pass(7)
+        advance_days(7)
     ratings = [Skill.objects.get(user=user).rating for user in users]
     assert ratings[0] > 1500 > ratings[-1]
     assert all(stronger > weaker for stronger, weaker in pairwise(ratings)), ratings

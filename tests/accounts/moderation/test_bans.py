@@ -8,7 +8,7 @@ from django.utils import timezone
 from accounts.authentication import issue_token
 from accounts.models import User
 from accounts.moderation.bans import lift_expired_bans, set_banned
-from tests.accounts.test_people import PASSWORD, log_in, sign_up
+from tests.accounts.login.test_login import PASSWORD, log_in, sign_up
 
 pytestmark = pytest.mark.django_db
 END = datetime(2999, 1, 2, 3, 4, tzinfo=UTC)
@@ -18,7 +18,7 @@ def ban(user, reason="", until=None):
     set_banned(User.objects.filter(pk=user.pk), True, reason, until)
 
 
-def told(token):
+def get_me(token):
     return Client().get("/api/me", headers={"Authorization": f"Bearer {token}"}).json()
 
 
@@ -36,9 +36,9 @@ def test_a_banned_browser_is_told_everywhere_and_gets_no_new_account(client, set
     for page in pages + refusals:
         assert page.text.count("2999-01-02 11:04 (UTC+0800). Reason: &lt;b&gt;spam") == 1
     assert {page.status_code for page in refusals} == {403}
-    for answer in (client.get("/api/me"), client.post("/api/guests", {}, "application/json")):
-        assert (answer.status_code, answer.json()["error"]) == (403, "banned")
-        assert "Reason: <b>spam</b>" in answer.json()["message"]
+    for response in (client.get("/api/me"), client.post("/api/guests", {}, "application/json")):
+        assert (response.status_code, response.json()["error"]) == (403, "banned")
+        assert "Reason: <b>spam</b>" in response.json()["message"]
     assert User.objects.count() == 1
 
 
@@ -60,15 +60,15 @@ def test_a_ban_ends_by_itself_for_the_player_and_their_bots(client):
     ban(owner, "spam", END)
     ban(other, "rude", END)
     lift_expired_bans()
-    reasons = [told(token)["message"].split()[-1] for token in tokens]
+    reasons = [get_me(token)["message"].split()[-1] for token in tokens]
     assert reasons == ["spam", "spam", "cheats", "rude"]
     ban(owner, "spam", timezone.now() - timedelta(seconds=1))
     lift_expired_bans()
-    assert [told(token).get("error") for token in tokens] == [None, None, "banned", "banned"]
+    assert [get_me(token).get("error") for token in tokens] == [None, None, "banned", "banned"]
     owner.refresh_from_db()
     assert (owner.ban_reason, owner.banned_until) == ("", None)
 
 
-def test_a_ban_from_before_reasons_were_stored_shows_none():
+def test_a_ban_with_no_reason_shows_none():
     token = issue_token(User.objects.create_user("north", is_active=False))
-    assert told(token)["message"] == "This account is banned until an admin lifts the ban."
+    assert get_me(token)["message"] == "This account is banned until an admin lifts the ban."

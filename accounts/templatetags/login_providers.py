@@ -1,0 +1,3 @@
+from accounts.templatetags.account_tags import register
+
+__all__ = ["register"]
