@@ -49,6 +49,10 @@ HTTP_TYPES = [
 
 PUBLISHED_NAMES = {
     "TableRequest": "Wish",
+    "GuestRequest": "GuestWish",
+    "BlockRequest": "BlockWish",
+    "LedgerEntryData": "Entry",
+    "LedgerEntries": "Entries",
     "game.tables.state.Offer": "game.tables.model.Offer",
 }
 """The protocol's name for each type that is named differently in Python."""

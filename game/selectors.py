@@ -17,7 +17,7 @@ from accounts.exceptions import Denied
 from accounts.guests import require_guests_allowed
 from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blocking_ids
-from accounts.templatetags.people import shown_name
+from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
 from game.models import Connection, Match, Table
 from game.rules import GAMES
@@ -135,7 +135,7 @@ def _describe_player(player: SeatedPlayer, user: User | None) -> Player:
     if user is None:
         return Player(player.name, None, bot=True, companion=False, program=False)
     # `program` would show a bot's mark again, which this name already has.
-    return Player(shown_name(user), user.avatar, False, player.companion, program=False)
+    return Player(display_name(user), user.avatar, False, player.companion, program=False)
 
 
 def _read_players_from_log(match: Match) -> list[SeatedPlayer]:

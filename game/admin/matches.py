@@ -12,7 +12,7 @@ from accounts.admin.csv_export import export_csv
 from accounts.admin.lists import ReadOnlyAdmin
 from accounts.admin.search import PlayerSearchMixin, build_user_condition, should_scan_in_list_order
 from accounts.models import User
-from accounts.templatetags.people import shown_name, signed
+from accounts.templatetags.account_tags import display_name, signed
 from game.admin.games import GameFilter, game_title
 from game.admin.voiding import void
 from game.models import Match, Result
@@ -42,7 +42,7 @@ class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
     @admin.display(description=_("Results"))
     def scores(self, match: Match) -> str:
         return ", ".join(
-            f"{shown_name(row.user)} {signed(row.score)}" for row in match.results.all()
+            f"{display_name(row.user)} {signed(row.score)}" for row in match.results.all()
         )
 
     @admin.display(description=_("state"))
@@ -92,4 +92,4 @@ class ResultAdmin(PlayerSearchMixin, ReadOnlyAdmin):
 
     @admin.display(description=_("player"))
     def player(self, result: Result) -> str:
-        return shown_name(result.user)
+        return display_name(result.user)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.admin.actions import ReasonForm, action_with_reason
 from accounts.admin.lists import ReadOnlyAdmin
-from accounts.templatetags.people import marked_name
+from accounts.templatetags.account_tags import add_bot_label
 from game import services
 from game.admin.games import GameFilter, game_title
 from game.models import IS_OPEN, Table
@@ -58,7 +58,7 @@ class TableAdmin(ReadOnlyAdmin):
     @admin.display(description=_("players"))
     def people(self, table: Table) -> str:
         return ", ".join(
-            gettext("Computer") if seat["bot"] else marked_name(seat["name"], seat.get("program"))
+            gettext("Computer") if seat["bot"] else add_bot_label(seat["name"], seat.get("program"))
             for seat in table.seats
             if seat
         )

@@ -12,7 +12,7 @@ from accounts.admin.actions import action_with_reason
 from accounts.admin.forms import PlayerVisibleReasonForm
 from accounts.authentication import get_logged_in_user
 from accounts.models import LedgerEntry, User
-from accounts.templatetags.people import shown_name, signed
+from accounts.templatetags.account_tags import display_name, signed
 from game.models import Match
 from game.services import void_matches
 
@@ -24,7 +24,7 @@ class VoidForm(PlayerVisibleReasonForm):
     )
 
     def preview(self, subject: Match) -> tuple[str, list[str]]:
-        players = ", ".join(shown_name(row.user) for row in subject.results.all())
+        players = ", ".join(display_name(row.user) for row in subject.results.all())
         name = f"{subject} · {players}" if players else str(subject)
         if subject.sealed:
             return name, [gettext("Not over yet, so it will be left as it is.")]
@@ -47,4 +47,4 @@ def _describe_effects(match: Match) -> list[str]:
     for row in match.results.all():
         if row.rating_change:
             effects[row.user].append(f"{gettext('Rating')} {signed(row.rating_change)}")
-    return [f"{shown_name(user)}: {', '.join(parts)}" for user, parts in effects.items()]
+    return [f"{display_name(user)}: {', '.join(parts)}" for user, parts in effects.items()]

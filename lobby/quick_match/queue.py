@@ -42,7 +42,7 @@ class Candidate:
 
 
 def require_can_queue(user: User) -> None:
-    if user.is_program:
+    if user.is_bot_account:
         raise Denied("people_only", _("quick match seats only people"), 403)
     require_no_quick_match_wait(user)
     require_can_open_table(user)

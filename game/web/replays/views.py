@@ -110,10 +110,9 @@ def fair_deals_page(request: HttpRequest) -> HttpResponse:
 def _throttle_suggestions(request: HttpRequest) -> None:
     user = authenticate_request(request) if get_bearer_token(request) else get_user_or_none(request)
     key = f"user {user.pk}" if user else get_client_address(request)
-    limit = settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE
-    if not Throttle(f"suggestions:{key}", limit, timedelta(minutes=1)).try_consume():
-        message = _("You may ask the computer %(limit)d times a minute. Wait a little.")
-        raise Denied("too_many_suggestions", message % {"limit": limit}, 429)
+    limit, period = settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE, timedelta(minutes=1)
+    message = _("You may ask the computer %(limit)d times a minute. Wait a little.")
+    Throttle(f"suggestions:{key}", limit, period).consume_or_deny("too_many_suggestions", message)
 
 
 def _render_replay(
