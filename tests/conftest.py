@@ -1,6 +1,6 @@
-import fcntl
 import shutil
-from contextlib import ExitStack, contextmanager
+import sqlite3
+from contextlib import ExitStack, closing, contextmanager
 from importlib import import_module
 from pathlib import Path
 
@@ -36,8 +36,9 @@ def pytest_collection_modifyitems(config, items):
 
 @contextmanager
 def file_lock(path):
-    with path.open("a") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
+    """Lock an empty SQLite file, which works on every system, and ends with its process."""
+    with closing(sqlite3.connect(path, timeout=3600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
         yield
 
 
