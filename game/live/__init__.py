@@ -1,1 +1,1 @@
-"""Tables in a running server: sockets, replicas, the commit queue and the wire."""
+"""Tables in a running server. Read `consumer.py`, then `replica.py`, then `runtime.py`."""

@@ -1,4 +1,4 @@
-"""Who may open a socket, and who may keep one."""
+"""Authenticating tables' sockets when they open, and again when their user's account changes."""
 
 import asyncio
 import uuid
@@ -12,117 +12,118 @@ from django.http import HttpRequest
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from accounts import authentication
+from accounts.authentication import get_users_to_recheck
 from accounts.exceptions import Denied
 from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids
 from game.live.context import WorkerContext
+from game.selectors import build_identity, find_table, require_can_join
 from game.sockets import handshake
-from game.storage.finding import find_table, require_can_join
 from game.storage.leases import count_connections_on_other_workers
-from game.storage.opening import build_identity
 from game.tables.state import ConnectionInfo, Identity
 
-# A logout is announced just before it takes effect, and machines' clocks differ a little.
-_LOOK_BACK = timedelta(seconds=10)
+RECHECK_OVERLAP = timedelta(seconds=10)
+"""A logout is stamped just before it takes effect, and machines' clocks differ a little."""
 
 
 @dataclass(frozen=True, slots=True)
-class Patron:
-    """As much of a user's account as an open socket needs."""
+class SocketUser:
+    """The parts of a user's account that an open socket needs."""
 
     identity: Identity
     muted_until: datetime | None
-    blocked: frozenset[int]
+    blocked_ids: frozenset[int]
 
 
-class Holder(Protocol):
+class SessionConsumer(Protocol):
     scope: Any
+    language: str
 
-    def turn_away(self, denial: Denied) -> None: ...
+    def reject(self, error: Denied) -> None: ...
 
-    def rename(self, identity: Identity) -> None: ...
+    def update_identity(self, identity: Identity) -> None: ...
 
 
 @dataclass(slots=True)
-class Ticket:
+class SocketSession:
+    """One authenticated socket at one table."""
+
     connection: ConnectionInfo
     table_id: int
-    holder: Holder
-    patron: Patron
+    consumer: SessionConsumer
+    user: SocketUser
 
 
-class Doorkeeper:
-    def __init__(self, services: WorkerContext) -> None:
-        self._services = services
-        self._tickets: defaultdict[int, dict[str, Ticket]] = defaultdict(dict)
-        self._checked_at = timezone.now()
-        self._door = asyncio.Lock()
+class SocketSessions:
+    """This worker's authenticated sockets."""
 
-    async def admit(self, request: HttpRequest, code: str, holder: Holder) -> Ticket:
-        """Raises Denied. The ticket must be given back."""
-        services = self._services
-        # One at a time: the busier the event loop, the slower a crowd gets in, and play goes on.
-        async with self._door:
-            now = await services.clock.now()
-            await services.bulletin.ready()
-            patron, table_id, elsewhere = await services.database.run(
-                self._look_up, request, code, now
+    def __init__(self, context: WorkerContext) -> None:
+        self._context = context
+        self._by_user: defaultdict[int, dict[str, SocketSession]] = defaultdict(dict)
+        self._rechecked_at = timezone.now()
+        self._opening = asyncio.Lock()
+
+    async def open(
+        self, request: HttpRequest, code: str, consumer: SessionConsumer
+    ) -> SocketSession:
+        """Authenticate a socket for the table with this code, or raise Denied."""
+        context = self._context
+        # One at a time, so that a crowd that connects cannot starve the matches in play.
+        async with self._opening:
+            now = await context.clock.now()
+            await context.site_settings.ensure_loaded()
+            user, table_id, sockets_elsewhere = await context.database.run(
+                self._authorize, request, consumer.language, code, now
             )
-        who = patron.identity
-        most = settings.TEAHOUSE_SOCKETS_PER_USER
-        if elsewhere + len(self._tickets.get(who.user, ())) >= most:
-            with _language_of(request):
+        user_id, limit = user.identity.user, settings.TEAHOUSE_SOCKETS_PER_USER
+        if sockets_elsewhere + len(self._by_user.get(user_id, ())) >= limit:
+            with translation.override(consumer.language):
                 message = _("You may have at most %(limit)d connections. Close a tab first.")
-            raise Denied("too_many_sockets", message % {"limit": most}, 429)
-        watching = request.GET.get("watch", "0") not in ("0", "", "false")
-        connection = ConnectionInfo(uuid.uuid4().hex, who, services.worker, watching)
-        ticket = self._tickets[who.user][connection.id] = Ticket(
-            connection, table_id, holder, patron
-        )
-        return ticket
+            raise Denied("too_many_sockets", message % {"limit": limit}, 429)
+        is_watching = request.GET.get("watch", "0") not in ("0", "", "false")
+        connection = ConnectionInfo(uuid.uuid4().hex, user.identity, context.worker_id, is_watching)
+        session = SocketSession(connection, table_id, consumer, user)
+        self._by_user[user_id][connection.id] = session
+        return session
 
-    def give_back(self, ticket: Ticket) -> None:
-        user = ticket.connection.identity.user
-        del self._tickets[user][ticket.connection.id]
-        if not self._tickets[user]:
-            del self._tickets[user]
+    def close(self, session: SocketSession) -> None:
+        user_id = session.connection.identity.user
+        del self._by_user[user_id][session.connection.id]
+        if not self._by_user[user_id]:
+            del self._by_user[user_id]
 
-    async def recheck(self) -> None:
-        """Act on bans, logouts, new passwords, revoked tokens, mutes, blocks and new names."""
-        database, started = self._services.database, timezone.now()
-        for user in await database.run(
-            authentication.get_users_to_recheck, self._checked_at - _LOOK_BACK
-        ):
-            for ticket in list(self._tickets.get(user, {}).values()):
+    async def recheck_changed_users(self) -> None:
+        """Apply bans, logouts, new passwords, revoked tokens, mutes, blocks and new names."""
+        database, started_at = self._context.database, timezone.now()
+        since = self._rechecked_at - RECHECK_OVERLAP
+        for user_id in await database.run(get_users_to_recheck, since):
+            for session in list(self._by_user.get(user_id, {}).values()):
                 try:
-                    patron = await database.run(_identify_again, ticket.holder.scope)
-                except Denied as denial:
-                    ticket.holder.turn_away(denial)
+                    user = await database.run(_reauthenticate, session.consumer)
+                except Denied as error:
+                    session.consumer.reject(error)
                     continue
-                if patron.identity != ticket.patron.identity:
-                    ticket.holder.rename(patron.identity)
-                ticket.patron = patron
-        self._checked_at = started
+                if user.identity != session.user.identity:
+                    session.consumer.update_identity(user.identity)
+                session.user = user
+        self._rechecked_at = started_at
 
-    def _look_up(self, request: HttpRequest, code: str, now: float) -> tuple[Patron, int, int]:
-        with _language_of(request):
-            user = handshake.identify(request)
+    def _authorize(
+        self, request: HttpRequest, language: str, code: str, now: float
+    ) -> tuple[SocketUser, int, int]:
+        """Return the user, the table's id, and how many sockets the user has on other workers."""
+        with translation.override(language):
+            user = handshake.authenticate(request)
             table = find_table(request, user, code)
             require_can_join(user, table)
-        elsewhere = count_connections_on_other_workers(user.pk, self._services.worker, now)
-        return _patron(user), table.pk, elsewhere
+        elsewhere = count_connections_on_other_workers(user.pk, self._context.worker_id, now)
+        return _build_socket_user(user), table.pk, elsewhere
 
 
-def _identify_again(scope: Any) -> Patron:
-    request = handshake.build_request(scope)
-    with _language_of(request):
-        return _patron(handshake.identify(request))
+def _reauthenticate(consumer: SessionConsumer) -> SocketUser:
+    with translation.override(consumer.language):
+        return _build_socket_user(handshake.authenticate(handshake.build_request(consumer.scope)))
 
 
-def _patron(user: User) -> Patron:
-    return Patron(build_identity(user), user.muted_until, get_blocked_ids(user.pk))
-
-
-def _language_of(request: HttpRequest) -> translation.override:
-    return translation.override(translation.get_language_from_request(request))
+def _build_socket_user(user: User) -> SocketUser:
+    return SocketUser(build_identity(user), user.muted_until, get_blocked_ids(user.pk))

@@ -1,4 +1,4 @@
-"""This process's sockets at one table, and what each is shown."""
+"""Sending a table's changes to its sockets on this worker."""
 
 from collections.abc import Sequence
 from typing import Protocol
@@ -6,89 +6,88 @@ from typing import Protocol
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal
 from game.sockets.frames import encode
-from game.tables import events, frames, guards
+from game.tables import frames, guards
+from game.tables.events import ChatPosted, LoggedEvent, Removed
 from game.tables.state import ChatMessage, Identity, TableState
 
 
-class Listener(Protocol):
-    def show(self, frame: str) -> None: ...
+class Subscriber(Protocol):
+    def send_soon(self, text: str) -> None: ...
 
-    def hears(self, speaker: Identity) -> bool: ...
+    def send_error(self, error: Refusal) -> None: ...
 
-    def warn(self, why: Refusal) -> None: ...
+    def reject(self, error: Refusal) -> None: ...
 
-    def dismiss(self, why: Refusal) -> None: ...
+    def accepts_chat_from(self, sender: Identity) -> bool: ...
 
 
-class Audience:
+class Broadcaster:
     def __init__(self) -> None:
-        self._listeners: dict[str, Listener] = {}
-        self._users: dict[str, int] = {}
+        # Both are keyed by connection id.
+        self.subscribers: dict[str, Subscriber] = {}
+        self._user_ids: dict[str, int] = {}
 
-    def __len__(self) -> int:
-        return len(self._listeners)
-
-    def add(self, connection_id: str, listener: Listener, table: TableState, now: float) -> None:
-        self._listeners[connection_id] = listener
-        self._users[connection_id] = table.connections[connection_id].identity.user
-        listener.show(
-            encode(frames.build_state_frame(table, *_standpoint(table, connection_id), now))
-        )
-        for line in table.chat:
-            if listener.hears(line.identity):
-                listener.show(encode(frames.build_chat_frame(line, earlier=True)))
-
-    def remove(self, connection_id: str) -> None:
-        self._listeners.pop(connection_id, None)
-        self._users.pop(connection_id, None)
-
-    def tell(
-        self, table: TableState, logged_events: Sequence[events.LoggedEvent], now: float
+    def subscribe(
+        self, connection_id: str, subscriber: Subscriber, table: TableState, now: float
     ) -> None:
-        removed = {e.event.user for e in logged_events if isinstance(e.event, events.Removed)}
-        for connection_id in self._listeners.keys() - table.connections.keys():
-            why = (
-                guards.build_removed_error()
-                if self._users[connection_id] in removed
-                else guards.build_disconnected_error(table)
-            )
-            self._listeners[connection_id].dismiss(why)
-            self.remove(connection_id)
-        changed = False
-        for logged in logged_events:
-            if isinstance(logged.event, events.ChatPosted):
-                self._show_line(
-                    ChatMessage(logged.seq, logged.at, logged.event.identity, logged.event.text)
-                )
+        """Add a socket, and send it the table's state and recent chat."""
+        self.subscribers[connection_id] = subscriber
+        self._user_ids[connection_id] = table.connections[connection_id].identity.user
+        seat, is_creator = _get_viewpoint(table, connection_id)
+        subscriber.send_soon(encode(frames.build_state_frame(table, seat, is_creator, now)))
+        for message in table.chat:
+            if subscriber.accepts_chat_from(message.identity):
+                subscriber.send_soon(encode(frames.build_chat_frame(message, earlier=True)))
+
+    def unsubscribe(self, connection_id: str) -> None:
+        self.subscribers.pop(connection_id, None)
+        self._user_ids.pop(connection_id, None)
+
+    def send_to_all(self, frame: str) -> None:
+        for subscriber in self.subscribers.values():
+            subscriber.send_soon(frame)
+
+    def send_changes(self, table: TableState, events: Sequence[LoggedEvent], now: float) -> None:
+        """Tell every socket about new events. `table` is the state after them."""
+        removed_users = {each.event.user for each in events if isinstance(each.event, Removed)}
+        # Close the sockets that the table no longer lists.
+        for connection_id in self.subscribers.keys() - table.connections.keys():
+            if self._user_ids[connection_id] in removed_users:
+                self.subscribers[connection_id].reject(guards.build_removed_error())
             else:
-                changed = True
-        if changed:
-            self._show_states(table, now)
-        if removed:
-            for connection_id, user in self._users.items():
-                if user in removed:
-                    self._listeners[connection_id].warn(guards.build_removed_error())
+                self.subscribers[connection_id].reject(guards.build_disconnected_error(table))
+            self.unsubscribe(connection_id)
+        state_changed = False
+        for logged in events:
+            if isinstance(event := logged.event, ChatPosted):
+                self._send_chat(ChatMessage(logged.seq, logged.at, event.identity, event.text))
+            else:
+                state_changed = True
+        if state_changed:
+            self._send_states(table, now)
+        if removed_users:
+            for connection_id, user_id in self._user_ids.items():
+                if user_id in removed_users:
+                    self.subscribers[connection_id].send_error(guards.build_removed_error())
 
-    def show_all(self, frame: str) -> None:
-        for listener in self._listeners.values():
-            listener.show(frame)
+    def _send_chat(self, message: ChatMessage) -> None:
+        frame = encode(frames.build_chat_frame(message))
+        for subscriber in self.subscribers.values():
+            if subscriber.accepts_chat_from(message.identity):
+                subscriber.send_soon(frame)
 
-    def _show_line(self, line: ChatMessage) -> None:
-        frame = encode(frames.build_chat_frame(line))
-        for listener in self._listeners.values():
-            if listener.hears(line.identity):
-                listener.show(frame)
-
-    def _show_states(self, table: TableState, now: float) -> None:
+    def _send_states(self, table: TableState, now: float) -> None:
+        """Send each socket its state, which is encoded once for all who share a viewpoint."""
         encoded: dict[tuple[Seat | None, bool], str] = {}
-        state_for = frames.make_state_frame_builder(table, now)
-        for connection_id, listener in self._listeners.items():
-            standpoint = _standpoint(table, connection_id)
-            if standpoint not in encoded:
-                encoded[standpoint] = encode(state_for(*standpoint))
-            listener.show(encoded[standpoint])
+        build_state = frames.make_state_frame_builder(table, now)
+        for connection_id, subscriber in self.subscribers.items():
+            viewpoint = _get_viewpoint(table, connection_id)
+            if viewpoint not in encoded:
+                encoded[viewpoint] = encode(build_state(*viewpoint))
+            subscriber.send_soon(encoded[viewpoint])
 
 
-def _standpoint(table: TableState, connection_id: str) -> tuple[Seat | None, bool]:
+def _get_viewpoint(table: TableState, connection_id: str) -> tuple[Seat | None, bool]:
+    """Return the socket's seat (None for a watcher), and whether its user is the creator."""
     connection = table.connections[connection_id]
     return table.get_connection_seat(connection), connection.identity.user == table.creator

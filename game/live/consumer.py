@@ -1,165 +1,125 @@
-"""`/ws/tables/<code>`: decode, call, send."""
+"""The consumer of `/ws/tables/<code>`: it decodes commands and hands them to the table."""
 
-import asyncio
 import math
+from collections.abc import Mapping
 from functools import partial
+from typing import ClassVar
 
 from django.db import Error
-from django.utils import timezone, translation
+from django.http import HttpRequest
+from django.utils import timezone
 
 from accounts.exceptions import Denied
 from accounts.moderation.word_filter import mask_filtered_words
 from game.live import metrics
-from game.live.auth import Ticket
-from game.live.database import unavailable
+from game.live.auth import SocketSession
+from game.live.database import build_unavailable_error
 from game.live.replica import Replica
 from game.live.runtime import get_runtime
 from game.rules.refusal import Refusal, gettext_noop
-from game.sockets import handshake
-from game.sockets.consumer import FLOODING, BaseConsumer
-from game.sockets.frames import FrameLimiter, encode
+from game.sockets.consumer import BaseConsumer
+from game.sockets.frames import encode
 from game.tables import commands, frames, guards, move_check, seating
 from game.tables.dispatch import handle_command
 from game.tables.state import Identity
-from game.translation import translate_refusal
 
-NORMAL_CLOSE = 1000
-_STATUS_OF_DISMISSAL = {
-    "removed": 403,
-    "table_locked": 403,
-    "table_closed": 410,
-    "too_many_watchers": 429,
-}
-_TRY_AGAIN = 503
+CLOSE_NORMAL = 1000
 
 
 class TableConsumer(BaseConsumer):
-    def __init__(self) -> None:
-        super().__init__()
-        self._limits = FrameLimiter()
-        self._language = ""
-        self._ticket: Ticket | None = None
-        self._replica: Replica | None = None
+    refusal_statuses: ClassVar[Mapping[str, int]] = {
+        "removed": 403,
+        "table_locked": 403,
+        "table_closed": 410,
+        "too_many_watchers": 429,
+    }
+    # `on_connect` sets these. No frame is handled unless it succeeds.
+    session: SocketSession
+    replica: Replica
 
-    async def connect(self) -> None:
-        request = handshake.build_request(self.scope)
-        if handshake.is_forged(request):
-            await self.close()
-            return
-        self._language = translation.get_language_from_request(request)
-        # A browser cannot read why a handshake failed, so other refusals come as a frame.
-        await self.accept()
+    async def on_connect(self, request: HttpRequest) -> None:
         runtime, code = get_runtime(), self.scope["url_route"]["kwargs"]["code"]
         try:
-            self._ticket = await runtime.doorkeeper.admit(request, code, self)
-            self._replica = await runtime.replica(self._ticket.table_id)
-            await self._replica.join(self._ticket.connection, self)
-            for frame in runtime.services.bulletin.announcements:
-                self.show(frame)
-        except Denied as denial:
-            self.turn_away(denial)
-        except Refusal as refusal:
-            self.dismiss(refusal)
+            self.session = await runtime.sessions.open(request, code, self)
+            self.replica = await runtime.get_replica(self.session.table_id)
+            await self.replica.connect(self.session.connection, self)
         except Error:
-            self.dismiss(unavailable())
+            raise build_unavailable_error() from None
+        for frame in runtime.site_settings.announcements:
+            self.send_soon(frame)
 
-    def release(self) -> None:
-        if self._ticket:
-            get_runtime().doorkeeper.give_back(self._ticket)
-            if self._replica:
-                self._replica.part(self._ticket.connection.id)
+    def on_disconnect(self) -> None:
+        if hasattr(self, "session"):
+            get_runtime().sessions.close(self.session)
+        if hasattr(self, "replica"):
+            self.replica.disconnect(self.session.connection.id)
 
-    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        if self._replica is None or self._ticket is None or self.is_closing:
-            return
-        try:
-            command = commands.decode_command(self._limits.let_through(text_data))
-            metrics.commands[type(command)] += 1
-            await self._carry_out(command, self._replica, self._ticket.connection.id)
-        except Refusal as refusal:
-            self.warn(refusal)
-            if self._limits.is_flooded:
-                self.close_soon(FLOODING)
-        # Frames that arrived together would otherwise keep the loop from everyone else.
-        await asyncio.sleep(0)
-
-    async def _carry_out(
-        self, command: commands.Command, replica: Replica, connection_id: str
-    ) -> None:
+    async def on_frame(self, text: str) -> None:
+        command = commands.decode_command(text)
+        metrics.commands[type(command)] += 1
         match command:
             case commands.Ping():
-                self.show(encode(frames.Pong(replica.table.version)))
+                self.send_soon(encode(frames.Pong(self.replica.table.version)))
             case commands.Check(move):
-                self._check(replica, connection_id, move)
+                self._send_move_check(move)
             case commands.Hint():
-                await self._hint(replica, connection_id)
-            case commands.Chat(text):
-                line = commands.Chat(self._fit_to_say(text))
-                await replica.submit(
-                    partial(handle_command, connection_id=connection_id, command=line)
-                )
+                await self._send_hint()
+            case commands.Chat(message):
+                await self._submit(commands.Chat(self._moderate_chat(message)))
+            case commands.Leave():
+                await self._submit(command)
+                self.close_soon(CLOSE_NORMAL)
             case _:
-                await replica.submit(
-                    partial(handle_command, connection_id=connection_id, command=command)
-                )
-                if isinstance(command, commands.Leave):
-                    self.close_soon(NORMAL_CLOSE)
+                await self._submit(command)
 
-    def _check(self, replica: Replica, connection_id: str, move: str) -> None:
-        verdict = move_check.check_move(
-            replica.table, guards.require_connection(replica.table, connection_id), move
-        )
+    def send_error(self, error: Denied | Refusal) -> None:
+        metrics.refusals[error.code] += 1
+        super().send_error(error)
+
+    def accepts_chat_from(self, sender: Identity) -> bool:
+        # A blocked player's bot may be newer than our list, so its owner is checked too.
+        return self.session.user.blocked_ids.isdisjoint((sender.user, sender.owner))
+
+    def update_identity(self, identity: Identity) -> None:
+        """Show the user's new name or avatar at the table."""
+        if hasattr(self, "replica"):
+            self.replica.submit_with_retry(partial(seating.update_identity, identity=identity))
+
+    async def _submit(self, command: commands.ChangeCommand) -> None:
+        connection_id = self.session.connection.id
+        action = partial(handle_command, connection_id=connection_id, command=command)
+        await self.replica.submit(action)
+
+    def _send_move_check(self, move: str) -> None:
+        table = self.replica.table
+        connection = guards.require_connection(table, self.session.connection.id)
+        verdict = move_check.check_move(table, connection, move)
         named, refusal = verdict.named, verdict.refusal
-        answer = frames.Check(
+        frame = frames.Check(
             move=named.move,
             kind=named.kind,
             rank=named.rank,
             legal=refusal is None,
-            reason=self._explain(refusal) if refusal else None,
+            reason=self.translate_error(refusal).message if refusal else None,
             readings=verdict.readings,
         )
-        self.show(encode(answer))
+        self.send_soon(encode(frame))
 
-    async def _hint(self, replica: Replica, connection_id: str) -> None:
-        table = replica.table
-        match = guards.require_turn(table, guards.require_connection(table, connection_id))
+    async def _send_hint(self) -> None:
+        table = self.replica.table
+        connection = guards.require_connection(table, self.session.connection.id)
+        match = guards.require_turn(table, connection)
         guards.require_unrated(match)
-        moves, _ = await get_runtime().services.thinker.answer(table)
-        self.show(encode(frames.Hint(moves, *match.position_key)))
+        ranked = await get_runtime().engine_pool.rank_moves(table)
+        self.send_soon(encode(frames.Hint(ranked.moves, *match.position_key)))
 
-    def _fit_to_say(self, text: str) -> str:
-        assert self._ticket
-        until, now = self._ticket.patron.muted_until, timezone.now()
-        if until and until > now:
+    def _moderate_chat(self, message: str) -> str:
+        """Return the message with filtered words masked. Raises Refusal if the user is muted."""
+        muted_until, now = self.session.user.muted_until, timezone.now()
+        if muted_until and muted_until > now:
             raise Refusal(
                 "chat_muted",
                 gettext_noop("an admin has muted you for another %(minutes)d min"),
-                minutes=math.ceil((until - now).total_seconds() / 60),
+                minutes=math.ceil((muted_until - now).total_seconds() / 60),
             )
-        return mask_filtered_words(text, get_runtime().services.bulletin.filtered_words)
-
-    def hears(self, speaker: Identity) -> bool:
-        """By its owner too, as a bot may be newer than this socket's list."""
-        voices = (speaker.user, speaker.owner)
-        return self._ticket is not None and self._ticket.patron.blocked.isdisjoint(voices)
-
-    def rename(self, identity: Identity) -> None:
-        if self._replica:
-            self._replica.insist(partial(seating.update_identity, identity=identity))
-
-    def warn(self, why: Refusal) -> None:
-        metrics.refusals[why.code] += 1
-        self.show(encode(frames.Error(why.code, self._explain(why))))
-
-    def dismiss(self, why: Refusal) -> None:
-        status = _STATUS_OF_DISMISSAL.get(why.code, _TRY_AGAIN)
-        self.turn_away(Denied(why.code, self._explain(why), status))
-
-    def turn_away(self, denial: Denied) -> None:
-        metrics.refusals[denial.code] += 1
-        self.show(encode(frames.Error(denial.code, denial.message)))
-        self.close_soon(4000 + denial.status)
-
-    def _explain(self, refusal: Refusal) -> str:
-        with translation.override(self._language):
-            return translate_refusal(refusal)
+        return mask_filtered_words(message, get_runtime().site_settings.filtered_words)

@@ -1,30 +1,25 @@
-"""What all the replicas of one process share."""
-
 from dataclasses import dataclass
 
-from game.live.clock import Clock
+from game.live.clock import WorkerClock
 from game.live.commit_queue import CommitQueue
 from game.live.database import DatabaseExecutor
 from game.live.engine_pool.pool import EnginePool
-from game.live.loader import Loader
-from game.live.pubsub import Wire
-from game.live.site_settings import Bulletin
-from game.live.tasks import Tasks
-from game.tables.limits import TableLimits
+from game.live.loader import TableLoader
+from game.live.pubsub import PubSub
+from game.live.site_settings import SiteSettings
+from game.live.tasks import BackgroundTasks
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(eq=False)
 class WorkerContext:
-    worker: str
-    bulletin: Bulletin
-    clock: Clock
-    commits: CommitQueue
-    database: DatabaseExecutor
-    loader: Loader
-    tasks: Tasks
-    thinker: EnginePool
-    wire: Wire
+    """The objects that all of a worker's tables share. `Runtime` builds and starts them."""
 
-    @property
-    def limits(self) -> TableLimits:
-        return self.bulletin.limits
+    worker_id: str
+    clock: WorkerClock
+    commit_queue: CommitQueue
+    database: DatabaseExecutor
+    engine_pool: EnginePool
+    loader: TableLoader
+    pubsub: PubSub
+    site_settings: SiteSettings
+    tasks: BackgroundTasks

@@ -1,4 +1,8 @@
-"""The event loop's way to the database: a few threads of its own, instead of Channels' one."""
+"""Running database code from the event loop.
+
+Channels' `database_sync_to_async` has one thread for everything, so one slow query would delay
+every table. Here each kind of work has threads of its own.
+"""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -14,47 +18,47 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 OUTAGE_ERRORS = OperationalError, InterfaceError
-"""The errors that are the database's trouble, and no fault of what was asked."""
-_SQLITE_LOCK_SECONDS = 3
-
-
-def unavailable() -> Refusal:
-    return Refusal("unavailable", gettext_noop("the server cannot reach its database; try again"))
-
-
-async def within(seconds: float, work: Awaitable[T]) -> T:
-    """Stop waiting, as if the database had failed. Work that has begun goes on."""
-    try:
-        return await asyncio.wait_for(work, seconds)
-    except TimeoutError:
-        raise OperationalError("the database does not answer") from None
+"""The errors that mean trouble with the database itself, and not with one query."""
+SQLITE_LOCK_TIMEOUT = 3
+"""Shorter than a page's, as a player must soon hear that a move has failed."""
 
 
 class DatabaseExecutor:
-    def __init__(self, count: int) -> None:
-        self._threads = ThreadPoolExecutor(count, "database", _shorten_patience)
+    def __init__(self, thread_count: int) -> None:
+        self._threads = ThreadPoolExecutor(thread_count, "database", _set_sqlite_lock_timeout)
 
-    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(
-            self._threads, call_and_release_connection, partial(work, *args, **kwargs)
-        )
+    async def run(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        loop, call = asyncio.get_running_loop(), partial(function, *args, **kwargs)
+        return await loop.run_in_executor(self._threads, call_and_release_connection, call)
 
 
-def _shorten_patience() -> None:
-    """A page can wait long for SQLite's lock, but a player must soon hear that a move failed."""
-    if connection.vendor == "sqlite":
-        options = {**connection.settings_dict["OPTIONS"], "timeout": _SQLITE_LOCK_SECONDS}
-        connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}
-
-
-def call_and_release_connection(work: Callable[[], T]) -> T:
+def call_and_release_connection(function: Callable[[], T]) -> T:
+    """Call `function`, then close this thread's connection if it failed or belongs to a pool."""
     try:
-        return work()
+        return function()
     except Error:
         connection.close()
         raise
     finally:
-        # A pooled connection goes back to its pool. SQLite's is kept, as opening one is slow.
+        # SQLite's connection is kept, as opening one is slow.
         if connection.settings_dict["OPTIONS"].get("pool"):
             connection.close()
+
+
+async def wait_for_database(query: Awaitable[T], timeout_seconds: float) -> T:
+    """Await a query, or raise OperationalError on a timeout. A query that has begun runs on."""
+    try:
+        return await asyncio.wait_for(query, timeout_seconds)
+    except TimeoutError:
+        raise OperationalError("the database does not answer") from None
+
+
+def build_unavailable_error() -> Refusal:
+    return Refusal("unavailable", gettext_noop("the server cannot reach its database; try again"))
+
+
+def _set_sqlite_lock_timeout() -> None:
+    if connection.vendor == "sqlite":
+        # A copy, as the connections of all threads share one dictionary.
+        options = {**connection.settings_dict["OPTIONS"], "timeout": SQLITE_LOCK_TIMEOUT}
+        connection.settings_dict = {**connection.settings_dict, "OPTIONS": options}

@@ -1,4 +1,4 @@
-"""Plain counts of this process's work. They sit on a move's path, so they only add."""
+"""This worker's raw counters, which `/metrics` and `/healthz` read. Each move pays for them."""
 
 import math
 import time
@@ -8,50 +8,51 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
+from game.sockets.consumer import SOCKET_COUNTS  # SHIM
 from game.storage.event_store import TableChange
 from game.tables.events import Moved
 
-commands: defaultdict[type[Struct], int] = defaultdict(int)
-sockets: defaultdict[str, int] = defaultdict(int)
-refusals: defaultdict[str, int] = defaultdict(int)
 
-
-class CommitMeter:
+class CommitMetrics:
     def __init__(self) -> None:
         self.changes = self.conflicts = self.moves = self.failures = 0
         self.durations: deque[float] = deque(maxlen=10_000)
-        """Those that the metrics have not taken yet."""
-        self._running: list[float] = []
+        """Of the commits that `/metrics` has not collected yet."""
         self.failed_at = -math.inf
-        """Forgotten at the next success."""
+        """When an outage last failed a commit. The next success resets it."""
+        self._start_times: list[float] = []
 
     @property
     def running_since(self) -> float:
-        return min(self._running, default=math.inf)
+        """When the oldest commit under way began, or infinity if there is none."""
+        return min(self._start_times, default=math.inf)
 
     @contextmanager
-    def timing(self) -> Iterator[None]:
-        self._running.append(began := time.monotonic())
+    def measure_duration(self) -> Iterator[None]:
+        self._start_times.append(started_at := time.monotonic())
         try:
             yield
-            self.durations.append(time.monotonic() - began)
+            self.durations.append(time.monotonic() - started_at)
         finally:
-            self._running.remove(began)
+            self._start_times.remove(started_at)
 
-    def succeed(self, changes: Sequence[TableChange], won: Sequence[bool]) -> None:
+    def record_success(self, changes: Sequence[TableChange], stored: Sequence[bool]) -> None:
         self.failed_at = -math.inf
         self.changes += len(changes)
-        for change, is_stored in zip(changes, won, strict=True):
-            if is_stored:
+        for change, was_stored in zip(changes, stored, strict=True):
+            if was_stored:
                 for applied in change.pending.applied_events:
                     self.moves += type(applied.logged.event) is Moved
             else:
                 self.conflicts += 1
 
-    def fail(self, is_outage: bool) -> None:
+    def record_failure(self, is_outage: bool) -> None:
         self.failures += 1
         if is_outage:
             self.failed_at = time.monotonic()
 
 
-commits = CommitMeter()
+commits = CommitMetrics()
+commands: defaultdict[type[Struct], int] = defaultdict(int)
+refusals: defaultdict[str, int] = defaultdict(int)
+sockets = SOCKET_COUNTS  # SHIM

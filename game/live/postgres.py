@@ -1,6 +1,6 @@
-"""Keeping a frozen server process from holding PostgreSQL's locks.
+"""Keeping a frozen worker from holding PostgreSQL's locks.
 
-Only a serving process's sessions are limited and marked, so a backup, a restore, a migration or any
+Only workers' sessions get timeouts and can be terminated. A backup, a restore, a migration or any
 other command may take as long as it needs.
 """
 
@@ -15,35 +15,35 @@ logger = logging.getLogger(__name__)
 
 LOCK_TIMEOUT = 2
 BLOCKING_TIMEOUT = 2
-"""A session that has waited this long for its own process, while it blocks another, is ended."""
+"""A session is terminated if it blocks another and its worker has been silent for this long."""
 IDLE_TIMEOUT = 60
-"""PostgreSQL's own limit on an idle transaction, for when no other server is there to end it."""
+"""PostgreSQL's own limit on an idle transaction, for when there is no other worker."""
 APPLICATION_NAME = "teahouse-server"
 
-_limited: WeakSet[Any] = WeakSet()
+_configured_sessions: WeakSet[Any] = WeakSet()
 
 
-def limit_sessions() -> None:
-    """From now on, limit each of this process's sessions before it is used."""
-    connection_created.connect(_limit)
+def enable_session_timeouts() -> None:
+    """Set timeouts on each session that this process opens from now on."""
+    connection_created.connect(_configure_session)
 
 
-def _limit(connection: Any, **_signal: Any) -> None:
-    # The signal comes at every loan from the pool. PgBouncer would refuse start-up options.
-    if (session := connection.connection) not in _limited:
+def _configure_session(connection: Any, **_signal: Any) -> None:
+    # SET, since PgBouncer refuses start-up options. The signal fires on every loan from the pool.
+    if (session := connection.connection) not in _configured_sessions:
         with connection.wrap_database_errors:
             session.execute(
                 f"SET application_name = '{APPLICATION_NAME}';"
                 f" SET lock_timeout = '{LOCK_TIMEOUT}s';"
                 f" SET idle_in_transaction_session_timeout = '{IDLE_TIMEOUT}s'"
             )
-        _limited.add(session)
+        _configured_sessions.add(session)
 
 
-def end_frozen_sessions() -> None:
-    """End the servers' sessions that block others while they wait for their own process.
+def terminate_frozen_sessions() -> None:
+    """Terminate the sessions of silent workers that block other sessions.
 
-    PostgreSQL's timeouts miss one whose process froze in mid-pipeline, or before reading an answer.
+    PostgreSQL's own timeouts miss a worker that froze in mid-pipeline, or with an answer unread.
     """
     with connection.cursor() as cursor:
         cursor.execute(

@@ -1,4 +1,9 @@
-"""This process's copy of one table. `submit` is the whole path of a move."""
+"""This worker's copy of one table.
+
+No worker owns a table. A replica applies an action to its own copy and stores the events, on
+condition that the log has not grown meanwhile. If it has, the replica catches up and tries again.
+Sockets are told of events only once those are stored.
+"""
 
 import asyncio
 import logging
@@ -7,10 +12,10 @@ from functools import partial, reduce
 
 from django.db import Error
 
-from game.live.broadcast import Audience, Listener
+from game.live.broadcast import Broadcaster, Subscriber
 from game.live.context import WorkerContext
-from game.live.database import OUTAGE_ERRORS, unavailable, within
-from game.live.timers import Alarm
+from game.live.database import OUTAGE_ERRORS, build_unavailable_error, wait_for_database
+from game.live.timers import DeadlineTimer
 from game.rules.refusal import Refusal
 from game.storage import event_store
 from game.tables import guards, outages, seating
@@ -21,150 +26,152 @@ from game.tables.state import ConnectionInfo, TableState
 
 logger = logging.getLogger(__name__)
 
-_INQUEST_SECONDS = 1
-_LONG_QUEUE = 4
+VERIFY_COMMIT_TIMEOUT = 1
+URGENT_BACKLOG = 4
+"""A table stores one action a commit. With this many waiting, it ends the pause between commits."""
 
 
 class Replica:
-    def __init__(self, table_id: int, table: TableState, services: WorkerContext) -> None:
+    def __init__(self, table_id: int, table: TableState, context: WorkerContext) -> None:
         self.id = table_id
         self.table = table
-        self.used_at = time.monotonic()
-        self.audience = Audience()
-        self.alarm = Alarm(services, lambda: self.table, self.submit)
-        self._services = services
-        self._one_at_a_time = asyncio.Lock()
-        self._queued = 0
+        self.last_used_at = time.monotonic()
+        self.broadcaster = Broadcaster()
+        self.timer = DeadlineTimer(context, lambda: self.table, self.submit)
+        self._context = context
+        self._lock = asyncio.Lock()
+        self._backlog = 0
 
     @property
-    def is_busy(self) -> bool:
-        return bool(self.audience) or self._one_at_a_time.locked()
+    def is_in_use(self) -> bool:
+        return bool(self.broadcaster.subscribers) or self._lock.locked()
+
+    async def connect(self, connection: ConnectionInfo, subscriber: Subscriber) -> None:
+        """Store a socket's arrival, and start sending it the table. Raises Refusal."""
+        await self.submit(partial(seating.connect, connection=connection))
+        guards.require_connection(self.table, connection.id)
+        now, limits = self._context.clock.estimate(), self._context.site_settings.limits
+        self.broadcaster.subscribe(connection.id, subscriber, self.table, now)
+        if seating.was_just_removed(self.table, connection.identity.user, now, limits):
+            subscriber.send_error(guards.build_removed_error())
+
+    def disconnect(self, connection_id: str) -> None:
+        self.broadcaster.unsubscribe(connection_id)
+        self.submit_with_retry(partial(seating.disconnect, connection_id=connection_id))
 
     async def submit(self, action: Action) -> None:
-        """Decide, store, and only then show. Raises Refusal."""
-        self.used_at = asked_at = time.monotonic()
-        self._queued += 1
+        """Apply an action, store its events, and send them to the sockets. Raises Refusal."""
+        self.last_used_at = submitted_at = time.monotonic()
+        self._backlog += 1
         try:
-            async with self._one_at_a_time:
-                await self._see_through(action, asked_at)
-        finally:
-            self._queued -= 1
-
-    async def _see_through(self, action: Action, asked_at: float) -> None:
-        try:
-            while not await self._attempt(action):
-                pass
+            async with self._lock:
+                while not await self._try_action(action):
+                    pass
         except Error as error:
-            if self.id not in self._services.clock.stalled_since:
-                logger.warning("Table %d cannot reach the database: %s", self.id, error)
-                if isinstance(error, OUTAGE_ERRORS):
-                    waited = time.monotonic() - asked_at
-                    self.refund_time(self._services.clock.estimate() - waited)
-            raise unavailable() from None
+            self._handle_database_error(error, waited=time.monotonic() - submitted_at)
+            raise build_unavailable_error() from None
+        finally:
+            self._backlog -= 1
+
+    def submit_with_retry(self, action: Action) -> None:
+        """Submit in the background until it succeeds. For actions that only an outage can fail."""
+
+        async def retry() -> None:
+            while True:
+                try:
+                    return await self.submit(action)
+                except Refusal:
+                    await asyncio.sleep(1)
+
+        self._context.tasks.start(retry())
 
     def refund_time(self, since: float) -> None:
-        """The next change to be stored gives the lost time back, so see that there is one."""
-        if self.id not in self._services.clock.stalled_since:
-            self._services.clock.stalled_since[self.id] = since
-            self.insist(lambda change: None)
+        """Give the player on turn the time back that a fault has cost them since `since`."""
+        if self.id not in self._context.clock.stalled_since:
+            self._context.clock.stalled_since[self.id] = since
+            # The next action stores the refund, so make sure that there is one.
+            self.submit_with_retry(lambda change: None)
 
-    async def _attempt(self, action: Action) -> bool:
-        """Return False if the table turned out to have moved on, so that we must decide again."""
-        services = self._services
-        change = PendingChange(self.table, await services.clock.now(), services.limits)
-        # A table stores one change a commit, so with a queue of its own it cannot wait for others.
-        await services.commits.wait_for_next(is_urgent=self._queued >= _LONG_QUEUE)
-        if (since := services.clock.stalled_since.get(self.id)) is not None:
-            outages.refund_time(change, since)
-        try:
-            action(change)
-        except Refusal:
-            # The client may have heard of a move that this process has not.
-            if await self._read_log():
-                return False
-            raise
-        is_done = await self._store(change) if change.applied_events else not await self._read_log()
-        if is_done and since is not None:
-            services.clock.stalled_since.pop(self.id, None)
-        return is_done
-
-    async def _store(self, change: PendingChange) -> bool:
-        services, failure = self._services, None
-        try:
-            if await services.commits.store(event_store.TableChange(self.id, self.table, change)):
-                is_shared = self._has_sockets_elsewhere()
-                self._advance(change.table, change.logged_events, stored_here=True)
-                if is_shared:
-                    services.wire.publish(self.id, change.logged_events)
-                return True
-        except Error as error:
-            failure = error
-        # A commit that failed may still have been stored, and only the log can tell.
-        news = await (within(_INQUEST_SECONDS, self._read_log()) if failure else self._read_log())
-        if not news:
-            raise failure or Error("the table's row and its log disagree")
-        return news[: len(change.applied_events)] == change.logged_events
-
-    def _has_sockets_elsewhere(self) -> bool:
-        """The log knows: a socket on another process is stored before it is shown anything."""
-        return any(
-            connection.worker != self._services.worker
-            for connection in self.table.connections.values()
-        )
-
-    async def hear(self, logged_events: list[LoggedEvent]) -> None:
-        """Take in what another process stored. With a gap, or no entries, read the log."""
-        async with self._one_at_a_time:
-            news = [logged for logged in logged_events if logged.seq > self.table.seq]
-            if news and news[0].seq == self.table.seq + 1:
-                self._advance(reduce(apply_event, news, self.table), news)
-            elif news or not logged_events:
+    async def receive(self, events: list[LoggedEvent]) -> None:
+        """Apply events that another worker stored. With a gap, or no events, read the log."""
+        async with self._lock:
+            new_events = [logged for logged in events if logged.seq > self.table.seq]
+            if new_events and new_events[0].seq == self.table.seq + 1:
+                self._advance(reduce(apply_event, new_events, self.table), new_events)
+            elif new_events or not events:
                 try:
-                    await self._read_log()
+                    await self._catch_up()
                 except Error as error:
                     logger.warning("Table %d cannot read its log: %s", self.id, error)
 
-    async def join(self, connection: ConnectionInfo, listener: Listener) -> None:
-        await self.submit(partial(seating.connect, connection=connection))
-        guards.require_connection(self.table, connection.id)
-        now = self._services.clock.estimate()
-        self.audience.add(connection.id, listener, self.table, now)
-        if seating.was_just_removed(
-            self.table, connection.identity.user, now, self._services.limits
-        ):
-            listener.warn(guards.build_removed_error())
+    async def _try_action(self, action: Action) -> bool:
+        """Apply and store an action. Return False if our copy was out of date: try again."""
+        context = self._context
+        change = PendingChange(self.table, await context.clock.now(), context.site_settings.limits)
+        await context.commit_queue.wait_for_next_batch(is_urgent=self._backlog >= URGENT_BACKLOG)
+        if (stalled_since := context.clock.stalled_since.get(self.id)) is not None:
+            outages.refund_time(change, stalled_since)
+        try:
+            action(change)
+        except Refusal:
+            # The client may have seen a move that this worker has not.
+            if await self._catch_up():
+                return False
+            raise
+        is_done = await self._store(change) if change.applied_events else not await self._catch_up()
+        if is_done and stalled_since is not None:
+            context.clock.stalled_since.pop(self.id, None)
+        return is_done
 
-    def part(self, connection_id: str) -> None:
-        self.audience.remove(connection_id)
-        self.insist(partial(seating.disconnect, connection_id=connection_id))
+    async def _store(self, change: PendingChange) -> bool:
+        """Store a change and pass it on. Return False if another process stored events first."""
+        commit_queue, failure = self._context.commit_queue, None
+        try:
+            if await commit_queue.store(event_store.TableChange(self.id, self.table, change)):
+                # Asked of the table before the change, which may be the end of such a socket.
+                is_shared = self._has_sockets_on_other_workers()
+                self._advance(change.table, change.logged_events, stored_here=True)
+                if is_shared:
+                    self._context.pubsub.publish(self.id, change.logged_events)
+                return True
+        except Error as error:
+            failure = error
+        # A commit that raised an error may have been stored all the same. Only the log can tell.
+        catch_up = self._catch_up()
+        found = await (wait_for_database(catch_up, VERIFY_COMMIT_TIMEOUT) if failure else catch_up)
+        if not found:
+            raise failure or Error("the table's row and its log disagree")
+        return found[: len(change.applied_events)] == change.logged_events
 
-    def insist(self, action: Action) -> None:
-        """Submit, in the background, an action that only an outage can refuse."""
-        self._services.tasks.start(self._submit_until_stored(action))
-
-    async def _submit_until_stored(self, action: Action) -> None:
-        while True:
-            try:
-                return await self.submit(action)
-            except Refusal:
-                await asyncio.sleep(1)
-
-    async def _read_log(self) -> list[LoggedEvent]:
-        news = await self._services.database.run(event_store.read_events, self.id, self.table.seq)
-        if event_store.contains_redaction(news):
-            table = await self._services.loader.load(self.id)
+    async def _catch_up(self) -> list[LoggedEvent]:
+        """Read and apply the stored events that this replica lacks, and return them."""
+        database = self._context.database
+        events = await database.run(event_store.read_events, self.id, self.table.seq)
+        if event_store.contains_redaction(events):
+            # Earlier events were rewritten, so the table must be loaded from the start.
+            table = await self._context.loader.load(self.id)
             count = table.seq - self.table.seq
-            news = await self._services.database.run(
-                event_store.read_events, self.id, self.table.seq, count
-            )
-            self._advance(table, news)
-        elif news:
-            self._advance(reduce(apply_event, news, self.table), news)
-        return news
+            events = await database.run(event_store.read_events, self.id, self.table.seq, count)
+            self._advance(table, events)
+        elif events:
+            self._advance(reduce(apply_event, events, self.table), events)
+        return events
 
     def _advance(
-        self, table: TableState, logged_events: list[LoggedEvent], stored_here: bool = False
+        self, table: TableState, events: list[LoggedEvent], stored_here: bool = False
     ) -> None:
+        """Adopt the state after `events`, tell the sockets, and time the next deadline."""
         self.table = table
-        self.audience.tell(table, logged_events, self._services.clock.estimate())
-        self.alarm.set(first_in_line=stored_here)
+        self.broadcaster.send_changes(table, events, self._context.clock.estimate())
+        self.timer.schedule(is_primary=stored_here)
+
+    def _has_sockets_on_other_workers(self) -> bool:
+        # None is missing from the table, as a socket is logged before it is sent anything.
+        worker_id = self._context.worker_id
+        return any(each.worker != worker_id for each in self.table.connections.values())
+
+    def _handle_database_error(self, error: Error, waited: float) -> None:
+        if self.id not in self._context.clock.stalled_since:
+            logger.warning("Table %d cannot reach the database: %s", self.id, error)
+            if isinstance(error, OUTAGE_ERRORS):
+                self.refund_time(since=self._context.clock.estimate() - waited)

@@ -1,4 +1,4 @@
-"""What admins have set, as this process last read it."""
+"""This worker's cache of the settings and announcements that admins edit."""
 
 from collections.abc import Callable
 
@@ -10,28 +10,29 @@ from game.tables import frames
 from game.tables.limits import TableLimits
 
 
-class Bulletin:
-    def __init__(self, database: DatabaseExecutor, announce: Callable[[str], None]) -> None:
+class SiteSettings:
+    def __init__(self, database: DatabaseExecutor, on_announcement: Callable[[str], None]) -> None:
         self.limits = get_default_table_limits()
         self.filtered_words = ""
         self.announcements: list[str] = []
+        """The current ones, as encoded frames."""
         self._database = database
-        self._announce = announce
-        self._is_read = False
+        self._on_announcement = on_announcement
+        self._is_loaded = False
 
-    async def ready(self) -> None:
-        if not self._is_read:
+    async def ensure_loaded(self) -> None:
+        if not self._is_loaded:
             await self.refresh()
 
     async def refresh(self) -> None:
-        self.limits, self.filtered_words, announcements = await self._database.run(_read)
+        self.limits, self.filtered_words, announcements = await self._database.run(_load_settings)
         for frame in announcements:
             if frame not in self.announcements:
-                self._announce(frame)
-        self.announcements, self._is_read = announcements, True
+                self._on_announcement(frame)
+        self.announcements, self._is_loaded = announcements, True
 
 
-def _read() -> tuple[TableLimits, str, list[str]]:
-    rules, showing = SiteRules.current(), Announcement.objects.showing()
-    announcements = [encode(frames.Announcement(row.pk, row.text)) for row in showing]
+def _load_settings() -> tuple[TableLimits, str, list[str]]:
+    rules, rows = SiteRules.current(), Announcement.objects.showing()
+    announcements = [encode(frames.Announcement(row.pk, row.text)) for row in rows]
     return load_table_limits(rules), rules.filtered_words, announcements

@@ -1,9 +1,9 @@
-"""Seeing to tables that no process is seeing to. Any number of sweepers may race."""
+"""Periodic repairs and clean-up. Every worker runs them, and it is safe for workers to race."""
 
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from functools import partial, wraps
+from functools import partial
 
 from django.core.management import call_command
 
@@ -13,68 +13,61 @@ from accounts.throttle import delete_expired_attempts
 from game.live.context import WorkerContext
 from game.live.database import DatabaseExecutor
 from game.live.replica import Replica
-from game.storage import erasure, stale
+from game.storage.erasure import run_erasure_batch
 from game.storage.leases import LEASE_SECONDS, delete_expired_leases
-from game.storage.voiding import recounts
+from game.storage.stale import find_stale_work
+from game.storage.voiding.recounts import run_recount_batches
 from game.tables import outages, seating
 from game.tables.change import Action
 
 logger = logging.getLogger(__name__)
 
-# The lease, and up to a second until the next sweep.
-_drop_dead_socket = partial(outages.drop_dead_connection, dead_seconds=LEASE_SECONDS + 1)
-_EVERY_SECOND: list[Callable[[], object]] = [
-    lift_expired_bans,
-    recounts.run_recount_batches,
-    erasure.run_erasure_batch,
-]
+# By the time that a sweep finds it, a worker has been dead for its lease and up to one more second.
+_drop_dead_connection = partial(outages.drop_dead_connection, dead_seconds=LEASE_SECONDS + 1)
 
 
 class Sweeper:
     def __init__(
-        self, services: WorkerContext, replica: Callable[[int], Awaitable[Replica]]
+        self, context: WorkerContext, get_replica: Callable[[int], Awaitable[Replica]]
     ) -> None:
-        self._services = services
-        self._replica = replica
-        # Chores may wait for locks, which must not use up the threads that read for tables.
-        self._chores = DatabaseExecutor(1)
-
-    async def sweep(self) -> None:
-        found = await self._services.database.run(
-            stale.find_stale_work, await self._services.clock.now()
-        )
-        dead = (
-            self._mend(t, partial(_drop_dead_socket, connection_id=v))
-            for t, v in found.dead_connections
-        )
-        banned = (
-            self._mend(t, partial(seating.give_up_seat, user=u)) for t, u in found.banned_players
-        )
-        # Together, so that they share commits. Time is called only once amends have been made.
-        await asyncio.gather(*dead, *banned)
-        await asyncio.gather(*(self._mend(table_id, None) for table_id in found.overdue_tables))
+        self._context = context
+        self._get_replica = get_replica
+        # Its own thread: these jobs may wait for locks, and must not delay the tables' queries.
+        self._database = DatabaseExecutor(1)
 
     def start(self) -> None:
-        tasks = self._services.tasks
-        tasks.repeat(self.sweep, 1)
-        tasks.repeat(self.forget, 600)
-        for chore in _EVERY_SECOND:
-            tasks.repeat(wraps(chore)(partial(self._chores.run, chore)), 1)
+        tasks = self._context.tasks
+        tasks.repeat(self._repair_tables, seconds=1)
+        tasks.repeat(self._delete_expired_rows, seconds=600)
+        for job in lift_expired_bans, run_recount_batches, run_erasure_batch:
+            tasks.repeat_query(job, self._database, seconds=1)
 
-    async def forget(self) -> None:
-        database = self._chores
-        await database.run(delete_expired_leases, await self._services.clock.now())
-        await database.run(delete_expired_attempts)
-        await database.run(expire_guests)
-        await database.run(call_command, "clearsessions")
+    async def _repair_tables(self) -> None:
+        """Drop dead workers' sockets, unseat banned players, and fire overdue deadlines."""
+        stale = await self._context.database.run(find_stale_work, await self._context.clock.now())
+        repairs: list[tuple[int, Action]] = []
+        for table_id, connection_id in stale.dead_connections:
+            repairs.append((table_id, partial(_drop_dead_connection, connection_id=connection_id)))
+        for table_id, user_id in stale.banned_players:
+            repairs.append((table_id, partial(seating.give_up_seat, user=user_id)))
+        await asyncio.gather(*(self._repair_table(*repair) for repair in repairs))
+        # Deadlines come last, because dropping a dead socket refunds its player's time.
+        await asyncio.gather(*map(self._repair_table, stale.overdue_tables))
 
-    async def _mend(self, table_id: int, action: Action | None) -> None:
+    async def _repair_table(self, table_id: int, action: Action | None = None) -> None:
+        """Submit an action to a table. Without one, fire the table's timer."""
         try:
-            replica = await self._replica(table_id)
+            replica = await self._get_replica(table_id)
             if action:
                 await replica.submit(action)
             else:
-                replica.alarm.ring()
+                replica.timer.fire()
         except Exception:
-            # One broken table must not keep the sweeper from the rest.
+            # One broken table must not stop the sweep.
             logger.exception("Table %d cannot be swept", table_id)
+
+    async def _delete_expired_rows(self) -> None:
+        await self._database.run(delete_expired_leases, await self._context.clock.now())
+        await self._database.run(delete_expired_attempts)
+        await self._database.run(expire_guests)
+        await self._database.run(call_command, "clearsessions")

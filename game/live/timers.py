@@ -1,4 +1,8 @@
-"""Waking a table at its next deadline."""
+"""Firing a table's deadlines: timeouts, the computer's moves, freeing seats and closing.
+
+Every replica of a table has a timer. The *primary* one, whose worker stored the last event, fires
+on time. The others are on standby and fire late, in case that worker has died.
+"""
 
 import asyncio
 import math
@@ -14,99 +18,103 @@ from game.tables import deadlines, gameplay, outages
 from game.tables.change import Action
 from game.tables.state import TableState
 
-STAND_BY_SECONDS = 2.0
-"""The process that stored the last event acts on time. Others step in when it is this late."""
-_ASK_AGAIN_SECONDS = 0.25
+STANDBY_DELAY = 2.0
+LEASE_POLL_SECONDS = 0.25
 
 
-class Alarm:
+class DeadlineTimer:
     def __init__(
         self,
-        services: WorkerContext,
-        table: Callable[[], TableState],
+        context: WorkerContext,
+        get_table: Callable[[], TableState],
         submit: Callable[[Action], Awaitable[None]],
     ) -> None:
-        self._services = services
-        self._table = table
+        self._context = context
+        self._get_table = get_table
         self._submit = submit
         self._timer: asyncio.TimerHandle | None = None
-        self._first_in_line = False
-        self._acting = False
+        self._is_primary = False
+        self._is_firing = False
 
-    def set(self, first_in_line: bool) -> None:
-        self._first_in_line = first_in_line
-        due = deadlines.get_next_deadline(self._table(), self._services.limits)
-        if due is None:
+    def schedule(self, is_primary: bool) -> None:
+        """Arrange to wake by the table's next deadline."""
+        self._is_primary = is_primary
+        if (deadline := self._get_deadline()) is None:
             return
-        wait = self._starts_at(due) - self._services.clock.estimate()
-        wait = max(wait, 0.001) + (0 if first_in_line else STAND_BY_SECONDS)
+        delay = max(self._get_start_time(deadline) - self._context.clock.estimate(), 0.001)
+        delay += 0 if is_primary else STANDBY_DELAY
         loop = asyncio.get_running_loop()
-        # Most moves put the deadline off. A timer that rings early costs less than a new one.
-        if self._timer is None or self._timer.when() > loop.time() + wait:
+        # Most moves postpone the deadline. Waking too early costs less than a new timer would.
+        if self._timer is None or self._timer.when() > loop.time() + delay:
             self.cancel()
-            self._timer = loop.call_later(wait, self._wake)
+            self._timer = loop.call_later(delay, self._wake)
 
     def cancel(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
 
+    def fire(self) -> None:
+        """Handle the next deadline in the background, if it is due."""
+        if not self._is_firing:
+            self._is_firing = True
+            self._context.tasks.start(self._handle_and_reschedule())
+
     def _wake(self) -> None:
         self._timer = None
-        due = deadlines.get_next_deadline(self._table(), self._services.limits)
-        late_by = self._services.clock.estimate() - self._starts_at(due) if due else -math.inf
-        if late_by >= (0 if self._first_in_line else STAND_BY_SECONDS):
-            self.ring()
+        deadline = self._get_deadline()
+        starts_at = self._get_start_time(deadline) if deadline else math.inf
+        if self._context.clock.estimate() - starts_at >= (0 if self._is_primary else STANDBY_DELAY):
+            self.fire()
         else:
-            self.set(self._first_in_line)
+            self.schedule(self._is_primary)
 
-    def ring(self) -> None:
-        if not self._acting:
-            self._acting = True
-            self._services.tasks.start(self._act())
-
-    async def _act(self) -> None:
+    async def _handle_and_reschedule(self) -> None:
         succeeded = False
         try:
-            await self._do_what_is_due()
+            await self._handle_deadline()
             succeeded = True
         except (Refusal, Error):
-            pass  # The database is away, which has been logged. Standing by tries again.
+            pass  # The database is down, which has been logged. We try again on standby.
         finally:
-            self._acting = False
-            self.set(first_in_line=succeeded and self._first_in_line)
+            self._is_firing = False
+            self.schedule(is_primary=succeeded and self._is_primary)
 
-    async def _do_what_is_due(self) -> None:
-        now, table = await self._services.clock.now(), self._table()
-        due = deadlines.get_next_deadline(table, self._services.limits)
-        if due is None or self._starts_at(due) > now:
+    async def _handle_deadline(self) -> None:
+        now = await self._context.clock.now()
+        table, deadline = self._get_table(), self._get_deadline()
+        if deadline is None or self._get_start_time(deadline) > now:
             return
-        if due.action is gameplay.handle_timeout and not await self._could_have_moved(
-            table, due.at
-        ):
-            await asyncio.sleep(_ASK_AGAIN_SECONDS)
-        elif due.action:
+        is_timeout = deadline.action is gameplay.handle_timeout
+        if is_timeout and not await self._was_players_worker_alive(table, deadline.at):
+            await asyncio.sleep(LEASE_POLL_SECONDS)
+        elif deadline.action:
             await self._submit(deadlines.run_due_deadlines)
         elif match := table.running_match:
-            (best, *_), plain = await self._services.thinker.answer(table)
-            await asyncio.sleep(due.at - self._services.clock.estimate())
-            move = partial(
-                gameplay.play_computer_move, position_key=match.position_key, text=best, plain=plain
-            )
-            await self._submit(move)
+            moves, plain = await self._context.engine_pool.rank_moves(table)
+            await asyncio.sleep(deadline.at - self._context.clock.estimate())
+            play = partial(gameplay.play_computer_move, position_key=match.position_key)
+            await self._submit(partial(play, text=moves[0], plain=plain))
 
-    async def _could_have_moved(self, table: TableState, until: float) -> bool:
-        """Tell whether the player's process outlived the turn. If not, a sweeper makes amends."""
-        others = outages.get_workers_of_player_on_turn(table) - {self._services.worker}
-        if not others:
+    async def _was_players_worker_alive(self, table: TableState, at: float) -> bool:
+        """Return whether each worker of the player on turn has sent a heartbeat since `at`.
+
+        Until then the player may have moved in time, and their worker failed to store the move.
+        """
+        workers = outages.get_workers_of_player_on_turn(table) - {self._context.worker_id}
+        if not workers:
             return True
-        if not await self._services.database.run(all_renewed_since, others, until):
+        if not await self._context.database.run(all_renewed_since, workers, at):
             return False
-        # A process that was frozen says so with the same beat, which puts the deadline off.
-        await self._services.bulletin.refresh()
+        # That heartbeat may have reported a freeze, which postpones the deadline.
+        await self._context.site_settings.refresh()
         return True
 
-    def _starts_at(self, due: deadlines.Deadline) -> float:
-        """The computer thinks during its pause."""
-        is_thinking = due.action is None and self._first_in_line
-        return due.at - self._services.limits.computer_seconds * is_thinking
+    def _get_deadline(self) -> deadlines.Deadline | None:
+        return deadlines.get_next_deadline(self._get_table(), self._context.site_settings.limits)
+
+    def _get_start_time(self, deadline: deadlines.Deadline) -> float:
+        """Return when to begin. The primary starts early on a computer's move, to think."""
+        if deadline.action is None and self._is_primary:
+            return deadline.at - self._context.site_settings.limits.computer_seconds
+        return deadline.at

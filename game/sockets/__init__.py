@@ -1,0 +1,1 @@
+"""What every WebSocket of the site shares. Nothing here knows about tables."""

@@ -1,4 +1,4 @@
-"""How much and how often one socket may send."""
+"""Encoding the frames that go out, and limiting the size and rate of those that come in."""
 
 import time
 
@@ -6,54 +6,60 @@ import msgspec
 from django.conf import settings
 
 from game.rules.refusal import Refusal, gettext_noop
-from game.tables import frames
 
-_FLOOD_FRAMES = 2000
-"""So many refused, with never a quiet second among them, are a flood and no mere burst."""
+FLOOD_THRESHOLD = 2000
+"""A socket is flooding once this many frames were over the rate, with no quiet second between."""
+
+
+class Error(msgspec.Struct, tag="error"):
+    error: str
+    message: str
+
+
+def encode(frame: object) -> str:
+    return msgspec.json.encode(frame).decode()
 
 
 class FrameLimiter:
+    """One socket's limits. The rate is a token bucket that holds one second's worth of frames."""
+
     def __init__(self) -> None:
-        self._rate, self._most = (
-            settings.TEAHOUSE_COMMANDS_PER_SECOND,
-            settings.TEAHOUSE_FRAME_BYTES,
-        )
-        self._allowance = float(self._rate)
-        self._at = time.monotonic()
-        self._refused = 0
+        self._rate = settings.TEAHOUSE_COMMANDS_PER_SECOND
+        self._max_bytes = settings.TEAHOUSE_FRAME_BYTES
+        self._tokens = float(self._rate)
+        self._refilled_at = time.monotonic()
+        self._refused_count = 0
 
     @property
     def is_flooded(self) -> bool:
-        return self._refused >= _FLOOD_FRAMES
+        return self._refused_count >= FLOOD_THRESHOLD
 
-    def let_through(self, frame: str | None) -> str:
-        """Return the frame, which is None if it was binary, or raise Refusal."""
-        self._spend()
-        if frame is None:
+    def validate(self, text: str | None) -> str:
+        """Return a frame's text, or raise Refusal if it is binary (None) or breaks a limit."""
+        self._take_token()
+        if text is None:
             raise Refusal("bad_message", gettext_noop("frames must be text, not binary"))
-        most = self._most
-        if len(frame) > most or len(frame.encode()) > most:
+        if len(text) > self._max_bytes or len(text.encode()) > self._max_bytes:
             raise Refusal(
                 "frame_too_large",
                 gettext_noop("a frame may have at most %(limit)d bytes"),
-                limit=most,
+                limit=self._max_bytes,
             )
-        return frame
+        return text
 
-    def _spend(self) -> None:
-        rate, now = self._rate, time.monotonic()
-        self._allowance, self._at = min(rate, self._allowance + (now - self._at) * rate), now
-        if self._allowance == rate:
-            self._refused = 0
-        if self._allowance < 1:
-            self._refused += 1
+    let_through = validate  # SHIM
+
+    def _take_token(self) -> None:
+        now = time.monotonic()
+        self._tokens = min(self._rate, self._tokens + (now - self._refilled_at) * self._rate)
+        self._refilled_at = now
+        if self._tokens == self._rate:
+            self._refused_count = 0
+        if self._tokens < 1:
+            self._refused_count += 1
             raise Refusal(
                 "too_many_commands",
                 gettext_noop("a socket may send at most %(limit)d commands a second"),
-                limit=rate,
+                limit=self._rate,
             )
-        self._allowance -= 1
-
-
-def encode(frame: frames.Frame) -> str:
-    return msgspec.json.encode(frame).decode()
+        self._tokens -= 1

@@ -1,4 +1,4 @@
-"""A socket's opening request, read with Django's own tools."""
+"""Reading a socket's opening request as a Django request: its origin and its user."""
 
 import io
 from importlib import import_module
@@ -15,11 +15,11 @@ from accounts.models import User
 
 
 class BadHandshake(Exception):
-    """Django cannot read the opening request. `Socket` refuses it."""
+    """Django cannot read the opening request."""
 
 
 def build_request(scope: Any) -> HttpRequest:
-    """Raises BadHandshake."""
+    """Return the request that an ASGI scope describes, or raise BadHandshake."""
     try:
         request = ASGIRequest({**scope, "method": "GET"}, io.BytesIO())
         # Django parses these only when they are first used.
@@ -29,10 +29,10 @@ def build_request(scope: Any) -> HttpRequest:
     return request
 
 
-def is_forged(request: HttpRequest) -> bool:
-    """Tell whether another site's page may be riding on the login cookie.
+def is_cross_site(request: HttpRequest) -> bool:
+    """Return whether another site's page could be opening this socket with the login cookie.
 
-    Channels' validators would accept any port, and refuse a token that has no Origin.
+    Channels' origin validators would accept any port, and refuse a token that has no Origin.
     """
     if authentication.get_bearer_token(request) is not None:
         return False
@@ -40,14 +40,14 @@ def is_forged(request: HttpRequest) -> bool:
     if not origin:
         return settings.SESSION_COOKIE_NAME in request.COOKIES
     try:
-        same = urlsplit(origin).netloc.lower() == request.get_host().lower()
+        is_same_host = urlsplit(origin).netloc.lower() == request.get_host().lower()
     except (DisallowedHost, ValueError):
         return True
-    return not same and origin not in settings.CSRF_TRUSTED_ORIGINS
+    return not is_same_host and origin not in settings.CSRF_TRUSTED_ORIGINS
 
 
-def identify(request: HttpRequest) -> User:
-    """Read the session afresh, so that asking again notices a logout. Raises Denied."""
-    store = import_module(settings.SESSION_ENGINE).SessionStore
-    request.session = store(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
+def authenticate(request: HttpRequest) -> User:
+    """Return the user, or raise Denied. Each call reloads the session, so it notices a logout."""
+    session_class = import_module(settings.SESSION_ENGINE).SessionStore
+    request.session = session_class(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     return authentication.authenticate_request(request)

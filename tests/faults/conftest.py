@@ -4,7 +4,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.faults.harness")
 
-from tests.faults.harness import Hall  # noqa: E402
+from tests.faults.harness import Traffic  # noqa: E402
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
@@ -15,16 +15,16 @@ def database_url(request):
 
 
 @pytest.fixture
-def open_hall(start_server, redis):
-    """Start a server of each kind on one database, and get play going."""
+def start_traffic(start_server, redis):
+    """Start a server of each kind on one database, and matches that play on them."""
 
     def start(database_url="", kinds=("daphne", "uvicorn")):
         shared = {"REDIS_URL": redis.url} | ({"DATABASE_URL": database_url} if database_url else {})
-        hall = stack.enter_context(
-            Hall([start_server("--server", kind, **shared) for kind in kinds])
+        traffic = stack.enter_context(
+            Traffic([start_server("--server", kind, **shared) for kind in kinds])
         )
-        hall.plays_on()
-        return hall
+        traffic.wait_for_moves()
+        return traffic
 
     with ExitStack() as stack:
         yield start

@@ -1,4 +1,4 @@
-"""Matches kept in play while something breaks, and the promises that must hold afterwards."""
+"""Matches that keep playing while a test breaks something, and the checks made afterwards."""
 
 import json
 import random
@@ -15,34 +15,35 @@ from tests.support.client import choose_random_move
 from tests.support.services import wait_until
 
 TURN_SECONDS = 5
-LONGER_THAN_A_TURN = TURN_SECONDS + 3
-"""By then another process would have stepped in to call time."""
+OUTAGE_SECONDS = TURN_SECONDS + 3
+"""Real time that a fault must last: a whole turn, and the 3 s until a sweeper would time it out."""
 STAKE = 10
-_HARMLESS = {"unavailable", "connection_lost", "wrong_match", "match_running"}
+_EXPECTED_ERRORS = {"unavailable", "connection_lost", "wrong_match", "match_running"}
 
 
-def _in_own_rows(view, random):
+def _choose_point_in_own_rows(view, rng):
+    """Return a Gomoku move far from the other colour, so that matches end quickly."""
     rows = (1, 2) if view["colour"] == "black" else (14, 15)
     points = {f"{column}{row}" for column in "abcdefghi" for row in rows}
-    return random.choice(sorted(points - {*view["black"], *view["white"]}))
+    return rng.choice(sorted(points - {*view["black"], *view["white"]}))
 
 
-_CHOOSERS = {"doudizhu": choose_random_move, "gomoku": _in_own_rows}
+_CHOOSERS = {"doudizhu": choose_random_move, "gomoku": _choose_point_in_own_rows}
 
 
-class Table:
+class RecordedTable:
     def __init__(self, server, game, seats, **clock):
         self.game, self.guests = game, [server.create_guest() for _ in range(seats)]
         self.code = self.guests[0].open_table(game=game, stake=STAKE, **clock)
         self.shown = []
-        """Who saw it, from which seat, and the match."""
+        """For each state that was received: the player's name, their seat, and the match."""
         self.sent = defaultdict(dict)
         """For each match and ply, the moves that were tried and through which server."""
-        self.refused = []
+        self.error_codes = []
         self.has_rematch = {}
 
     @property
-    def moments(self):
+    def position_count(self):
         return len({(match["id"], match["ply"]) for *_, match in list(self.shown)})
 
     @property
@@ -51,85 +52,103 @@ class Table:
 
 
 class Player(threading.Thread):
-    """Moves when on turn, tries again when refused, and finds another server when cut off."""
+    """One tab. It moves on its turn, retries when refused, and reconnects to any live server."""
 
-    def __init__(self, hall, table, guest, home):
+    def __init__(self, traffic, table, guest, preferred_server):
         super().__init__(daemon=True)
-        self.hall, self.table, self.guest, self.home = hall, table, guest, home
-        self.random, self.version = random.Random(len(hall.players)), 0
+        self.traffic, self.table, self.guest, self.preferred_server = (
+            traffic,
+            table,
+            guest,
+            preferred_server,
+        )
+        self.rng, self.version = random.Random(len(traffic.players)), 0
         self.server = self.failure = None
 
     def run(self):
         try:
-            while not self.hall.is_closed:
-                self.hall.may_connect.wait()
-                alive = [s for s in self.hall.servers if s.process.poll() is None]
+            while not self.traffic.is_stopped:
+                self.traffic.may_connect.wait()
+                alive = [s for s in self.traffic.servers if s.process.poll() is None]
                 with suppress(OSError, WebSocketException):
                     if alive:
-                        self._visit(self.home if self.home in alive else alive[0])
+                        self._play_on(
+                            self.preferred_server if self.preferred_server in alive else alive[0]
+                        )
                 time.sleep(0.2)
         except Exception as failure:
             self.failure = failure
 
-    def _visit(self, server):
+    def _play_on(self, server):
         socket, tried = self.guest.connect(self.table.code, server), None
         self.server = server
         with socket.connection:
-            while not self.hall.is_closed:
+            while not self.traffic.is_stopped:
                 # Everyone acts on the same tick, so that two tabs of one player truly race.
                 try:
-                    frame = socket.receive(self.hall.tick - time.monotonic() % self.hall.tick)
+                    frame = socket.receive(self.traffic.tick - time.monotonic() % self.traffic.tick)
                 except TimeoutError:
-                    wish = socket.state and self._wish(socket.state)
-                    if wish and wish != tried:
-                        self._act(socket, tried := wish)
+                    command = socket.state and self._get_next_command(socket.state)
+                    if command and command != tried:
+                        self._send(socket, tried := command)
                     continue
                 if frame["type"] == "state":
-                    self._see(frame)
+                    self._record_state(frame)
                 elif frame["type"] == "error":
-                    self.table.refused.append(frame["error"])
+                    self.table.error_codes.append(frame["error"])
                     tried = None
 
-    def _see(self, state):
+    def _record_state(self, state):
         assert state["version"] >= self.version, "a state went back after a reconnection"
         self.version = state["version"]
         if state["match"]:
             self.table.shown.append((self.guest.name, state["seat"], state["match"]))
 
-    def _wish(self, state):
+    def _get_next_command(self, state):
+        """Return the command that is due, as its type and what it applies to, or False."""
         match = state["match"]
         if state["phase"] == "playing":
             return match["turn"] == state["seat"] and ("move", match["id"], match["ply"])
         last = match and match["id"]
-        return self.table.has_rematch.setdefault(last, not self.hall.is_closing) and ("ready", last)
+        return self.table.has_rematch.setdefault(last, not self.traffic.is_finishing) and (
+            "ready",
+            last,
+        )
 
-    def _act(self, socket, wish):
-        if wish[0] == "ready":
+    def _send(self, socket, command):
+        if command[0] == "ready":
             return socket.send("ready", ready=True)
-        move = _CHOOSERS[self.table.game](socket.match["view"], self.random)
-        self.table.sent[wish[1:]][_standard(self.table.game, move)] = self.server
+        move = _CHOOSERS[self.table.game](socket.match["view"], self.rng)
+        self.table.sent[command[1:]][_normalize_move(self.table.game, move)] = self.server
         return socket.move(move)
 
 
-class Hall:
-    """Each table's players are spread over the servers. At the last, each has a tab on all."""
+class Traffic:
+    """Four tables whose players are spread over the servers.
+
+    At the last table every player has a tab on each server, so that their moves race.
+    """
 
     def __init__(self, servers):
         self.servers, self.players, self.tick = servers, [], 0.25
-        self.is_closing = self.is_closed = False
+        self.is_finishing = self.is_stopped = False
         self.may_connect = threading.Event()
         self.may_connect.set()
         self.tables = [
-            Table(servers[0], "doudizhu", 3, turn_seconds=TURN_SECONDS),
-            Table(servers[0], "gomoku", 2, turn_seconds=TURN_SECONDS),
-            Table(servers[0], "gomoku", 2, total_seconds=2 * TURN_SECONDS, increment_seconds=1),
-            Table(servers[0], "doudizhu", 3, turn_seconds=TURN_SECONDS),
+            RecordedTable(servers[0], "doudizhu", 3, turn_seconds=TURN_SECONDS),
+            RecordedTable(servers[0], "gomoku", 2, turn_seconds=TURN_SECONDS),
+            RecordedTable(
+                servers[0], "gomoku", 2, total_seconds=2 * TURN_SECONDS, increment_seconds=1
+            ),
+            RecordedTable(servers[0], "doudizhu", 3, turn_seconds=TURN_SECONDS),
         ]
         for table in self.tables:
             for seat, guest in enumerate(table.guests):
-                homes = servers if table is self.tables[-1] else [servers[seat % len(servers)]]
-                for home in homes:
-                    self.players.append(Player(self, table, guest, home))
+                its_servers = (
+                    servers if table is self.tables[-1] else [servers[seat % len(servers)]]
+                )
+                for preferred_server in its_servers:
+                    self.players.append(Player(self, table, guest, preferred_server))
 
     def __enter__(self):
         for player in self.players:
@@ -137,42 +156,42 @@ class Hall:
         return self
 
     def __exit__(self, *_):
-        self.is_closed = True
+        self.is_stopped = True
         self.may_connect.set()
         for player in self.players:
             player.join(15)
 
-    def plays_on(self, moves=3):
-        goals = [(table, table.moments + moves) for table in self.tables]
-        self._wait(lambda: all(table.moments >= goal for table, goal in goals))
+    def wait_for_moves(self, moves=3):
+        goals = [(table, table.position_count + moves) for table in self.tables]
+        self._wait(lambda: all(table.position_count >= goal for table, goal in goals))
 
-    def is_refused(self):
-        """Sit out a fault that stops all moves, of which every table must be told meanwhile."""
-        marks = [(table, len(table.refused)) for table in self.tables]
-        time.sleep(LONGER_THAN_A_TURN)
-        for table, mark in marks:
-            assert "unavailable" in table.refused[mark:]
+    def expect_refusals(self):
+        """Wait through a fault that stops all moves, and check that every table was told."""
+        counts = [(table, len(table.error_codes)) for table in self.tables]
+        time.sleep(OUTAGE_SECONDS)
+        for table, count in counts:
+            assert "unavailable" in table.error_codes[count:]
 
-    def finish(self):
-        self.is_closing, self.tick = True, 0.04
+    def finish_and_verify(self):
+        self.is_finishing, self.tick = True, 0.04
         self._wait(lambda: all(table.is_over for table in self.tables))
         self.__exit__()
         for table in self.tables:
-            assert set(table.refused) <= _HARMLESS
+            assert set(table.error_codes) <= _EXPECTED_ERRORS
             _check_points(table, _check_moves(table))
         assert "FAILED" not in self.servers[0].run("audit")
 
     def _wait(self, condition):
-        def holds():
+        def check():
             for player in self.players:
                 if player.failure:
                     raise player.failure
             return condition()
 
-        wait_until(holds, seconds=60)
+        wait_until(check, seconds=60)
 
 
-def _standard(game, move):
+def _normalize_move(game, move):
     return str(GAMES[game].read_move(move))
 
 
@@ -186,7 +205,7 @@ def _check_moves(table):
         for ply, move in enumerate(record["moves"]):
             assert move in table.sent[match, ply], "a move was doubled, or made for a player"
             state = states[match, ply + 1] = rules.play(state, rules.read_move(move))
-        assert rules.scores(state) is not None, "a match did not finish"
+        assert rules.scores(state) is not None, "a match did not end"
         if not rules.is_void(state):
             scores[match] = rules.scores(state)
     for _, seat, match in table.shown:

@@ -16,64 +16,64 @@ from tests.support.client import start_match
 from tests.support.services import find_program, wait_until
 
 
-def limit_files(pid, size, user=None):
+def limit_file_size(pid, size, user=None):
     command = [find_program("prlimit"), f"--pid={pid}", f"--fsize={size}:"]
     return subprocess.run(command, user=user).returncode == 0
 
 
 @pytest.mark.slow
-def test_sqlite_locked_and_then_out_of_disk(open_hall):
-    hall = open_hall()
+def test_sqlite_locked_and_then_out_of_disk(start_traffic):
+    traffic = start_traffic()
 
-    with closing(sqlite3.connect(hall.servers[0].data / "teahouse.sqlite3", 30)) as writer:
+    with closing(sqlite3.connect(traffic.servers[0].data / "teahouse.sqlite3", 30)) as writer:
         writer.execute("BEGIN IMMEDIATE")
-        hall.is_refused()
-    hall.plays_on()
+        traffic.expect_refusals()
+    traffic.wait_for_moves()
 
-    assert all(limit_files(server.process.pid, 0) for server in hall.servers)
-    hall.is_refused()
-    assert all(limit_files(server.process.pid, "unlimited") for server in hall.servers)
-    hall.plays_on()
-    hall.finish()
+    assert all(limit_file_size(server.process.pid, 0) for server in traffic.servers)
+    traffic.expect_refusals()
+    assert all(limit_file_size(server.process.pid, "unlimited") for server in traffic.servers)
+    traffic.wait_for_moves()
+    traffic.finish_and_verify()
 
 
 @pytest.mark.slow
-def test_postgres_restarted_and_then_out_of_disk(open_hall, postgres):
-    hall = open_hall(postgres.create_database())
+def test_postgres_restarted_and_then_out_of_disk(start_traffic, postgres):
+    traffic = start_traffic(postgres.create_database())
 
     postgres.stop()
     try:
-        hall.is_refused()
-        assert hall.servers[0].request("/healthz")[0] == 503
+        traffic.expect_refusals()
+        assert traffic.servers[0].request("/healthz")[0] == 503
     finally:
         postgres.start()
-    hall.plays_on()
+    traffic.wait_for_moves()
 
     master = psutil.Process(int(Path(postgres.folder, "postmaster.pid").read_text().split()[0]))
     try:
-        assert limit_files(master.pid, 0, postgres.user)
+        assert limit_file_size(master.pid, 0, postgres.user)
         with suppress(psutil.NoSuchProcess):
             for child in master.children():
-                limit_files(child.pid, 0, postgres.user)
-        hall.is_refused()
+                limit_file_size(child.pid, 0, postgres.user)
+        traffic.expect_refusals()
     finally:
         # PostgreSQL usually gives up by itself when it cannot write its log.
         with suppress(subprocess.CalledProcessError):
             postgres.stop()
         postgres.start()
-    hall.plays_on()
-    hall.finish()
+    traffic.wait_for_moves()
+    traffic.finish_and_verify()
 
 
 @pytest.mark.slow
-def test_postgres_locked_while_the_sites_clock_runs_on(open_hall, postgres):
-    hall = open_hall(url := postgres.create_database())
+def test_postgres_locked_while_the_sites_clock_runs_on(start_traffic, postgres):
+    traffic = start_traffic(url := postgres.create_database())
     for lock in ("LOCK TABLE game_event", "SELECT FROM game_table ORDER BY id FOR UPDATE"):
         with psycopg.connect(url) as holder:
             holder.execute(lock)
-            hall.is_refused()
-        hall.plays_on()
-    hall.finish()
+            traffic.expect_refusals()
+        traffic.wait_for_moves()
+    traffic.finish_and_verify()
 
 
 def test_a_deadlock_costs_no_move(start_server, postgres):
@@ -83,11 +83,11 @@ def test_a_deadlock_costs_no_move(start_server, postgres):
     sockets = [loser.join(code), winner.join(code)]
     start_match(sockets)
     with psycopg.connect(url) as rival:
-        # Whoever notices a deadlock is the one undone, and that must be the server.
+        # PostgreSQL rolls back whichever side notices the deadlock, which must be the server.
         rival.execute("SET deadlock_timeout = '1min'")
         rival.execute("SELECT FROM accounts_balance FOR UPDATE")
         sockets[0].send("resign")
-        # Longer than its batch would wait.
+        # Longer than a batch waits, so the change has moved to the blocked queue.
         waiting = "SELECT 1 FROM pg_locks WHERE waitstart < clock_timestamp() - interval '0.3 s'"
         wait_until(lambda: rival.execute(waiting).fetchone())
         rival.execute("SELECT FROM game_table FOR UPDATE")

@@ -14,16 +14,16 @@ from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
-PROMISED_SECONDS = 10
+RECOVERY_TIMEOUT = 10
 TURN_SECONDS = 5
 
-_MEMBERS = """
+_CREATE_MEMBERS = """
 from accounts.authentication import issue_token
 from accounts.models import User
 for name in ("north", "south", "east", "west", "first", "second"):
     print(name, issue_token(User.objects.create_user(name)))
 """
-_GATE = """
+_CREATE_GATE = """
 CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
     IF current_setting('test.victim', true) = 'on' THEN PERFORM pg_advisory_xact_lock(1); END IF;
     RETURN NULL;
@@ -32,7 +32,7 @@ CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON {table} EXECUTE FUNCTION gate()
 """
 
 
-class Site:
+class TwoWorkerSite:
     def __init__(self, start_server, redis, url):
         self.url = url
         self.healthy = start_server(DATABASE_URL=url, REDIS_URL=redis.url)
@@ -40,11 +40,11 @@ class Site:
             DATABASE_URL=f"{url}?options=-ctest.victim%3Don", REDIS_URL=redis.url
         )
 
-    def members(self):
-        lines = self.healthy.shell(_MEMBERS).splitlines()
+    def create_members(self):
+        lines = self.healthy.shell(_CREATE_MEMBERS).splitlines()
         return [ApiClient(self.healthy, token, name) for name, token in map(str.split, lines)]
 
-    def match(self, first_on, second_on, players=None, **terms):
+    def start_gomoku(self, first_on, second_on, players=None, **terms):
         players = players or [self.healthy.create_guest(), self.healthy.create_guest()]
         code = players[0].open_table(game="gomoku", **{"turn_seconds": 60, **terms})
         sockets = [players[0].join(code, first_on), players[1].join(code, second_on)]
@@ -62,15 +62,15 @@ class Site:
             self.victim.process.send_signal(signal.SIGCONT)
 
     @contextmanager
-    def frozen_writing(self, table, locked_rows, provoke=lambda: None):
-        """A trigger holds the victim at its write to `table`, so that the freeze comes just there.
+    def frozen_while_writing(self, table, locked_rows, start_write=lambda: None):
+        """Freeze the victim inside the transaction that writes to `table`, by means of a trigger.
 
         The healthy worker must have recovered by the end of the block.
         """
         with psycopg.connect(self.url, autocommit=True) as database:
-            database.execute(_GATE.format(table=table))
+            database.execute(_CREATE_GATE.format(table=table))
             database.execute("SELECT pg_advisory_lock(1)")
-            provoke()
+            start_write()
             at_gate = "SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"
             [session] = wait_until(lambda: database.execute(at_gate).fetchone())
             with self.frozen():
@@ -83,23 +83,23 @@ class Site:
                 began = time.monotonic()
                 yield
                 wait_until(lambda: self.healthy.request("/healthz")[0] == 200)
-                assert time.monotonic() - began < PROMISED_SECONDS
+                assert time.monotonic() - began < RECOVERY_TIMEOUT
         wait_until(lambda: self.victim.request("/healthz")[0] == 200)
 
-    def audit(self):
+    def assert_audit_passes(self):
         assert "FAILED" not in self.healthy.run("audit")
 
 
 @pytest.fixture
-def two(redis, postgres, start_server):
-    return Site(start_server, redis, postgres.create_database())
+def site(redis, postgres, start_server):
+    return TwoWorkerSite(start_server, redis, postgres.create_database())
 
 
-def insist(socket, send, is_done):
-    """Send again when refused, as a player would."""
-    give_up_at = time.monotonic() + PROMISED_SECONDS
+def send_with_retry(socket, send, is_done):
+    """Send a command until `is_done`, retrying after `unavailable` as a player would."""
+    give_up_at = time.monotonic() + RECOVERY_TIMEOUT
     send()
-    while not is_done(frame := socket.receive(PROMISED_SECONDS)):
+    while not is_done(frame := socket.receive(RECOVERY_TIMEOUT)):
         if frame["type"] == "error":
             assert frame["error"] == "unavailable"
             assert time.monotonic() < give_up_at, "it is still refused"
@@ -107,8 +107,8 @@ def insist(socket, send, is_done):
             send()
 
 
-def is_answered(socket, shows_it):
-    """Wait for a state that shows the last command, or for its refusal."""
+def was_stored(socket, shows_it):
+    """Return True once a state shows the last command, or False if it is refused."""
     while not shows_it(socket.state):
         if (frame := socket.receive())["type"] == "error":
             assert frame["error"] in ("unavailable", "connection_lost")
@@ -118,89 +118,97 @@ def is_answered(socket, shows_it):
 
 def move(socket, point):
     ply = socket.match["ply"]
-    insist(socket, lambda: socket.move(point), lambda _: socket.match["ply"] > ply)
+    send_with_retry(socket, lambda: socket.move(point), lambda _: socket.match["ply"] > ply)
 
 
 def resign(socket):
-    insist(socket, lambda: socket.send("resign"), lambda _: socket.state["phase"] == "finished")
+    send_with_retry(
+        socket, lambda: socket.send("resign"), lambda _: socket.state["phase"] == "finished"
+    )
 
 
-def paid(player):
+def get_match_amounts(player):
     return [entry["amount"] for entry in player.ledger() if entry["reason"] == "match"]
 
 
-def test_frozen_with_the_sites_clock(two):
-    _, _, (black, white) = two.match(two.healthy, two.healthy)
-    with two.frozen_writing("game_pulse", "game_pulse"):
+def test_play_goes_on_when_a_worker_freezes_holding_the_clock_row(site):
+    _, _, (black, white) = site.start_gomoku(site.healthy, site.healthy)
+    with site.frozen_while_writing("game_pulse", "game_pulse"):
         # Opening a table takes the clock's row too, so it shows that the row is free again.
-        opener, body = two.healthy.create_guest(), {"game": "gomoku"}
-        wait_until(lambda: two.healthy.request("/api/tables", body, opener.headers)[0] == 201)
+        opener, body = site.healthy.create_guest(), {"game": "gomoku"}
+        wait_until(lambda: site.healthy.request("/api/tables", body, opener.headers)[0] == 201)
         move(black, "h8")
         white.wait_for_state(lambda state: state["match"]["ply"] == 1)
         move(white, "h9")
-    assert "whose server froze" in two.healthy.output
-    two.audit()
+    assert "whose server froze" in site.healthy.output
+    site.assert_audit_passes()
 
 
-def test_frozen_with_the_leaderboards_lock(two):
-    *members, first, second = two.members()
+def test_play_goes_on_when_a_worker_freezes_holding_the_leaderboard_lock(site):
+    *members, first, second = site.create_members()
     # The site's first rated match makes the row that serves as the lock.
-    resign(two.match(two.healthy, two.healthy, [first, second])[2][0])
-    code, (loser, _), (stuck, _) = two.match(two.victim, two.victim, members[:2])
-    _, _, (rated, _) = two.match(two.healthy, two.healthy, members[2:])
+    resign(site.start_gomoku(site.healthy, site.healthy, [first, second])[2][0])
+    code, (loser, _), (stuck, _) = site.start_gomoku(site.victim, site.victim, members[:2])
+    _, _, (rated, _) = site.start_gomoku(site.healthy, site.healthy, members[2:])
     assert (stuck.match["rated"], rated.match["rated"]) == (True, True)
-    with two.frozen_writing("accounts_standing", "accounts_tally", lambda: stuck.send("resign")):
+    with site.frozen_while_writing(
+        "accounts_standing", "accounts_tally", lambda: stuck.send("resign")
+    ):
         resign(rated)
-    # Its transaction was undone. The waking worker stores it anew, or says that it could not.
-    if not is_answered(stuck, lambda state: state["phase"] == "finished"):
-        resign(loser.join(code, two.victim))
-    assert [paid(member) for member in members] == [[-10], [10], [-10], [10]]
-    two.audit()
+    # Its transaction was rolled back. The waking worker stores it again, or refuses it.
+    if not was_stored(stuck, lambda state: state["phase"] == "finished"):
+        resign(loser.join(code, site.victim))
+    assert [get_match_amounts(member) for member in members] == [[-10], [10], [-10], [10]]
+    site.assert_audit_passes()
 
 
-def test_frozen_with_a_tables_row(two):
-    code, (first, _), (black, white) = two.match(two.victim, two.healthy)
-    _, _, (bystander, _) = two.match(two.healthy, two.healthy)
-    with two.frozen_writing("game_event", "game_table", lambda: black.move("h8")):
+def test_play_goes_on_when_a_worker_freezes_holding_a_table_row(site):
+    code, (first, _), (black, white) = site.start_gomoku(site.victim, site.healthy)
+    _, _, (bystander, _) = site.start_gomoku(site.healthy, site.healthy)
+    with site.frozen_while_writing("game_event", "game_table", lambda: black.move("h8")):
         white.send("chat", text="hello")
         bystander.move("h8")
         bystander.wait_for_state(lambda state: state["match"]["ply"] == 1)
-        insist(white, lambda: white.send("chat", text="hello?"), lambda f: f["type"] == "chat")
-    if not is_answered(black, lambda state: state["match"]["ply"] == 1):
-        move(first.join(code, two.victim), "h8")
+        send_with_retry(
+            white, lambda: white.send("chat", text="hello?"), lambda f: f["type"] == "chat"
+        )
+    if not was_stored(black, lambda state: state["match"]["ply"] == 1):
+        move(first.join(code, site.victim), "h8")
     assert white.wait_for_state(lambda state: state["match"]["ply"] == 1)["match"]["view"][
         "black"
     ] == ["h8"]
-    two.audit()
+    site.assert_audit_passes()
 
 
 @pytest.mark.parametrize("opponent_on", ["healthy", "victim"])
-def test_a_move_sent_in_time_to_a_frozen_worker_counts(two, opponent_on):
+def test_a_move_sent_in_time_to_a_frozen_worker_counts(site, opponent_on):
     """The freeze outlasts the turn but not the lease, so only the worker itself knows of it."""
-    _, _, (black, white) = two.match(
-        two.victim, getattr(two, opponent_on), turn_seconds=TURN_SECONDS
+    _, _, (black, white) = site.start_gomoku(
+        site.victim, getattr(site, opponent_on), turn_seconds=TURN_SECONDS
     )
+    # Real time: the freeze must span the deadline, and last between 3 s (an outage) and 5 s.
     time.sleep(TURN_SECONDS - 2.5)
-    with two.frozen():
+    with site.frozen():
         black.move("h8")
         time.sleep(3.5)
     seen = white.wait_for_state(lambda state: state["match"]["ply"] or state["phase"] == "finished")
     assert (seen["phase"], seen["match"]["view"]["black"]) == ("playing", ["h8"])
 
 
-def _in_mid_pipeline(session):
+def _stop_in_mid_pipeline(session):
     session.pgconn.enter_pipeline_mode()
     session.pgconn.send_query_params(b"SELECT 1", None)
     session.pgconn.send_flush_request()
     session.pgconn.flush()
 
 
-def _with_an_unread_answer(session):
+def _leave_an_answer_unread(session):
     session.pgconn.send_query(b"SELECT repeat('x', 1000000) FROM generate_series(1, 100)")
 
 
 @pytest.mark.parametrize(
-    ("freeze", "wait"), [(_in_mid_pipeline, "ClientRead"), (_with_an_unread_answer, "ClientWrite")]
+    ("freeze", "wait"),
+    [(_stop_in_mid_pipeline, "ClientRead"), (_leave_an_answer_unread, "ClientWrite")],
 )
 def test_a_session_that_froze_in_mid_statement_is_ended(start_server, postgres, freeze, wait):
     """PostgreSQL counts it as active, so its limit on idle transactions never applies."""
@@ -212,9 +220,9 @@ def test_a_session_that_froze_in_mid_statement_is_ended(start_server, postgres, 
         state = "SELECT state, wait_event FROM pg_stat_activity WHERE pid = %s"
         pid = [session.info.backend_pid]
         wait_until(lambda: database.execute(state, pid).fetchone() == ("active", wait))
-        wait_until(lambda: not database.execute(state, pid).fetchone(), PROMISED_SECONDS)
+        wait_until(lambda: not database.execute(state, pid).fetchone(), RECOVERY_TIMEOUT)
     session.close()
-    wait_until(lambda: server.request("/healthz")[0] == 200, PROMISED_SECONDS)
+    wait_until(lambda: server.request("/healthz")[0] == 200, RECOVERY_TIMEOUT)
 
 
 def test_a_locked_table_does_not_hold_up_the_others_in_its_batch(start_server, postgres):
@@ -230,7 +238,9 @@ def test_a_locked_table_does_not_hold_up_the_others_in_its_batch(start_server, p
             for socket in others:
                 socket.wait_for_frame("chat")
             assert locked.wait_for_frame("error")["error"] == "unavailable"
-    insist(locked, lambda: locked.send("chat", text="hello"), lambda frame: frame["type"] == "chat")
+    send_with_retry(
+        locked, lambda: locked.send("chat", text="hello"), lambda frame: frame["type"] == "chat"
+    )
 
 
 def test_commands_have_no_timeouts_and_are_never_ended(start_server, postgres):
@@ -240,7 +250,7 @@ import time
 from django.db import connection, transaction
 with transaction.atomic(), connection.cursor() as cursor:
     cursor.execute("SELECT FROM game_pulse FOR UPDATE")
-    time.sleep(6)
+    time.sleep(6)  # A worker's session would be terminated after about 3 s.
     for name in "lock_timeout", "idle_in_transaction_session_timeout":
         cursor.execute(f"SHOW {name}")
         print(*cursor.fetchone())

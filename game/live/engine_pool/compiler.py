@@ -1,10 +1,10 @@
-"""Compiling the engines into numba's cache, in a process of its own, while the others search."""
+"""Compiling the engines into numba's cache, one game at a time, in a process of its own."""
 
 import logging
 from collections.abc import Awaitable, Callable, Iterable
 
 from game import bots
-from game.live.engine_pool.process import Workshop, result_of
+from game.live.engine_pool.process import EngineProcess, wait_for_job
 
 logger = logging.getLogger(__name__)
 
@@ -17,18 +17,18 @@ class EngineCompiler:
     def __init__(self, games: Iterable[str], on_compiled: Callable[[str], Awaitable[None]]) -> None:
         self._pending = list(games)
         self._on_compiled = on_compiled
-        self._wanted: set[str] = set()
+        self._requested: set[str] = set()
         self._current: str | None = None
-        self._process = Workshop(NICENESS)
+        self._process = EngineProcess(NICENESS)
 
     def prioritise(self, game: str) -> None:
-        """Put a game before those that nobody has asked for, even one that is under way."""
-        if game not in self._pending or game in self._wanted:
+        """Compile this game before any that nobody has asked for, even one that is under way."""
+        if game not in self._pending or game in self._requested:
             return
-        self._wanted.add(game)
-        self._pending.sort(key=lambda pending: pending not in self._wanted)
+        self._requested.add(game)
+        self._pending.sort(key=lambda pending: pending not in self._requested)
         if self._current not in (None, self._pending[0]):
-            # The functions that are finished stay in the cache.
+            # Little is lost: the functions that are already compiled stay in the cache.
             self._replace_process()
 
     async def run(self) -> None:
@@ -36,13 +36,14 @@ class EngineCompiler:
             while self._pending:
                 await self._compile(self._pending[0])
         finally:
-            self._process.close()
+            self._process.kill()
 
     async def _compile(self, game: str) -> None:
         process, self._current = self._process, game
         try:
-            await result_of(process.submit(bots.load_engine, game), COMPILE_TIMEOUT)
+            await wait_for_job(process.submit(bots.load_engine, game), COMPILE_TIMEOUT)
         except Exception as error:
+            # Otherwise `prioritise` killed it, and the game is still pending.
             if process is self._process:
                 logger.error("The engine of %s failed, so it has plain players: %r", game, error)
                 self._pending.remove(game)
@@ -53,5 +54,5 @@ class EngineCompiler:
             await self._on_compiled(game)
 
     def _replace_process(self) -> None:
-        self._process.close()
-        self._process, self._current = Workshop(NICENESS), None
+        self._process.kill()
+        self._process, self._current = EngineProcess(NICENESS), None

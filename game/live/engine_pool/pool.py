@@ -1,4 +1,4 @@
-"""Computer players think in processes of their own, never on the event loop."""
+"""Choosing a move by search if possible, else by heuristics, else as a timeout would."""
 
 import logging
 import time
@@ -7,93 +7,96 @@ from typing import NamedTuple
 
 from game import bots
 from game.bots.request import MoveRequest, SearchBudget
-from game.live.engine_pool.process import Workshop, result_of
-from game.live.engine_pool.search import Searcher
+from game.live.engine_pool.process import EngineProcess, wait_for_job
+from game.live.engine_pool.search import SearchEngine
 from game.rules.refusal import IllegalMove
 from game.tables.state import TableState
 
 logger = logging.getLogger(__name__)
 
-QUICK_TIMEOUT = 5.0
-"""A quick process that answers nobody for this long has hung."""
+HEURISTIC_TIMEOUT = 5.0
+"""The heuristic process has hung if it finishes no job for this long."""
 START_TIMEOUT = 60.0
-"""On a busy machine, each replacement would be as slow to start as the last."""
+"""Generous, since on a busy machine a replacement would be just as slow to start."""
 
 
 class RankedMoves(NamedTuple):
     moves: list[str]
     """Best first."""
     plain: bool
-    """Whether they come from a weaker player than the seat's level."""
+    """Whether they come from a weaker player than the seat's level asks for."""
 
 
 class EnginePool:
-    def __init__(self, searcher: Searcher | None = None) -> None:
-        self._searcher = searcher
-        self._workshop = Workshop()
-        self._started: Workshop | None = None
-        self._answered_at = time.monotonic()
+    def __init__(self, search: SearchEngine | None = None) -> None:
+        self._search = search
+        self._heuristic_process = EngineProcess()
+        self._started_process: EngineProcess | None = None
+        self._last_result_at = time.monotonic()
 
-    async def answer(self, table: TableState) -> RankedMoves:
-        """Return moves for the seat on turn. A person's seat has the normal level."""
+    async def rank_moves(self, table: TableState) -> RankedMoves:
+        """Return moves for the seat on turn, at that seat's level (normal, for a person)."""
         assert table.running_match
-        question = _question(table)
-        needs_search = bots.is_search_level(question.game, question.level)
-        if self._searcher and needs_search:
-            moves = await self._searcher.rank_moves(question)
-            if moves is not None and _is_sound(table, moves):
+        request = _build_move_request(table)
+        needs_search = bots.is_search_level(request.game, request.level)
+        if self._search and needs_search:
+            moves = await self._search.rank_moves(request)
+            if moves is not None and _is_best_move_legal(table, moves):
                 return RankedMoves(moves, plain=False)
-        moves = await self._answer_quickly(question)
-        if moves is not None and _is_sound(table, moves):
+        moves = await self._rank_by_heuristics(request)
+        if moves is not None and _is_best_move_legal(table, moves):
             return RankedMoves(moves, plain=needs_search)
         return RankedMoves([str(table.rules.timeout_move(table.running_match.state))], plain=True)
 
-    def stop(self) -> None:
-        self._workshop.close()
-        if self._searcher:
-            self._searcher.stop()
+    answer = rank_moves  # SHIM
 
-    async def _answer_quickly(self, question: MoveRequest) -> list[str] | None:
-        """Replace a process that crashes or hangs, and give up if this question ends two."""
-        replaced = 0
-        while replaced < 2:
-            workshop = self._workshop
+    def stop(self) -> None:
+        self._heuristic_process.kill()
+        if self._search:
+            self._search.stop()
+
+    async def _rank_by_heuristics(self, request: MoveRequest) -> list[str] | None:
+        """Return None on an error, or if the request crashes or hangs two processes in a row."""
+        replaced_count = 0
+        while replaced_count < 2:
+            process = self._heuristic_process
             try:
-                return await self._ask(workshop, question)
+                return await self._run_heuristic_job(process, request)
             except (BrokenExecutor, TimeoutError) as error:
-                if workshop is self._workshop:
+                # Another request may have replaced it already.
+                if process is self._heuristic_process:
                     logger.error("The quick computer process is replaced: %r", error)
-                    workshop.close()
-                    self._workshop, replaced = Workshop(), replaced + 1
+                    process.kill()
+                    self._heuristic_process = EngineProcess()
+                    replaced_count += 1
             except Exception:
                 logger.exception("The computer player failed, so it plays as on a timeout")
                 break
         return None
 
-    async def _ask(self, workshop: Workshop, question: MoveRequest) -> list[str]:
-        # Any small job of `bots` tells when the process has started and imported the players.
-        start = workshop is not self._started and workshop.submit(
-            bots.get_default_seconds, question.game
-        )
-        job = workshop.submit(bots.rank_moves_by_heuristics, question)
-        if start:
-            await result_of(start, START_TIMEOUT)
-            self._started = workshop
+    async def _run_heuristic_job(self, process: EngineProcess, request: MoveRequest) -> list[str]:
+        # A trivial job, queued first, tells when a new process has imported `bots`.
+        is_new = process is not self._started_process
+        probe = process.submit(bots.get_default_seconds, request.game) if is_new else None
+        job = process.submit(bots.rank_moves_by_heuristics, request)
+        if probe:
+            await wait_for_job(probe, START_TIMEOUT)
+            self._started_process = process
         while True:
             waiting_since = time.monotonic()
             try:
-                moves = await result_of(job, QUICK_TIMEOUT)
+                moves = await wait_for_job(job, HEURISTIC_TIMEOUT)
             except TimeoutError:
-                # A long queue that moves is no hang.
-                if self._answered_at <= waiting_since:
+                # Keep waiting as long as the jobs ahead of ours are finishing.
+                if self._last_result_at <= waiting_since:
                     raise
             else:
-                self._answered_at = time.monotonic()
+                self._last_result_at = time.monotonic()
                 return moves
 
 
-def _question(table: TableState) -> MoveRequest:
-    """The seat's view and the moves made in the open are all that leave this process."""
+def _build_move_request(table: TableState) -> MoveRequest:
+    """Return what the computer may know: the view of the seat on turn, and the moves so far."""
     match, seat, game = table.running_match, table.turn, table.terms.game
     assert match
     assert seat is not None
@@ -102,8 +105,8 @@ def _question(table: TableState) -> MoveRequest:
     return MoveRequest(game, view, history, level, SearchBudget(bots.get_default_seconds(game)))
 
 
-def _is_sound(table: TableState, moves: list[str]) -> bool:
-    """A move that the rules refuse would stall the table for good."""
+def _is_best_move_legal(table: TableState, moves: list[str]) -> bool:
+    # An illegal move would be refused again and again, and stall the table for good.
     assert table.running_match
     try:
         table.rules.play(table.running_match.state, table.rules.read_move(moves[0]))

@@ -1,56 +1,40 @@
-"""One process that does work for the server, and never outlives it."""
+"""A child process that runs jobs for a worker, and never outlives it."""
 
 import asyncio
 import os
 import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, TypeVar
+
+from game.child_process import on_parent_exit
 
 T = TypeVar("T")
 
 
-class _Context(SpawnContext):
-    """Keeps the process that a pool starts, as a pool cannot kill it before Python 3.14.
-
-    A fork would copy the server's threads' locks and its sockets.
-    """
-
-    process: SpawnProcess | None = None
-
-    def Process(self, *args: Any, **kwargs: Any) -> SpawnProcess:  # type: ignore[override]
-        self.process = SpawnProcess(*args, **kwargs)
-        return self.process
-
-
-class Workshop:
+class EngineProcess:
     """The process starts with its first job."""
 
     def __init__(self, niceness: int = 0) -> None:
-        self._context = _Context()
-        far_end, self._lifeline = self._context.Pipe(duplex=False)
-        self._pool = ProcessPoolExecutor(1, self._context, _settle_in, (far_end, niceness))
+        self._context = _RecordingSpawnContext()
+        self._executor = ProcessPoolExecutor(1, self._context, _set_up_child, (niceness,))
 
-    def submit(self, job: Callable[..., T], *arguments: Any) -> Future[T]:
-        return self._pool.submit(job, *arguments)
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        return self._executor.submit(function, *args)
 
-    def close(self) -> None:
+    def kill(self) -> None:
         """End the process at once, even if it hangs. Unfinished jobs raise BrokenExecutor."""
         if (process := self._context.process) and process.pid:
             process.kill()
-        self._lifeline.close()
-        self._pool.shutdown(wait=False)
+        self._executor.shutdown(wait=False)
 
 
-async def result_of(job: Future[T], seconds: float) -> T:
-    """Wait for a job, or raise TimeoutError. The job goes on if the wait ends first.
+async def wait_for_job(job: Future[T], seconds: float) -> T:
+    """Return a job's result, or raise TimeoutError and leave the job running.
 
-    A cancelled job would hide the backlog, and break the pool's clean-up after a crash. A shielded
-    one would be logged as a fault when its process is later killed.
+    Cancelling the job would hide the backlog, and break the executor's clean-up after a crash.
+    With `asyncio.shield`, asyncio would log an error when the job's process is later killed.
     """
     finished: Future[None] = Future()
 
@@ -63,15 +47,22 @@ async def result_of(job: Future[T], seconds: float) -> T:
     return job.result()
 
 
-def _settle_in(lifeline: Connection, niceness: int) -> None:
-    """The lifeline closes when the server is killed. Ctrl-C is left to the server."""
+class _RecordingSpawnContext(SpawnContext):
+    """Remembers the process that an executor starts, which it cannot kill before Python 3.14.
 
-    def wait() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
+    We spawn because a fork would copy the worker's sockets and its threads' locks.
+    """
 
+    process: SpawnProcess | None = None
+
+    def Process(self, *args: Any, **kwargs: Any) -> SpawnProcess:  # type: ignore[override]
+        self.process = SpawnProcess(*args, **kwargs)
+        return self.process
+
+
+def _set_up_child(niceness: int) -> None:
+    # Ctrl-C is for the worker, which kills this process when it has drained.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(niceness)
-    threading.Thread(target=wait, daemon=True).start()
+    on_parent_exit(lambda: os._exit(0))

@@ -1,4 +1,4 @@
-"""The process that searches. It has low priority, and no table ever depends on it."""
+"""Running searches in a low-priority process. No table ever depends on one finishing."""
 
 import logging
 import math
@@ -11,57 +11,60 @@ from typing import Any
 from game import bots
 from game.bots.request import MoveRequest, SearchBudget
 from game.live.engine_pool.compiler import NICENESS, EngineCompiler
-from game.live.engine_pool.process import Workshop, result_of
-from game.live.tasks import Tasks
+from game.live.engine_pool.process import EngineProcess, wait_for_job
+from game.live.tasks import BackgroundTasks
 
 logger = logging.getLogger(__name__)
 
-MOST_WAITING = 12
-PATIENCE_SECONDS = 2.0
-"""Less than the pause and the stand-by together, after which another server would step in."""
-REST_SECONDS = 30.0
-"""Between starts, so that a process that keeps failing costs little."""
+MAX_QUEUED_SEARCHES = 12
+SEARCH_TIMEOUT = 2.0
+"""Less than the computer's pause plus the standby delay, after which another worker moves."""
+RESTART_INTERVAL = 30.0
+"""The least time between starts, so that a process that keeps failing costs little."""
 
 
-class Searcher:
-    def __init__(self, tasks: Tasks) -> None:
-        self._compiled: set[str] = set()
+class SearchEngine:
+    def __init__(self, tasks: BackgroundTasks) -> None:
+        self._compiled_games: set[str] = set()
         self._jobs: dict[Future[Any], float] = {}
-        self._start()
+        """When each job was submitted."""
+        self._start_process()
         for reason in bots.describe_missing_engines():
             logger.warning("%s", reason)
-        self._compiler = EngineCompiler(filter(bots.has_engine, bots.LADDERS), self._load)
+        self._compiler = EngineCompiler(filter(bots.has_engine, bots.LADDERS), self._load_engine)
         tasks.start(self._compiler.run())
 
-    async def rank_moves(self, question: MoveRequest) -> list[str] | None:
-        """Return None while that game's engine is not compiled, or it is overloaded or broken."""
-        if question.game not in self._compiled:
-            self._compiler.prioritise(question.game)
+    async def rank_moves(self, request: MoveRequest) -> list[str] | None:
+        """Return moves, best first, or None if the engine is not compiled, too busy or broken."""
+        if request.game not in self._compiled_games:
+            self._compiler.prioritise(request.game)
             return None
         self._jobs = {job: since for job, since in self._jobs.items() if not job.done()}
-        delay = time.monotonic() - min(self._jobs.values(), default=math.inf)
-        if self._has_failed or delay > REST_SECONDS:
-            self._restart_if_rested()
+        longest_wait = time.monotonic() - min(self._jobs.values(), default=math.inf)
+        if self._has_failed or longest_wait > RESTART_INTERVAL:
+            self._restart_if_due()
             return None
-        if len(self._jobs) >= MOST_WAITING or delay > PATIENCE_SECONDS:
+        if len(self._jobs) >= MAX_QUEUED_SEARCHES or longest_wait > SEARCH_TIMEOUT:
             return None
-        # However many wait, their times add up to less than the patience.
-        budget = SearchBudget(question.budget.seconds / (1 + len(self._jobs)) ** 2)
-        return await self._run(bots.rank_moves, replace(question, budget=budget))
+        # Each search in the queue gets less time, so that together they end within the timeout.
+        budget = SearchBudget(request.budget.seconds / (1 + len(self._jobs)) ** 2)
+        return await self._run_job(bots.rank_moves, replace(request, budget=budget))
 
     def stop(self) -> None:
-        self._workshop.close()
+        self._process.kill()
 
-    async def _load(self, game: str) -> None:
-        """Spare the first search the wait. After a restart, that search does the loading."""
-        self._compiled.add(game)
-        await self._run(bots.load_engine, game)
+    async def _load_engine(self, game: str) -> None:
+        """Load a newly compiled engine, so that its first search need not wait for that."""
+        self._compiled_games.add(game)
+        await self._run_job(bots.load_engine, game)
 
-    async def _run(self, work: Callable[[Any], list[str] | None], task: Any) -> list[str] | None:
+    async def _run_job(
+        self, function: Callable[[Any], list[str] | None], arg: Any
+    ) -> list[str] | None:
         try:
-            job = self._workshop.submit(work, task)
+            job = self._process.submit(function, arg)
             self._jobs[job] = time.monotonic()
-            return await result_of(job, PATIENCE_SECONDS)
+            return await wait_for_job(job, SEARCH_TIMEOUT)
         except TimeoutError:
             return None
         except Exception as error:
@@ -69,11 +72,11 @@ class Searcher:
             self._has_failed |= isinstance(error, BrokenExecutor)
             return None
 
-    def _start(self) -> None:
-        self._workshop = Workshop(NICENESS)
+    def _start_process(self) -> None:
+        self._process = EngineProcess(NICENESS)
         self._started_at, self._has_failed, self._jobs = time.monotonic(), False, {}
 
-    def _restart_if_rested(self) -> None:
-        if time.monotonic() - self._started_at > REST_SECONDS:
+    def _restart_if_due(self) -> None:
+        if time.monotonic() - self._started_at > RESTART_INTERVAL:
             self.stop()
-            self._start()
+            self._start_process()

@@ -1,4 +1,4 @@
-"""What an admin or an account does in one process reaches sockets in another."""
+"""Mutes, new names, blocks and revoked tokens reach sockets that are already open."""
 
 import time
 
@@ -10,15 +10,15 @@ from tests.support.server import Server
 PRELUDE = """
 from datetime import timedelta
 from django.utils import timezone
-from accounts import access, moderation
-from accounts.models import *
+from accounts.models import Announcement, SiteRules, User
+from accounts.moderation.sanctions import mute_users, rename_user
 named = User.objects.named
 """
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("moderated")) as server:
+def server(make_data_folder):
+    with Server(make_data_folder()) as server:
         yield server
 
 
@@ -34,8 +34,8 @@ def test_a_mute_a_new_name_a_filter_and_an_announcement_reach_open_sockets(serve
     server.shell(
         f"{PRELUDE}SiteRules.objects.create(filtered_words='笨蛋')\n"
         "Announcement.objects.create(text='Tea at six')\n"
-        "moderation.mute(named('loud'), timezone.now() + timedelta(hours=1))\n"
-        "moderation.rename(named('loud').get(), 'quiet')"
+        "mute_users(named('loud'), timezone.now() + timedelta(hours=1))\n"
+        "rename_user(named('loud').get(), 'quiet')"
     )
     calm.wait_for_state(lambda state: state["seats"][0]["name"] == "quiet")
     assert any("Tea at six" in text for text in calm.raw_frames) or calm.wait_for_frame(
@@ -46,15 +46,15 @@ def test_a_mute_a_new_name_a_filter_and_an_announcement_reach_open_sockets(serve
     assert loud.wait_for_frame("chat")["text"] == "你这个**"
 
 
-def test_a_blocked_players_lines_are_not_sent_and_the_door_is_shut(server):
-    code, (host, pest), (hosts, pests) = seat_two(server, "host", "pest")
-    assert server.request("/api/me/blocks", {"name": "pest"}, host.headers)[0] == 200
-    assert pest.connect(host.open_table()).wait_for_disconnect() == ("blocked", 4403)
-    later = host.join(code)
-    for socket, text in [(pests, "pester"), (hosts, "peace")]:
+def test_a_blocked_player_cannot_join_and_their_chat_is_not_sent(server):
+    code, (creator, pest), (creator_socket, pest_socket) = seat_two(server, "creator", "pest")
+    assert server.request("/api/me/blocks", {"name": "pest"}, creator.headers)[0] == 200
+    assert pest.connect(creator.open_table()).wait_for_disconnect() == ("blocked", 4403)
+    later = creator.join(code)
+    for socket, text in [(pest_socket, "pester"), (creator_socket, "peace")]:
         socket.send("chat", text=text)
         socket.wait_until_idle()
-    for socket in (later, host.join(code)):
+    for socket in (later, creator.join(code)):
         assert socket.wait_for_frame("chat")["text"] == "peace"
 
 
@@ -62,11 +62,11 @@ def test_a_blocked_players_lines_are_not_sent_and_the_door_is_shut(server):
 def test_a_rated_match_gives_no_hints(server):
     guests = [server.create_guest(name) for name in ("north", "south")]
     server.shell(f"{PRELUDE}(named('north') | named('south')).update(is_guest=False)")
-    for rated, answer in [(True, "error"), (False, "hint")]:
+    for rated, frame_type in [(True, "error"), (False, "hint")]:
         code = guests[0].open_table(game="gomoku", rated=rated)
         start_match(sockets := [guest.join(code) for guest in guests])
         sockets[0].send("hint")
-        assert sockets[0].wait_for_frame(answer).get("error", "rated_match") == "rated_match"
+        assert sockets[0].wait_for_frame(frame_type).get("error", "rated_match") == "rated_match"
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ from tests.support.client import (
 )
 from tests.support.services import wait_until
 
-anyhow = partial(choose_random_move, random=random.Random(0))
+choose_any_move = partial(choose_random_move, rng=random.Random(0))
 
 
 def test_the_first_frame_is_the_whole_state(shared_server):
@@ -39,7 +39,7 @@ def test_a_match_is_settled_and_its_record_opens_only_at_its_end(start_server):
     for match_id in (void, sockets[0].match["id"]):
         assert shared_server.request(f"/api/matches/{match_id}")[0] == 403
     play_match(sockets, lambda view: "bid 3", plies=1)
-    match = play_match(sockets, anyhow)
+    match = play_match(sockets, choose_any_move)
     assert verify_record(guests[0].get(f"/api/matches/{match['id']}")) == Legal(
         tuple(match["scores"])
     )
@@ -71,7 +71,7 @@ def test_chat_reaches_everyone_and_those_who_come_later(shared_server):
         assert (line["name"], line["text"]) == (guests[0].name, "<i>你好</i>")
 
 
-def test_hint_and_check(shared_server):
+def test_a_hint_is_a_legal_move_and_a_check_explains_an_illegal_one(shared_server):
     _, _, sockets = seat_three_guests(shared_server)
     start_match(sockets)
     match = play_match(sockets, lambda view: "bid 3", plies=1)
@@ -97,7 +97,7 @@ def test_bad_frames_get_errors_and_change_nothing(shared_server):
         assert error["error"] == code
     assert "4096 bytes" in error["message"]
     assert socket.wait_until_idle()["version"] == version
-    assert play_match(sockets, anyhow, plies=2)["ply"] == 2
+    assert play_match(sockets, choose_any_move, plies=2)["ply"] == 2
 
 
 def test_a_move_sent_twice_is_played_once(shared_server):
@@ -191,7 +191,7 @@ def test_a_cookie_counts_only_from_our_own_origin(shared_server):
 def test_a_ban_closes_the_sockets_and_frees_the_seat(shared_server):
     code, guests, sockets = seat_three_guests(shared_server)
     shared_server.shell(
-        "from accounts.authentication import *\n"
+        "from accounts.models import User; from accounts.moderation.bans import set_banned\n"
         f"set_banned(User.objects.filter(username={guests[1].name!r}), True)"
     )
     assert (
@@ -239,7 +239,7 @@ def test_a_board_match_is_settled_by_resignation_and_its_record_says_so(shared_s
     assert [guest.get("/api/me")["points"] for guest in guests] == [1040, 990]
 
 
-def test_one_screen_moves_no_points(shared_server):
+def test_a_match_on_one_screen_moves_no_points(shared_server):
     guest = shared_server.create_guest()
     socket = guest.join(guest.open_table(game="wuhu", one_screen=True))
     start_match([socket])
@@ -263,7 +263,7 @@ def test_someone_who_is_removed_is_told_why(shared_server, cap):
         assert sockets[2].state["seat"] is None
 
 
-def test_a_table_that_was_handed_on_no_longer_counts_against_its_first_creator(shared_server):
+def test_a_table_with_a_new_creator_no_longer_counts_against_the_first(shared_server):
     guest, friend = shared_server.create_guest(), shared_server.create_guest()
     code, *_ = (guest.open_table() for _ in range(5))
     mine, theirs = guest.join(code), friend.join(code)

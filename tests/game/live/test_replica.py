@@ -1,4 +1,4 @@
-"""Failures that a real server cannot be made to have on cue."""
+"""Replicas and the commit queue, under failures that a real server cannot have on demand."""
 
 import asyncio
 from functools import partial
@@ -11,9 +11,10 @@ from game.live.commit_queue import CommitQueue
 from game.live.runtime import Runtime
 from game.rules.refusal import Refusal
 from game.schemas import TableRequest
+from game.selectors import build_identity
+from game.services import open_table
 from game.storage import event_store
 from game.storage.limits import get_default_table_limits
-from game.storage.opening import build_identity, open_table
 from game.tables import chat
 from game.tables.change import PendingChange
 from game.tables.state import ConnectionInfo
@@ -21,10 +22,10 @@ from game.tables.state import ConnectionInfo
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-class Ear(list):
-    show = dismiss = list.append
+class RecordingSubscriber(list):
+    send_soon = reject = list.append
 
-    def hears(self, speaker):
+    def accepts_chat_from(self, sender):
         return True
 
 
@@ -36,43 +37,44 @@ def rows():
 
 @pytest.fixture
 async def tables(rows):
+    """Yield, for two tables, the replica, the frames that it sends, and an action that chats."""
     runtime, (user, opened), joined = Runtime(), rows, []
     for row in opened:
-        replica, ear = await runtime.replica(row.pk), Ear()
-        connection = ConnectionInfo(row.code, build_identity(user), runtime.services.worker, False)
-        await replica.join(connection, ear)
-        ear.clear()
+        replica, sent = await runtime.get_replica(row.pk), RecordingSubscriber()
+        connection = ConnectionInfo(row.code, build_identity(user), runtime.worker_id, False)
+        await replica.connect(connection, sent)
+        sent.clear()
         joined.append(
-            (replica, ear, partial(chat.post_message, connection=connection, text="hello"))
+            (replica, sent, partial(chat.post_message, connection=connection, text="hello"))
         )
     yield joined
     await runtime.stop()
 
 
-async def test_what_was_not_stored_is_not_shown(tables, monkeypatch):
+async def test_what_was_not_stored_is_not_sent(tables, monkeypatch):
     def fail(changes, lock_timeout):
         raise OperationalError("disk full")
 
-    replica, ear, say = tables[0]
+    replica, sent, post_chat = tables[0]
     monkeypatch.setattr(event_store, "commit_changes", fail)
     with pytest.raises(Refusal, match="cannot reach its database"):
-        await replica.submit(say)
-    assert (ear, replica.table.chat) == ([], ())
+        await replica.submit(post_chat)
+    assert (sent, replica.table.chat) == ([], ())
 
 
-async def test_a_commit_whose_answer_was_lost_counts_once(tables, monkeypatch):
+async def test_a_commit_whose_reply_was_lost_counts_once(tables, monkeypatch):
     def store_and_fail(changes, lock_timeout, commit=event_store.commit_changes):
         commit(changes)
         raise OperationalError("connection lost")
 
-    replica, ear, say = tables[0]
+    replica, sent, post_chat = tables[0]
     monkeypatch.setattr(event_store, "commit_changes", store_and_fail)
-    await replica.submit(say)
-    assert (len(ear), len(replica.table.chat)) == (1, 1)
+    await replica.submit(post_chat)
+    assert (len(sent), len(replica.table.chat)) == (1, 1)
 
 
-async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
-    (faulty, _, say_there), (sound, _, say_here) = tables
+async def test_one_faulty_change_does_not_fail_its_batch(tables, monkeypatch):
+    (faulty, _, post_at_faulty), (sound, _, post_at_sound) = tables
     sizes = []
 
     def fail_for_one(changes, lock_timeout, commit=event_store.commit_changes):
@@ -83,7 +85,7 @@ async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
 
     monkeypatch.setattr(event_store, "commit_changes", fail_for_one)
     queue, changes = CommitQueue(), []
-    for replica, say in ((faulty, say_there), (sound, say_here)):
+    for replica, post_chat in ((faulty, post_at_faulty), (sound, post_at_sound)):
         changes.append(
             event_store.TableChange(
                 replica.id,
@@ -91,7 +93,7 @@ async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
                 PendingChange(replica.table, 0, get_default_table_limits()),
             )
         )
-        say(changes[-1].change)
+        post_chat(changes[-1].pending)
     outcomes = asyncio.gather(*map(queue.store, changes), return_exceptions=True)
     running = asyncio.create_task(queue.run())
     first, second = await outcomes
@@ -99,12 +101,16 @@ async def test_one_faulty_change_does_not_sink_its_batch(tables, monkeypatch):
     assert (sizes, type(first), second) == ([2, 1, 1], IntegrityError, True)
 
 
-async def test_a_busy_server_gathers_commands_unless_one_table_has_a_queue(tables, monkeypatch):
-    monkeypatch.setattr(CommitQueue, "_pace", lambda queue, batch: 3600)
-    replica, ear, say = tables[0]
-    queued = [asyncio.create_task(replica.submit(say)) for _ in range(6)]
+async def test_a_busy_worker_pauses_between_commits_unless_a_table_has_a_backlog(
+    tables, monkeypatch
+):
+    monkeypatch.setattr(CommitQueue, "_update_interval", lambda queue, batch: 3600)
+    replica, sent, post_chat = tables[0]
+    queued = [asyncio.create_task(replica.submit(post_chat)) for _ in range(6)]
     await asyncio.wait_for(queued[2], 30)
-    await asyncio.sleep(0.2)
-    assert len(ear) == 3
+    # The backlog is short now, so the fourth action waits out the pause.
+    finished, _ = await asyncio.wait(queued[3:], timeout=0.2)
+    assert not finished
+    assert len(sent) == 3
     for task in queued:
         task.cancel()

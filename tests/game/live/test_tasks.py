@@ -1,13 +1,13 @@
 import asyncio
 from contextlib import suppress
 
-from game.live.tasks import Tasks
+from game.live.tasks import BackgroundTasks
 
 
 async def test_stopping_ends_a_task_that_swallowed_its_first_cancellation():
-    tasks, ended = Tasks(), asyncio.Event()
+    tasks, ended = BackgroundTasks(), asyncio.Event()
 
-    async def stubborn():
+    async def ignore_first_cancellation():
         with suppress(asyncio.CancelledError):
             await asyncio.sleep(3600)
         try:
@@ -15,7 +15,7 @@ async def test_stopping_ends_a_task_that_swallowed_its_first_cancellation():
         finally:
             ended.set()
 
-    tasks.start(stubborn())
+    tasks.start(ignore_first_cancellation())
     await asyncio.sleep(0)
     await asyncio.wait([asyncio.create_task(tasks.stop())], timeout=30)
     assert ended.is_set()

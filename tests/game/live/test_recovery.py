@@ -1,4 +1,4 @@
-"""A server that restarts with nobody connected, and a connection that dies without a word."""
+"""A server that restarts with nobody connected, and a connection that dies without closing."""
 
 import socket as tcp
 import time

@@ -25,10 +25,10 @@ ODD_HEADERS = [
 ]
 
 
-def knock(server, target, *headers):
-    """Return the status, and for an accepted socket its first frame too."""
+def send_handshake(server, target, *headers):
+    """Return the response's status and, if the socket was accepted, its first frame."""
     host = b"127.0.0.1:%d" % server.port
-    usual = {
+    defaults = {
         b"Host": host,
         b"Origin": b"http://" + host,
         b"Upgrade": b"websocket",
@@ -36,16 +36,16 @@ def knock(server, target, *headers):
         b"Sec-WebSocket-Version": b"13",
         b"Sec-WebSocket-Key": b"A" * 22 + b"==",
     }
-    lines = map(b": ".join, (usual | dict(line.split(b": ", 1) for line in headers)).items())
+    lines = map(b": ".join, (defaults | dict(line.split(b": ", 1) for line in headers)).items())
     with (
-        tcp.create_connection(("127.0.0.1", server.port), 30) as line,
-        line.makefile("rb") as answer,
+        tcp.create_connection(("127.0.0.1", server.port), 30) as connection,
+        connection.makefile("rb") as response,
     ):
-        line.sendall(b"\r\n".join([b"GET %s HTTP/1.1" % target, *lines, b"", b""]))
-        status = int(answer.readline().split()[1])
-        while answer.readline().strip():
+        connection.sendall(b"\r\n".join([b"GET %s HTTP/1.1" % target, *lines, b"", b""]))
+        status = int(response.readline().split()[1])
+        while response.readline().strip():
             pass
-        return status, answer.read1() if status == 101 else b""
+        return status, response.read1() if status == 101 else b""
 
 
 @pytest.mark.slow
@@ -58,16 +58,18 @@ def test_an_odd_handshake_is_served_or_plainly_refused(start_server, request, ki
     guest = server.create_guest()
     table = b"/ws/tables/" + guest.open_table().encode()
     login = b"Authorization: Bearer " + guest.token.encode()
-    assert b'"state"' in knock(server, table, login)[1]
-    assert knock(server, table + b"?" + FIELDS, login) == (403, b"")
+    assert b'"state"' in send_handshake(server, table, login)[1]
+    assert send_handshake(server, table + b"?" + FIELDS, login) == (403, b"")
     assert server.request("/metrics?" + FIELDS.decode())[0] == 404
     for path in (table, b"/ws/lobby", b"/ws/nothing"):
         requests = [(path + odd, login) for odd in ODD_TARGETS]
         requests += [
-            (path + b"?a=b", *known, odd) for odd in ODD_HEADERS for known in ([], [login])
+            (path + b"?a=b", *credentials, odd)
+            for odd in ODD_HEADERS
+            for credentials in ([], [login])
         ]
         for odd in requests:
-            status, frame = knock(server, *odd)
+            status, frame = send_handshake(server, *odd)
             assert status in (400, 403, 404) or (status == 101 and b'{"type"' in frame), odd
             assert b"unavailable" not in frame, odd
             assert "Traceback" not in server.output, odd
