@@ -14,6 +14,7 @@ from game.records.format import Record
 from game.rules import GAMES
 from game.rules.options import MAX_OPTION_NUMBER, Option
 from game.schemas import TableRequest
+from game.sockets.frames import Error
 from game.storage.results.rating_status import RatingStatus
 from game.tables import commands, frames
 from game.tables.state import Terms
@@ -64,7 +65,7 @@ def schema_view(request: HttpRequest) -> HttpResponse:
 
 @cache
 def build_protocol_schema() -> Schema:
-    sent, received = get_args(commands.Command), frames.Frame.__subclasses__()
+    sent, received = get_args(commands.Command), [Error, *frames.Frame.__subclasses__()]
     views = {game: get_type_hints(rules.view)["return"] for game, rules in GAMES.items()}
     types = [*sent, *received, *views.values(), *HTTP_TYPES, TablesFrame, Terms]
     references, definitions = msgspec.json.schema_components(types, schema_hook=_describe_open_type)
@@ -93,7 +94,7 @@ def build_protocol_schema() -> Schema:
     definitions |= {
         "Command": {"anyOf": [schema_of[kind] for kind in sent]},
         "Frame": {"anyOf": [schema_of[kind] for kind in received]},
-        "LobbyFrame": {"anyOf": [schema_of[TablesFrame], schema_of[frames.Error], lobby_pong]},
+        "LobbyFrame": {"anyOf": [schema_of[TablesFrame], schema_of[Error], lobby_pong]},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

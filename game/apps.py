@@ -8,6 +8,9 @@ class GameConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.privacy.erasure import users_erased
+        from game.live.runtime import notify_workers
+        from game.signals import table_changed
         from game.storage.erasure import queue_erasures
 
+        table_changed.connect(notify_workers)
         users_erased.connect(queue_erasures)

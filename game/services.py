@@ -5,9 +5,10 @@ store one, and `TableChanges` stores several together. Whatever is refused raise
 """
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
@@ -38,6 +39,8 @@ from game.tables.change import Action, PendingChange, generate_secret
 from game.tables.reducer import replay_events
 from game.tables.state import Level, TableState, Terms
 from game.translation import to_denied
+
+T = TypeVar("T")
 
 _suggestion_slots = threading.BoundedSemaphore(2)
 """Each suggestion holds one of the few threads for pages, and slows the searches of live tables."""
@@ -176,8 +179,18 @@ def suggest_moves(record: Record, level: Level) -> RankedMoves:
         _suggestion_slots.release()
 
 
+async def run_query(query: Callable[[], T]) -> T:
+    """Run database code from a consumer, on one of the worker's reader threads."""
+    return await get_runtime().database.run(query)
+
+
+def repeat_in_background(job: Callable[[], Awaitable[object]], seconds: float) -> None:
+    """Run `job` on the worker's event loop, every `seconds`, until the worker stops."""
+    get_runtime().tasks.repeat(job, seconds)
+
+
 async def _rank_moves(table: TableState) -> RankedMoves:
-    return await get_runtime().services.thinker.answer(table)
+    return await get_runtime().engine_pool.rank_moves(table)
 
 
 def _open_table(creator: User, terms: Terms, action: Action | None) -> Table:

@@ -14,6 +14,7 @@ from config.protocol_schema import build_protocol_schema
 from game.models import Match
 from game.rules import GAMES
 from game.rules.refusal import Refusal
+from game.sockets.frames import Error
 from game.tables import commands, frames
 from tests.support.client import SocketClient, start_match
 from tests.support.server import ROOT
@@ -50,7 +51,7 @@ def test_a_live_servers_frames_fit_the_schema_that_it_serves(shared_server, game
     socket.wait_until_idle()
     socket.send_expecting_error("no_such_command")
     received = [json.loads(text) for text in socket.raw_frames]
-    kinds = tags(frames.Frame.__subclasses__()) - {"announcement"}
+    kinds = tags([Error, *frames.Frame.__subclasses__()]) - {"announcement"}
     assert {frame["type"] for frame in received} >= kinds
     for frame in received:
         Draft202012Validator(schema).validate(frame)
@@ -132,7 +133,7 @@ def rows_under(heading):
 
 def test_the_manual_has_a_row_for_every_message():
     assert tags(get_args(commands.Command)) - rows_under("You send") == set()
-    assert tags(frames.Frame.__subclasses__()) - rows_under("You receive") == set()
+    assert tags([Error, *frames.Frame.__subclasses__()]) - rows_under("You receive") == set()
 
 
 def test_the_manual_names_every_field_reason_and_socket_error():
