@@ -19,15 +19,8 @@ def lock_balances(users: Iterable[int]) -> dict[int, Balance]:
 
 
 @transaction.atomic(savepoint=False)
-def post_entries(
-    entries: Sequence[LedgerEntry], locked: Mapping[int, Balance] | None = None
-) -> None:
-    """Store the entries and add them to the balances.
-
-    A caller that has already locked the balances passes them, and its changes are stored too.
-    """
-    if locked is None:
-        locked = lock_balances(entry.user_id for entry in entries if entry.user_id)
+def post_entries(entries: Sequence[LedgerEntry], locked: Mapping[int, Balance]) -> None:
+    """Store the entries and add them to the locked balances, whose other changes are saved too."""
     for entry in entries:
         if entry.user_id:
             locked[entry.user_id].points += entry.amount

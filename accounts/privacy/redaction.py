@@ -12,7 +12,7 @@ from django.db.models import Model
 
 from accounts.models import LedgerEntry, User
 
-# These scripts put no space between words, so a name in them may touch any letter.
+# Leaves out the scripts that put no space between words: there a name may touch any letter.
 _WORD_CHARACTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]]"
 # The audit trail's "Rename → new name: reason". No name contains a colon.
 _RENAME_MESSAGE = regex.compile(r"^[^:]*→ ([^:]+):")
