@@ -136,8 +136,6 @@ class User(AbstractBaseUser, PermissionsMixin):
         """Whether this is a bot, which has an owner and tokens but no password."""
         return self.owner_id is not None
 
-    is_program = is_bot_account
-
     @property
     def is_muted(self) -> bool:
         return self.muted_until is not None and self.muted_until > timezone.now()

@@ -1,3 +1,0 @@
-from accounts.templatetags.account_tags import register
-
-__all__ = ["register"]
