@@ -156,8 +156,3 @@ class BaseConsumer(AsyncWebsocketConsumer):
             if self._close_code is not None:
                 await self.close(self._close_code)
         self._writer = None
-
-    show = send_soon  # SHIM
-
-
-FLOODING = CLOSE_FLOODING  # SHIM

@@ -47,8 +47,6 @@ class FrameLimiter:
             )
         return text
 
-    let_through = validate  # SHIM
-
     def _take_token(self) -> None:
         now = time.monotonic()
         self._tokens = min(self._rate, self._tokens + (now - self._refilled_at) * self._rate)

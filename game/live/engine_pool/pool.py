@@ -48,8 +48,6 @@ class EnginePool:
             return RankedMoves(moves, plain=needs_search)
         return RankedMoves([str(table.rules.timeout_move(table.running_match.state))], plain=True)
 
-    answer = rank_moves  # SHIM
-
     def stop(self) -> None:
         self._heuristic_process.kill()
         if self._search:
