@@ -3,7 +3,7 @@
     python -m benchmarks.community_pages [--players N] [--database-url URL]
 
 Each size gets a new database, and a process that renders whole pages through Django's test client.
-The two take turns, so that the machine's moods fall on both.
+The two take turns, so that changes in the machine's load affect both.
 """
 
 import argparse
@@ -16,11 +16,11 @@ import time
 from contextlib import ExitStack
 from typing import IO
 
-from benchmarks.load.postgres import scratch_database
+from benchmarks.load.servers import scratch_database
 
-RESULTS_A_PLAYER = 10
+RESULTS_PER_PLAYER = 10
 ROUNDS = 15
-MOST_MILLISECONDS, MOST_GROWTH = 100, 2
+MAX_MILLISECONDS, MAX_GROWTH = 100, 2
 
 PAGES = {
     "leaderboard, with my place near the bottom": "/leaderboard/",
@@ -50,25 +50,24 @@ def main() -> None:
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
-        _serve(options.players)
+        _serve_timings(options.players)
         return
     sizes = [options.players // 10, options.players]
     with ExitStack() as stack:
-        sites = [_start(stack, players, options.database_url) for players in sizes]
-        for _questions, answers in sites:
-            answers.readline()
+        sites = [_start_site(stack, players, options.database_url) for players in sizes]
+        for _stdin, stdout in sites:
+            stdout.readline()
         print(f"| Page | {sizes[0]:,} players | {sizes[1]:,} players | Growth | |")
         print("|---|--:|--:|--:|---|")
         for name, path in PAGES.items():
-            rounds = [[_ask(site, path) for site in sites] for _ in range(ROUNDS)]
+            rounds = [[_time_page(site, path) for site in sites] for _ in range(ROUNDS)]
             small, large = map(statistics.median, zip(*rounds, strict=True))
-            verdict = "met" if large <= min(MOST_MILLISECONDS, MOST_GROWTH * small) else "missed"
-            print(
-                f"| {name} | {small:.0f} ms | {large:.0f} ms | {large / small:.1f}× | {verdict} |"
-            )
+            verdict = "met" if large <= min(MAX_MILLISECONDS, MAX_GROWTH * small) else "missed"
+            growth = large / small
+            print(f"| {name} | {small:.0f} ms | {large:.0f} ms | {growth:.1f}× | {verdict} |")
 
 
-def _start(stack: ExitStack, players: int, server: str | None) -> tuple[IO[str], IO[str]]:
+def _start_site(stack: ExitStack, players: int, server: str | None) -> tuple[IO[str], IO[str]]:
     variables = {
         "TEAHOUSE_DATA": stack.enter_context(tempfile.TemporaryDirectory()),
         "DATABASE_URL": stack.enter_context(scratch_database(server))[0] if server else "",
@@ -88,27 +87,27 @@ def _start(stack: ExitStack, players: int, server: str | None) -> tuple[IO[str],
     return site.stdin, site.stdout
 
 
-def _ask(site: tuple[IO[str], IO[str]], path: str) -> float:
+def _time_page(site: tuple[IO[str], IO[str]], path: str) -> float:
     print(path, file=site[0], flush=True)
     return float(site[1].readline())
 
 
-def _serve(players: int) -> None:
+def _serve_timings(players: int) -> None:
     from config.server.database import prepare_database
 
     prepare_database()
 
     from django.test import Client
 
-    from benchmarks.population import populate
+    from benchmarks.fake_data import populate
 
-    reader, places = populate(players, players * RESULTS_A_PLAYER)
+    reader, url_values = populate(players, players * RESULTS_PER_PLAYER)
     client = Client()
     client.force_login(reader)
     print("ready", flush=True)
     for line in sys.stdin:
         started = time.perf_counter()
-        page = client.get(line.strip().format(**places))
+        page = client.get(line.strip().format(**url_values))
         assert page.status_code == 200, (line, page.status_code)
         print((time.perf_counter() - started) * 1000, flush=True)
 

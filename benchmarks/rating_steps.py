@@ -2,7 +2,7 @@
 
 A club plays real matches. Its players are the easy computer player, each making a known share of
 its moves at random, so the luckier the game, the less that share decides. Ratings are then worked
-out from short runs of those matches with each `max_sigma`, to see how well they foretell the
+out from short runs of those matches with each `max_sigma`, to see how well they predict the
 club's other matches. The smallest that does about as well as any gives the steadiest ratings, and
 goes into `game/storage/results/ratings.py`.
 """
@@ -25,14 +25,14 @@ from game.rules.interface import AnyRules
 from game.rules.options import resolve_options
 
 RANDOM_SHARES = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
-"""The club's players, strongest first."""
+"""The share of random moves that each of the club's players makes, strongest first."""
 SIGMAS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.5, ratings.MAX_SIGMA)
-MATCHES_EACH = 60
-"""How many a player has in one run."""
+MATCHES_PER_PLAYER = 60
+"""How many matches a player has in one run."""
 TOLERANCE = 0.005
 """Log losses that differ by less are about as good."""
 _MU_PER_LOG_ODDS = math.sqrt(2) * 25 / 6
-"""What the model takes a lead to be worth, between players that it is sure of."""
+"""The rating gap that the model equates with odds of e to one, when it is certain."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,33 +43,35 @@ class Outcome:
     scores: Sequence[int]
 
 
-def play(rules: AnyRules, random_shares: Sequence[float], dice: SeededRandom) -> tuple[int, ...]:
+def play_match(
+    rules: AnyRules, random_shares: Sequence[float], rng: SeededRandom
+) -> tuple[int, ...]:
     """Play one match under the default options, and return its scores."""
     options = resolve_options(rules.options, {})
-    state = rules.start(options, rules.deal(options, dice))
+    state = rules.start(options, rules.deal(options, rng))
     history: History = ()
     while (seat := rules.turn(state)) is not None:
-        if dice.random() < random_shares[seat]:
-            move = dice.choice(list(rules.legal_moves(state)))
+        if rng.random() < random_shares[seat]:
+            move = rng.choice(list(rules.legal_moves(state)))
         else:
-            budget = SearchBudget(0, dice.getrandbits(31))
-            question = MoveRequest(rules.name, rules.view(state, seat), history, "easy", budget)
-            move = rules.read_move(bots.rank_moves_by_heuristics(question)[0])
+            budget = SearchBudget(0, rng.getrandbits(31))
+            request = MoveRequest(rules.name, rules.view(state, seat), history, "easy", budget)
+            move = rules.read_move(bots.rank_moves_by_heuristics(request)[0])
         state, history = rules.play(state, move), (*history, (seat, str(move)))
     scores = rules.scores(state)
     assert scores is not None
-    return play(rules, random_shares, dice) if rules.is_void(state) else scores
+    return play_match(rules, random_shares, rng) if rules.is_void(state) else scores
 
 
 def simulate_club(
-    rules: AnyRules, shares: Sequence[float], matches: int, dice: SeededRandom
+    rules: AnyRules, shares: Sequence[float], matches: int, rng: SeededRandom
 ) -> list[Outcome]:
     seats = rules.seats(resolve_options(rules.options, {}))
-    tables = [dice.sample(range(len(shares)), seats) for _ in range(matches)]
-    return [Outcome(table, play(rules, [shares[p] for p in table], dice)) for table in tables]
+    tables = [rng.sample(range(len(shares)), seats) for _ in range(matches)]
+    return [Outcome(table, play_match(rules, [shares[p] for p in table], rng)) for table in tables]
 
 
-def ratings_after(rules: AnyRules, outcomes: Sequence[Outcome], sigma: float) -> list[Estimate]:
+def compute_ratings(rules: AnyRules, outcomes: Sequence[Outcome], sigma: float) -> list[Estimate]:
     club = [Estimate()] * len(RANDOM_SHARES)
     for outcome in outcomes:
         before = [club[player] for player in outcome.players]
@@ -79,8 +81,10 @@ def ratings_after(rules: AnyRules, outcomes: Sequence[Outcome], sigma: float) ->
     return club
 
 
-def log_loss(rules: AnyRules, club: Sequence[Estimate], outcomes: Sequence[Outcome]) -> float:
-    """Measure how badly ratings foretell which of two sides does better. Guessing gives 0.693."""
+def compute_log_loss(
+    rules: AnyRules, club: Sequence[Estimate], outcomes: Sequence[Outcome]
+) -> float:
+    """Measure how badly ratings predict which of two sides does better. Guessing gives 0.693."""
     losses = []
     for outcome in outcomes:
         sides = [
@@ -95,15 +99,15 @@ def log_loss(rules: AnyRules, club: Sequence[Estimate], outcomes: Sequence[Outco
     return fmean(losses)
 
 
-def compare(
-    rules: AnyRules, outcomes: list[Outcome], runs: int, dice: Random
+def compare_sigmas(
+    rules: AnyRules, outcomes: list[Outcome], runs: int, rng: Random
 ) -> dict[float, float]:
     """Return the mean log loss of each `max_sigma`, on matches that it has not seen."""
-    length = MATCHES_EACH * len(RANDOM_SHARES) // len(outcomes[0].players)
-    orders = [dice.sample(outcomes, len(outcomes)) for _ in range(runs)]
+    length = MATCHES_PER_PLAYER * len(RANDOM_SHARES) // len(outcomes[0].players)
+    orders = [rng.sample(outcomes, len(outcomes)) for _ in range(runs)]
     return {
         sigma: fmean(
-            log_loss(rules, ratings_after(rules, order[:length], sigma), order[length:])
+            compute_log_loss(rules, compute_ratings(rules, order[:length], sigma), order[length:])
             for order in orders
         )
         for sigma in SIGMAS
@@ -119,12 +123,15 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.games) - GAMES.keys():
         parser.error(f"there is no game called {min(unknown)}; choose from {', '.join(GAMES)}")
-    if arguments.matches < (fewest := MATCHES_EACH * len(RANDOM_SHARES)) or arguments.runs < 1:
+    if (
+        arguments.matches < (fewest := MATCHES_PER_PLAYER * len(RANDOM_SHARES))
+        or arguments.runs < 1
+    ):
         parser.error(f"it takes at least {fewest} matches and one run")
     for game in arguments.games or GAMES:
-        rules, dice = GAMES[game], SeededRandom(arguments.seed)
-        outcomes = simulate_club(rules, RANDOM_SHARES, arguments.matches, dice)
-        losses = compare(rules, outcomes, arguments.runs, dice)
+        rules, rng = GAMES[game], SeededRandom(arguments.seed)
+        outcomes = simulate_club(rules, RANDOM_SHARES, arguments.matches, rng)
+        losses = compare_sigmas(rules, outcomes, arguments.runs, rng)
         best = min(s for s, loss in losses.items() if loss < min(losses.values()) + TOLERANCE)
         print(f"{game}: max_sigma {best:.2f} is best")
         print(*(f"  {sigma:.2f}: {loss:.4f}" for sigma, loss in losses.items()), flush=True)

@@ -4,11 +4,11 @@ import shutil
 import signal
 import sys
 
-from benchmarks.load.options import Options, parse
+from benchmarks.load.options import Options, parse_options
 from benchmarks.load.scenarios import SCENARIOS
 
 
-def _conditions(options: Options) -> str:
+def _describe_conditions(options: Options) -> str:
     store = "PostgreSQL" if options.database_url else "SQLite"
     text = (
         f"Loopback, {len(os.sched_getaffinity(0))} cores shared with the driver, "
@@ -23,18 +23,18 @@ def _conditions(options: Options) -> str:
 
 
 def main() -> int:
-    options = parse(SCENARIOS)
+    options = parse_options(SCENARIOS)
     if platform.system() != "Linux" or not shutil.which("node"):
         sys.exit("The load benchmark needs Linux and Node.")
     # Unwinding stops the servers.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
-    print(_conditions(options), flush=True)
-    broke_down = False
+    print(_describe_conditions(options), flush=True)
+    has_failed = False
     for scenario in options.scenarios:
         for report in SCENARIOS[scenario](options):
             print(f"\n{report}", flush=True)
-            broke_down |= bool(report.breakdowns)
-    return int(broke_down)
+            has_failed |= bool(report.errors)
+    return int(has_failed)
 
 
 if __name__ == "__main__":

@@ -20,21 +20,21 @@ class Options:
     warm_up: float
     churn_seconds: float
     head_start: float
-    patience: float
+    setup_timeout: float
     profile: str | None
 
     @property
     def contenders(self) -> tuple[str, ...]:
         return self.servers + self.rivals
 
-    def count(self, at_full_scale: int) -> int:
+    def scale_count(self, at_full_scale: int) -> int:
         return max(1, round(at_full_scale * self.scale))
 
-    def rate(self, at_full_scale: float) -> float:
+    def scale_rate(self, at_full_scale: float) -> float:
         return at_full_scale * self.scale * self.pace
 
 
-def parse(scenarios: Collection[str]) -> Options:
+def parse_options(scenarios: Collection[str]) -> Options:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks.load",
         description="Drive real sockets against Teahouse and its rivals. Needs Linux and Node.",
@@ -54,13 +54,8 @@ def parse(scenarios: Collection[str]) -> Options:
         ("--head-start", 120, "the most seconds spent putting tables out of phase"),
         ("--patience", 900, "the most seconds for any other step of set-up"),
     ]:
-        add(
-            name,
-            type=_positive,
-            default=default,
-            metavar="X",
-            help=f"{meaning}; default: {default}",
-        )
+        text = f"{meaning}; default: {default}"
+        add(name, type=_parse_positive, default=default, metavar="X", help=text)
     add(
         "--profile",
         metavar="COMMAND",
@@ -68,13 +63,14 @@ def parse(scenarios: Collection[str]) -> Options:
         "'py-spy record -s -p {pid} -d {seconds} -o {name}.svg'",
     )
     given = vars(parser.parse_args())
+    given["setup_timeout"] = given.pop("patience")
     chosen = tuple(given.pop("scenarios") or scenarios)
     if unknown := [name for name in chosen if name not in scenarios]:
         parser.error(f"there is no scenario {unknown[0]}; choose from {', '.join(scenarios)}")
     return Options(chosen, tuple(given.pop("server")), tuple(given.pop("rivals")), **given)
 
 
-def _positive(text: str) -> float:
+def _parse_positive(text: str) -> float:
     if not 0 < (number := float(text)) < math.inf:
         raise argparse.ArgumentTypeError("it takes a number above 0")
     return number

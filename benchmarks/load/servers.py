@@ -1,4 +1,4 @@
-"""Starting and stopping each contender."""
+"""Starts and stops each contender, and its scratch database."""
 
 import os
 import shutil
@@ -7,23 +7,32 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 
-from benchmarks.load.meter import Meter
 from benchmarks.load.options import SERVERS, Options
-from benchmarks.load.postgres import scratch_database
-from benchmarks.load.progress import Breakdown, say
+from benchmarks.load.process_tree import ProcessTree
 
 _HERE = Path(__file__).parent
 _ROOT = _HERE.parents[1]
-_START_SECONDS, _STOP_SECONDS = 90, 5
+_START_TIMEOUT, _STOP_TIMEOUT = 90, 5
 _LOG_LINES_SHOWN = 8
+
+
+class TrialError(Exception):
+    """A trial could not go on, so it has no figures."""
+
+
+def log_progress(text: str) -> None:
+    """Print to stderr, as stdout is for the report alone."""
+    print(text, file=sys.stderr, flush=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,16 +40,20 @@ class Server:
     protocol: str
     port: int
     pid: int
-    meter: Meter
+    processes: ProcessTree
+
+
+def find_free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        return int(spare.getsockname()[1])
 
 
 @contextmanager
 def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
+    port = find_free_port()
     # Never the host's own database, Redis or settings.
-    hosts_own = ("TEAHOUSE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "FLATFILE_DIR")
-    env = {name: value for name, value in os.environ.items() if not name.startswith(hosts_own)}
+    excluded = ("TEAHOUSE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "FLATFILE_DIR")
+    env = {name: value for name, value in os.environ.items() if not name.startswith(excluded)}
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="teahouse-load-")))
         env |= {
@@ -55,19 +68,19 @@ def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Ite
             database = scratch_database(options.database_url)
             env["DATABASE_URL"], postmaster = stack.enter_context(database)
             others.append(postmaster)
-        protocol, command = _launch(contender, str(port), options)
-        process = stack.enter_context(_running(command, env, port, folder / "stderr"))
-        yield Server(protocol, port, process.pid, Meter(process.pid, *others))
+        protocol, command = _build_command(contender, str(port), options)
+        process = stack.enter_context(run_server(command, env, port, folder / "stderr"))
+        yield Server(protocol, port, process.pid, ProcessTree(process.pid, *others))
 
 
-def _launch(contender: str, port: str, options: Options) -> tuple[str, list[str]]:
+def _build_command(contender: str, port: str, options: Options) -> tuple[str, list[str]]:
     """Return the protocol that the contender speaks, and the command that starts it."""
     relay = "benchmarks.load.rivals.relay:application"
     match contender:
         case "boardgame.io":
-            return "boardgame", _on_node("boardgame.js", port)
+            return "boardgame", _build_node_command("boardgame.js", port)
         case "relay":
-            return "relay", _on_node("relay.js", port)
+            return "relay", _build_node_command("relay.js", port)
         case "relay-daphne":
             endpoint = f"tcp:port={port}:interface=127.0.0.1:backlog=4096"
             return "relay", [sys.executable, "-m", "daphne", "-v0", "-e", endpoint, relay]
@@ -75,41 +88,41 @@ def _launch(contender: str, port: str, options: Options) -> tuple[str, list[str]
             flags = "--backlog 4096 --lifespan off --ws-per-message-deflate off --log-level error"
             return "relay", [sys.executable, "-m", "uvicorn", "--port", port, *flags.split(), relay]
     if not shutil.which("redis-server"):
-        raise Breakdown("redis-server is not installed")
+        raise TrialError("redis-server is not installed")
     flags = f"--port {port} --server {contender} --workers {options.workers}"
     return "teahouse", [sys.executable, "manage.py", "serve", *flags.split()]
 
 
-def _on_node(script: str, port: str) -> list[str]:
+def _build_node_command(script: str, port: str) -> list[str]:
     if not (_HERE / "node_modules" / "boardgame.io").is_dir():
-        say("Installing the rivals from npm.")
+        log_progress("Installing the rivals from npm.")
         install = ["npm", "install", "--no-audit", "--no-fund", "--ignore-scripts"]
         if subprocess.run(install, cwd=_HERE, stdout=sys.stderr).returncode:
-            raise Breakdown("npm could not install the rivals")
+            raise TrialError("npm could not install the rivals")
     return ["node", str(_HERE / "rivals" / script), port]
 
 
 @contextmanager
-def _running(
+def run_server(
     command: list[str], env: Mapping[str, str], port: int, log: Path
 ) -> Iterator[subprocess.Popen[bytes]]:
     with log.open("a") as stderr:
         process = subprocess.Popen(
             command, env=env, cwd=_ROOT, stdout=subprocess.DEVNULL, stderr=stderr
         )
-    family = Meter(process.pid)
+    tree = ProcessTree(process.pid)
     try:
         _wait_until_up(process, port)
-        log.write_text("")  # A greeting is no complaint.
+        log.write_text("")  # Drop the start-up messages.
         yield process
     finally:
         if lines := log.read_text(errors="replace").splitlines():
-            say(f"  The server logged {len(lines)} lines, ending:")
-            say("\n".join(f"    {line}" for line in lines[-_LOG_LINES_SHOWN:]))
-        members = family.processes()
+            log_progress(f"  The server logged {len(lines)} lines, ending:")
+            log_progress("\n".join(f"    {line}" for line in lines[-_LOG_LINES_SHOWN:]))
+        members = tree.list_all()
         process.terminate()
         with suppress(subprocess.TimeoutExpired):
-            process.wait(_STOP_SECONDS)
+            process.wait(_STOP_TIMEOUT)
         for member in members:
             with suppress(psutil.NoSuchProcess):
                 member.kill()
@@ -117,12 +130,39 @@ def _running(
 
 
 def _wait_until_up(process: subprocess.Popen[bytes], port: int) -> None:
-    give_up_at = time.monotonic() + _START_SECONDS
-    while process.poll() is None and time.monotonic() < give_up_at:
-        with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=5)) as line:
-            line.request("GET", "/healthz")
-            # The rivals have no such route, so any refusal of theirs will do.
-            if line.getresponse().status < 500:
+    deadline = time.monotonic() + _START_TIMEOUT
+    while process.poll() is None and time.monotonic() < deadline:
+        with suppress(OSError), closing(HTTPConnection("127.0.0.1", port, timeout=5)) as connection:
+            connection.request("GET", "/healthz")
+            # The rivals have no such route, so their 404 counts as up.
+            if connection.getresponse().status < 500:
                 return
         time.sleep(0.2)
-    raise Breakdown("the server did not start")
+    raise TrialError("the server did not start")
+
+
+@contextmanager
+def scratch_database(url: str) -> Iterator[tuple[str, int]]:
+    """Yield an empty database's URL, and the id of the process at the head of its server."""
+    import psycopg
+
+    address, name = urlsplit(url), f"teahouse_load_{uuid.uuid4().hex}"
+    if address.hostname not in ("127.0.0.1", "::1", "localhost"):
+        raise TrialError("PostgreSQL must be on loopback, for its CPU and memory to be counted")
+    try:
+        with psycopg.connect(url, autocommit=True, connect_timeout=5) as connection:
+            postmaster = _find_postmaster(connection.info.backend_pid)
+            connection.execute(f"CREATE DATABASE {name}")
+            try:
+                yield address._replace(path=f"/{name}").geturl(), postmaster
+            finally:
+                connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    except psycopg.Error as error:
+        raise TrialError(f"PostgreSQL: {str(error).splitlines()[0]}") from None
+
+
+def _find_postmaster(backend: int) -> int:
+    with suppress(psutil.NoSuchProcess):
+        if (process := psutil.Process(backend)).name().startswith("post"):
+            return int(process.ppid())
+    raise TrialError("PostgreSQL's processes cannot be seen from here, so cannot be counted")

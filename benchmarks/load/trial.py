@@ -1,43 +1,45 @@
-"""One fresh server with its players, and the windows in which it is measured."""
+"""A trial: one fresh server, the driver that plays on it, and the windows that are measured."""
 
+import json
 import math
 import shlex
 import subprocess
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any
 
 from benchmarks.load.options import Options
-from benchmarks.load.players import Players, gather
-from benchmarks.load.progress import Breakdown, say
-from benchmarks.load.servers import Server, serve
+from benchmarks.load.process_tree import ProcessTree
+from benchmarks.load.servers import Server, TrialError, log_progress, serve
 
-Result = TypeVar("Result")
-
-_PROFILER_GRACE_SECONDS = 30
-_ON_SCHEDULE = 0.97
-"""The share of its moves that a window must show; its edges cut off a few."""
+_DRIVER_SCRIPT = Path(__file__).parent / "driver" / "main.js"
+_PROFILER_TIMEOUT = 30
+_MIN_SHOWN_SHARE = 0.97
+"""The share of its due moves that a window must show. A few fall just outside its ends."""
 
 
 @dataclass(frozen=True, slots=True)
 class Window:
+    """What was measured during one period of a trial."""
+
     seconds: float
     cpu_seconds: float
     driver_cpu_seconds: float
     kib: int
-    """At its end."""
+    """The server's memory at the end."""
     moves: int
-    """Shown to every seat during the window, whenever they were due."""
+    """Moves shown to every seat during the window, whenever they were due."""
     matches: int
     frames: int
-    """To watchers and lobby viewers."""
+    """Frames sent to watchers and lobby viewers."""
     tables: int
     due: int
     unshown: int
-    """Due in the window, and still not shown some seconds after it."""
+    """Moves due in the window that were still not shown some seconds after it."""
     p50: float
     p99: float
     longest: float
@@ -47,47 +49,76 @@ class Window:
         return self.cpu_seconds / self.seconds
 
     @property
-    def ms_a_move(self) -> float:
+    def ms_per_move(self) -> float:
         return 1000 * self.cpu_seconds / self.moves if self.moves else math.inf
 
     @property
     def kept_up(self) -> bool:
-        return not self.unshown and self.moves >= _ON_SCHEDULE * self.due - 1
+        return not self.unshown and self.moves >= _MIN_SHOWN_SHARE * self.due - 1
 
 
 @dataclass(slots=True)
-class Notes:
-    """What tells whether a trial's figures can be trusted."""
+class Diagnostics:
+    """Facts that tell whether a trial's figures can be trusted."""
 
     set_up_seconds: float = 0
     tables_in_phase: int = 0
+    """Tables that there was no time to give a head start."""
     faults: Counter[str] = field(default_factory=Counter)
 
 
+class Driver:
+    """The Node process that plays. Call it with a command of `driver/main.js`."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+        self.processes = ProcessTree(process.pid)
+
+    def __call__(self, *command: object) -> Any:
+        assert self._process.stdin
+        assert self._process.stdout
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(json.dumps(command).encode() + b"\n")
+        reply = json.loads(self._process.stdout.readline() or '{"error": "the driver died"}')
+        if "error" in reply:
+            raise TrialError(reply["error"])
+        return reply["result"]
+
+
+@contextmanager
+def start_driver(server: Server, setup_timeout: float) -> Iterator[Driver]:
+    command = ["node", str(_DRIVER_SCRIPT), server.protocol, str(server.port), str(setup_timeout)]
+    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        try:
+            yield Driver(process)
+        finally:
+            process.kill()
+
+
 class Trial:
-    def __init__(self, name: str, options: Options, server: Server, players: Players) -> None:
+    def __init__(self, name: str, options: Options, server: Server, driver: Driver) -> None:
         self.name = name
         self.options = options
         self.server = server
-        self.players = players
-        self.notes = Notes()
+        self.driver = driver
+        self.diagnostics = Diagnostics()
 
-    def set_up(self, *command: object, players: Players | None = None) -> Any:
+    def set_up(self, *command: object, driver: Driver | None = None) -> Any:
         started = time.monotonic()
-        answer = (players or self.players)(*command)
+        result = (driver or self.driver)(*command)
         seconds = time.monotonic() - started
-        self.notes.set_up_seconds += seconds
-        say(f"  {' '.join(map(str, command))}: {seconds:.1f} s")
-        return answer
+        self.diagnostics.set_up_seconds += seconds
+        log_progress(f"  {' '.join(map(str, command))}: {seconds:.1f} s")
+        return result
 
     def seat(self, game: str, tables: int) -> None:
         self.set_up("create", game, tables)
         self.set_up("seat")
         self.set_up("begin")
 
-    def play(self, moves_a_second: float) -> None:
-        self.notes.tables_in_phase = self.set_up("getAhead", self.options.head_start)
-        self.players("play", moves_a_second)
+    def start_moves(self, moves_per_second: float) -> None:
+        self.diagnostics.tables_in_phase = self.set_up("playHeadStart", self.options.head_start)
+        self.driver("play", moves_per_second)
 
     def measure(self, label: str = "") -> Window:
         time.sleep(self.options.warm_up)
@@ -97,57 +128,43 @@ class Trial:
         self, activity: Callable[[], object], label: str = "", seconds: float | None = None
     ) -> Window:
         name = f"{self.name}-{label}" if label else self.name
-        say(f"  measuring {name}, pid {self.server.pid}")
-        meters = self.server.meter, self.players.meter
+        log_progress(f"  measuring {name}, pid {self.server.pid}")
+        trees = self.server.processes, self.driver.processes
         with self._profiling(name, seconds or self.options.seconds):
-            before = [meter.cpu_seconds() for meter in meters]
-            self.players("openWindow")
+            before = [tree.get_cpu_seconds() for tree in trees]
+            self.driver("openWindow")
             activity()
-            self.players("closeWindow")
-            cpu, driver_cpu = (m.cpu_seconds() - b for m, b in zip(meters, before, strict=True))
-            seen = self.players("summarize")
-        kib = self.server.meter.kib()
+            self.driver("closeWindow")
+            cpu, driver_cpu = (t.get_cpu_seconds() - b for t, b in zip(trees, before, strict=True))
+            seen = self.driver("summarize")
+        kib = self.server.processes.get_memory_kib()
         return Window(cpu_seconds=cpu, driver_cpu_seconds=driver_cpu, kib=kib, **seen)
 
-    def finish(self) -> Notes:
-        self.notes.faults.update(self.players("stop"))
-        return self.notes
+    def finish(self) -> Diagnostics:
+        self.diagnostics.faults.update(self.driver("stop"))
+        return self.diagnostics
 
     @contextmanager
     def _profiling(self, name: str, seconds: float) -> Iterator[None]:
         if not self.options.profile or self.server.protocol != "teahouse":
             yield
             return
-        line = self.options.profile.format(
-            pid=self.server.pid, seconds=math.ceil(seconds), name=name
-        )
+        fields = {"pid": self.server.pid, "seconds": math.ceil(seconds), "name": name}
+        line = self.options.profile.format(**fields)
         with subprocess.Popen(shlex.split(line), stdout=2) as profiler:
             try:
                 yield
                 with suppress(subprocess.TimeoutExpired):
-                    profiler.wait(_PROFILER_GRACE_SECONDS)
+                    profiler.wait(_PROFILER_TIMEOUT)
             finally:
                 profiler.terminate()
 
 
 @contextmanager
-def start(name: str, contender: str, options: Options, **variables: str) -> Iterator[Trial]:
-    say(f"{name} on {contender}")
+def start_trial(name: str, contender: str, options: Options, **variables: str) -> Iterator[Trial]:
+    log_progress(f"{name} on {contender}")
     with (
         serve(contender, options, variables) as server,
-        gather(server, options.patience) as players,
+        start_driver(server, options.setup_timeout) as driver,
     ):
-        yield Trial(f"{name}-{contender}", options, server, players)
-
-
-def try_each(
-    contenders: Iterable[str], run: Callable[[str], Result]
-) -> dict[str, Result | Breakdown]:
-    results: dict[str, Result | Breakdown] = {}
-    for contender in contenders:
-        try:
-            results[contender] = run(contender)
-        except Breakdown as breakdown:
-            say(f"  {breakdown}")
-            results[contender] = breakdown
-    return results
+        yield Trial(f"{name}-{contender}", options, server, driver)

@@ -1,8 +1,9 @@
-"""Playing rounds, and what they show."""
+"""Plays rounds between two contestants, and estimates the first one's win rate."""
 
 import math
 from dataclasses import dataclass, field
 from functools import partial
+from random import Random
 from statistics import fmean, variance
 from typing import Any
 
@@ -35,20 +36,21 @@ class Contest:
     """The first side's score in each match."""
 
     def play_round(self, seed: str) -> None:
-        rules, dice = self.rules, openings.SeededRandom(seed)
-        state = rules.start(self.options, rules.deal(self.options, dice))
+        rules, rng = self.rules, openings.SeededRandom(seed)
+        state = rules.start(self.options, rules.deal(self.options, rng))
         history: History = ()
-        for text in openings.opening(rules, self.options, dice):
-            state, history = self._after(state, history, text)
-        sides = openings.sides(rules, self.options, rules.view(state, None))
+        for text in openings.choose_opening(rules, self.options, rng):
+            state, history = self._apply_move(state, history, text)
+        seatings = openings.list_seatings(rules, self.options, rules.view(state, None))
         if not self.mirrored:
-            sides = [sides[len(self.rounds) % len(sides)]]
-        self.rounds.append([self._play(state, history, seats, dice) for seats in sides])
+            seatings = [seatings[len(self.rounds) % len(seatings)]]
+        self.rounds.append([self._play_match(state, history, seats, rng) for seats in seatings])
 
     def estimate_win_rate(self) -> tuple[float, float, float]:
-        """Return the first side's share of wins, a draw being half, and its 95% interval.
+        """Return the first side's win rate, a draw being half, and the ends of its 95% interval.
 
-        This is Wilson's interval, for as many independent matches as would vary as the rounds do.
+        This is Wilson's interval. A round's matches are not independent, so the number of trials is
+        estimated from the variance between rounds.
         """
         shares = [fmean((1 + _sign(score)) / 2 for score in scores) for scores in self.rounds]
         share, trials = fmean(shares), float(len(shares))
@@ -58,33 +60,31 @@ class Contest:
         margin = _Z * math.sqrt(trials * share * (1 - share) + _Z**2 / 4) / (trials + _Z**2)
         return share, max(centre - margin, 0), min(centre + margin, 1)
 
-    def _play(
-        self, state: Any, history: History, seats: set[int], dice: openings.SeededRandom
-    ) -> int:
+    def _play_match(self, state: Any, history: History, seats: set[int], rng: Random) -> int:
         for side in (self.first, self.second):
-            side.contestant.begin()
+            side.contestant.start_match()
         while (seat := self.rules.turn(state)) is not None:
             side = self.first if seat in seats else self.second
-            view, began = self.rules.view(state, seat), side.contestant.clock()
-            legal_moves = partial(_legal_moves, self.rules, state)
-            turn = Turn(self.rules, view, history, legal_moves, side.seconds, dice.getrandbits(31))
-            text = side.contestant.move(turn)
-            side.times.append(side.contestant.clock() - began)
+            view, started = self.rules.view(state, seat), side.contestant.read_clock()
+            legal_moves = partial(_list_legal_moves, self.rules, state)
+            turn = Turn(self.rules, view, history, legal_moves, side.seconds, rng.getrandbits(31))
+            text = side.contestant.choose_move(turn)
+            side.times.append(side.contestant.read_clock() - started)
             try:
-                state, history = self._after(state, history, text)
-            except IllegalMove as fault:
-                raise ContestantError(f"“{side.name}” played {text!r}: {fault}") from None
+                state, history = self._apply_move(state, history, text)
+            except IllegalMove as error:
+                raise ContestantError(f"“{side.name}” played {text!r}: {error}") from None
         scores = self.rules.scores(state)
         assert scores is not None
         return sum(scores[seat] for seat in seats)
 
-    def _after(self, state: Any, history: History, text: str) -> tuple[Any, History]:
+    def _apply_move(self, state: Any, history: History, text: str) -> tuple[Any, History]:
         seat, move = self.rules.turn(state), self.rules.read_move(text)
         assert seat is not None
         return self.rules.play(state, move), (*history, (seat, str(move)))
 
 
-def _legal_moves(rules: AnyRules, state: object) -> list[str]:
+def _list_legal_moves(rules: AnyRules, state: object) -> list[str]:
     return [str(move) for move in rules.legal_moves(state)]
 
 

@@ -1,10 +1,10 @@
-"""Who can play in the arena."""
+"""The contestants that can be named on the command line."""
 
 from collections.abc import Callable
 from random import Random
 
 from game import bots
-from game.arena import outsiders
+from game.arena import pypi_players
 from game.arena.gomocup import GomocupEngine
 from game.arena.interface import Contestant, ContestantError, Turn
 from game.bots.request import LEVELS, Level, MoveRequest, SearchBudget
@@ -15,57 +15,56 @@ CONTESTANT_CHOICES = (
 )
 
 
-class Computer(Contestant):
+class ComputerPlayer(Contestant):
     def __init__(self, game: str, level: Level) -> None:
         self._level = level
         if bots.is_search_level(game, level) and bots.has_engine(game):
             bots.load_engine(game)
 
-    def move(self, turn: Turn) -> str:
+    def choose_move(self, turn: Turn) -> str:
         budget = SearchBudget(turn.seconds, turn.seed)
-        return bots.rank_moves(
-            MoveRequest(turn.rules.name, turn.view, turn.history, self._level, budget)
-        )[0]
+        request = MoveRequest(turn.rules.name, turn.view, turn.history, self._level, budget)
+        return bots.rank_moves(request)[0]
 
 
-class AnyMove(Contestant):
-    def move(self, turn: Turn) -> str:
+class RandomPlayer(Contestant):
+    def choose_move(self, turn: Turn) -> str:
         return Random(turn.seed).choice(turn.legal_moves())
 
 
-class Greedy(Contestant):
-    def move(self, turn: Turn) -> str:
-        """The longest play, then the lowest: the rules list plays from the lowest."""
+class GreedyPlayer(Contestant):
+    def choose_move(self, turn: Turn) -> str:
+        """Choose the longest play. Among equals that is the lowest, which the rules list first."""
         return max(turn.legal_moves(), key=lambda move: (move != str(Pass())) * len(move.split()))
 
 
-class TreeSearch(Contestant):
+class MonteCarloPlayer(Contestant):
     def __init__(self) -> None:
         if missing := bots.describe_missing_engines(["wuhu"]):
             raise ContestantError(f"“mcts” needs an engine. {missing[0]}")
         from game.bots.engines.wuhu import monte_carlo
 
-        self._choose = monte_carlo.choose
+        self._choose = monte_carlo.choose_move
 
-    def move(self, turn: Turn) -> str:
+    def choose_move(self, turn: Turn) -> str:
         return self._choose(turn.view, turn.seconds, turn.seed)
 
 
-_OTHERS: dict[str, tuple[Callable[[], Contestant], tuple[str, ...]]] = {
-    "greedy": (Greedy, ("bigtwo", "doudizhu")),
-    "rlcard": (outsiders.RLCard, ("doudizhu",)),
-    "pypi-gomoku": (outsiders.PypiGomoku, ("gomoku",)),
-    "mcts": (TreeSearch, ("wuhu",)),
+_BASELINES: dict[str, tuple[Callable[[], Contestant], tuple[str, ...]]] = {
+    "greedy": (GreedyPlayer, ("bigtwo", "doudizhu")),
+    "rlcard": (pypi_players.RLCardPlayer, ("doudizhu",)),
+    "pypi-gomoku": (pypi_players.ThreatSpacePlayer, ("gomoku",)),
+    "mcts": (MonteCarloPlayer, ("wuhu",)),
 }
 
 
 def create_contestant(name: str, game: str) -> Contestant:
     for level in LEVELS:
         if name == level:
-            return Computer(game, level)
+            return ComputerPlayer(game, level)
     if name == "random":
-        return AnyMove()
-    make, games = _OTHERS.get(name, (lambda: GomocupEngine(name), ("gomoku",)))
+        return RandomPlayer()
+    make, games = _BASELINES.get(name, (lambda: GomocupEngine(name), ("gomoku",)))
     if game not in games:
         raise ContestantError(f"“{name}” does not play {game}; choose from {CONTESTANT_CHOICES}")
     return make()

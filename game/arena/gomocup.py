@@ -1,4 +1,4 @@
-"""A Gomoku engine in a process of its own, spoken to by the Gomocup protocol."""
+"""A contestant that runs an outside Gomoku engine, and speaks the Gomocup protocol to it."""
 
 import io
 import queue
@@ -14,9 +14,9 @@ from game.arena.interface import Contestant, ContestantError, Turn
 from game.rules.gomoku.lines import GRID
 
 _RULE_NUMBERS = {"freestyle": 0, "standard": 1, "renju": 4}
-_PATIENCE_SECONDS = 30
+_REPLY_TIMEOUT = 30
 _MATCH_MS = 1_000_000_000
-"""Engines spend at most a share of what is left, so this leaves each move its whole time."""
+"""Engines budget a share of the time left, so a huge total leaves each move its full time."""
 _POINT = r"(-?\d{1,9}) *, *(-?\d{1,9})"
 
 
@@ -28,8 +28,8 @@ class GomocupEngine(Contestant):
         self._program = Path(program).absolute()
         self._process: subprocess.Popen[str] | None = None
 
-    def begin(self) -> None:
-        """A process for each match, as RESTART is optional in the protocol."""
+    def start_match(self) -> None:
+        """Start a new process, as RESTART is optional in the protocol."""
         self.close()
         try:
             self._process = subprocess.Popen(
@@ -45,12 +45,12 @@ class GomocupEngine(Contestant):
         assert isinstance(self._process.stdin, io.TextIOWrapper)
         self._process.stdin.reconfigure(newline="\r\n")
         self._lines: queue.Queue[str | None] = queue.Queue()
-        threading.Thread(target=_listen, args=(self._process, self._lines), daemon=True).start()
+        threading.Thread(target=_read_lines, args=(self._process, self._lines), daemon=True).start()
         self._has_moved, self._seconds_used = False, 0.0
-        self._say(f"START {GRID.size}")
-        self._hear("OK", _PATIENCE_SECONDS)
+        self._send(f"START {GRID.size}")
+        self._expect("OK", _REPLY_TIMEOUT)
 
-    def move(self, turn: Turn) -> str:
+    def choose_move(self, turn: Turn) -> str:
         placed = [divmod(GRID.read(name), GRID.size) for name in turn.view.placed]
         if self._has_moved:
             limits, position = [], [f"TURN {placed[-1][1]},{placed[-1][0]}"]
@@ -63,22 +63,21 @@ class GomocupEngine(Contestant):
             # 1 is the engine's own stone, and 2 its opponent's.
             stones = (f"{x},{y},{1 + (len(placed) - ply) % 2}" for ply, (y, x) in enumerate(placed))
             position = ["BOARD", *stones, "DONE"]
-        self._has_moved, start = True, self.clock()
-        self._say(
-            *limits, f"INFO time_left {_MATCH_MS - round(1000 * self._seconds_used)}", *position
-        )
-        answer = self._hear_move(_PATIENCE_SECONDS + 2 * turn.seconds)
-        self._seconds_used += self.clock() - start
-        point = GRID.at(int(answer[1]), int(answer[2]))
-        return answer[0] if point is None else GRID.name(point)
+        self._has_moved, start = True, self.read_clock()
+        time_left = _MATCH_MS - round(1000 * self._seconds_used)
+        self._send(*limits, f"INFO time_left {time_left}", *position)
+        reply = self._expect_move(_REPLY_TIMEOUT + 2 * turn.seconds)
+        self._seconds_used += self.read_clock() - start
+        point = GRID.at(int(reply[1]), int(reply[2]))
+        return reply[0] if point is None else GRID.name(point)
 
-    def clock(self) -> float:
+    def read_clock(self) -> float:
         return time.monotonic()
 
     def close(self) -> None:
         if self._process and self._process.stdin:
             with suppress(ContestantError, subprocess.TimeoutExpired):
-                self._say("END")
+                self._send("END")
                 self._process.wait(1)
             self._process.kill()
             self._process.wait()
@@ -86,35 +85,35 @@ class GomocupEngine(Contestant):
                 self._process.stdin.close()
             self._process = None
 
-    def _say(self, *lines: str) -> None:
+    def _send(self, *lines: str) -> None:
         assert self._process
         try:
             print(*lines, sep="\n", file=self._process.stdin, flush=True)
         except OSError:
             raise ContestantError(f"{self._program} has stopped") from None
 
-    def _hear_move(self, seconds: float) -> re.Match[str]:
-        """An engine may only suggest its move, and then waits to be told to play it."""
-        answer = self._hear(f"(?:SUGGEST +)?{_POINT}", seconds)
-        if answer[0].startswith("SUGGEST"):
-            self._say(f"PLAY {answer[1]},{answer[2]}")
-            return self._hear(_POINT, seconds)
-        return answer
+    def _expect_move(self, seconds: float) -> re.Match[str]:
+        """Read the engine's move. If it only suggests one, tell it to play that."""
+        reply = self._expect(f"(?:SUGGEST +)?{_POINT}", seconds)
+        if reply[0].startswith("SUGGEST"):
+            self._send(f"PLAY {reply[1]},{reply[2]}")
+            return self._expect(_POINT, seconds)
+        return reply
 
-    def _hear(self, pattern: str, seconds: float) -> re.Match[str]:
-        """Engines also print messages and debugging, which are passed over."""
+    def _expect(self, pattern: str, seconds: float) -> re.Match[str]:
+        """Wait for a line that matches `pattern`, skipping messages and debug output."""
         deadline = time.monotonic() + seconds
         with suppress(queue.Empty, ValueError):
             while (line := self._lines.get(timeout=deadline - time.monotonic())) is not None:
-                if answer := re.fullmatch(pattern, line.strip()):
-                    return answer
+                if reply := re.fullmatch(pattern, line.strip()):
+                    return reply
                 if line.startswith("ERROR"):
                     raise ContestantError(f"{self._program} says {line.strip()!r}")
             raise ContestantError(f"{self._program} has stopped")
         raise ContestantError(f"{self._program} did not answer within {seconds:.0f} s")
 
 
-def _listen(process: subprocess.Popen[str], lines: queue.Queue[str | None]) -> None:
+def _read_lines(process: subprocess.Popen[str], lines: queue.Queue[str | None]) -> None:
     assert process.stdout
     with process.stdout:
         for line in process.stdout:

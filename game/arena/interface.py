@@ -1,4 +1,4 @@
-"""What the arena asks of a contestant."""
+"""The interface that every contestant implements."""
 
 import time
 from collections.abc import Callable
@@ -24,15 +24,15 @@ class Turn:
 
 
 class Contestant:
-    def begin(self) -> None:
-        """A new match starts."""
+    def start_match(self) -> None:
+        """Prepare for a new match."""
 
-    def move(self, turn: Turn) -> str:
+    def choose_move(self, turn: Turn) -> str:
         raise NotImplementedError
 
-    def clock(self) -> float:
-        """Processor time, so that a busy machine does not change the figures."""
+    def read_clock(self) -> float:
+        """Return processor time, so that a busy machine does not change the figures."""
         return time.process_time()
 
     def close(self) -> None:
-        """The last match is over."""
+        """Release resources after the last match."""

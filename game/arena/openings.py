@@ -1,4 +1,4 @@
-"""Where a round starts, and who sits where. Both sides get every start, so luck cancels."""
+"""The opening and seatings of a round. Both sides play every seat, so that luck cancels."""
 
 from collections.abc import Callable, Iterable
 from random import Random
@@ -19,16 +19,16 @@ class SeededRandom(Random):
         return self.randrange(below)
 
 
-def _first_seat_is_landlord(rules: AnyRules, options: Options, dice: SeededRandom) -> list[str]:
-    """There is no bidding, as in published comparisons."""
+def _skip_bidding(rules: AnyRules, options: Options, rng: SeededRandom) -> list[str]:
+    """Make the first seat the landlord, as published comparisons do."""
     return ["call", "pass", "pass"] if options["bidding"] == "rob" else ["bid 3"]
 
 
-def _three_even_stones(rules: AnyRules, options: Options, dice: SeededRandom) -> list[str]:
-    """Black wins from most starts, so the stones are placed as for swap2."""
+def _place_balanced_stones(rules: AnyRules, options: Options, rng: SeededRandom) -> list[str]:
+    """Place three stones as for swap2, since Black wins from most other starts."""
     state, moves = rules.start({**options, "opening": "swap2"}, {}), []
     for _ in range(3):
-        budget = SearchBudget(0.2, dice.getrandbits(31))
+        budget = SearchBudget(0.2, rng.getrandbits(31))
         moves.append(
             bots.rank_moves(MoveRequest(rules.name, rules.view(state, 0), (), "hard", budget))[0]
         )
@@ -36,22 +36,22 @@ def _three_even_stones(rules: AnyRules, options: Options, dice: SeededRandom) ->
     return [*moves, "take white"] if options["opening"] == "swap2" else moves
 
 
-def _two_random_stones(rules: AnyRules, options: Options, dice: SeededRandom) -> list[str]:
-    return dice.sample([str(move) for move in rules.legal_moves(rules.start(options, {}))], 2)
+def _place_random_stones(rules: AnyRules, options: Options, rng: SeededRandom) -> list[str]:
+    return rng.sample([str(move) for move in rules.legal_moves(rules.start(options, {}))], 2)
 
 
 _OPENINGS: dict[str, Callable[[AnyRules, Options, SeededRandom], list[str]]] = {
-    "doudizhu": _first_seat_is_landlord,
-    "gomoku": _three_even_stones,
-    "wuhu": _two_random_stones,
+    "doudizhu": _skip_bidding,
+    "gomoku": _place_balanced_stones,
+    "wuhu": _place_random_stones,
 }
 
 
-def opening(rules: AnyRules, options: Options, dice: SeededRandom) -> list[str]:
-    return _OPENINGS[rules.name](rules, options, dice) if rules.name in _OPENINGS else []
+def choose_opening(rules: AnyRules, options: Options, rng: SeededRandom) -> list[str]:
+    return _OPENINGS[rules.name](rules, options, rng) if rules.name in _OPENINGS else []
 
 
-def sides(rules: AnyRules, options: Options, view: Any) -> list[set[int]]:
+def list_seatings(rules: AnyRules, options: Options, view: Any) -> list[set[int]]:
     """Return the seats that the first contestant takes in each match of a round."""
     seats = set(range(rules.seats(options)))
     if (landlord := getattr(view, "landlord", None)) is not None:

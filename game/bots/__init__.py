@@ -13,50 +13,51 @@ from game.bots import bigtwo, gomoku, wuhu
 from game.bots.doudizhu import player as doudizhu
 from game.bots.request import Level, MoveRequest
 
-MOST_SUGGESTIONS = 20
+MAX_SUGGESTIONS = 20
 
-QuickPlayer: TypeAlias = Callable[[Any, Random], list[str]]
+HeuristicPlayer: TypeAlias = Callable[[Any, Random], list[str]]
 
 
 @dataclass(frozen=True, slots=True)
 class Ladder:
-    """A game's levels. Any that is not listed here is its quick player."""
+    """A game's difficulty levels. A level not listed here is played by its `_PLAYERS` entry."""
 
-    easy: QuickPlayer
-    searching: tuple[Level, ...]
-    """These are played by the game's package in `engines`."""
+    easy: HeuristicPlayer
+    search_levels: tuple[Level, ...]
+    """The levels that the game's package in `engines` plays."""
     seconds: float
 
 
-_PLAYERS: dict[str, QuickPlayer] = {
+_PLAYERS: dict[str, HeuristicPlayer] = {
     "doudizhu": doudizhu.rank_moves,
     "bigtwo": bigtwo.rank_moves,
     "gomoku": gomoku.rank_moves,
     "wuhu": wuhu.rank_moves,
 }
 LADDERS = {
-    "doudizhu": Ladder(doudizhu.rank_moves_loosely, ("hard",), 0.5),
-    "bigtwo": Ladder(bigtwo.rank_moves_loosely, ("normal", "hard"), 0.5),
-    "gomoku": Ladder(gomoku.rank_moves_loosely, ("normal", "hard"), 1),
-    "wuhu": Ladder(wuhu.rank_moves_loosely, ("normal", "hard"), 1),
+    "doudizhu": Ladder(doudizhu.rank_moves_as_beginner, ("hard",), 0.5),
+    "bigtwo": Ladder(bigtwo.rank_moves_as_beginner, ("normal", "hard"), 0.5),
+    "gomoku": Ladder(gomoku.rank_moves_as_beginner, ("normal", "hard"), 1),
+    "wuhu": Ladder(wuhu.rank_moves_as_beginner, ("normal", "hard"), 1),
 }
 
 
-def rank_moves(question: MoveRequest) -> list[str]:
+def rank_moves(request: MoveRequest) -> list[str]:
     """Return legal moves at the level asked for, best first. This may first compile an engine."""
-    if is_search_level(question.game, question.level) and has_engine(question.game):
-        return list(import_engine(question.game).rank_moves(question)[:MOST_SUGGESTIONS])
-    return rank_moves_by_heuristics(question)
+    if is_search_level(request.game, request.level) and has_engine(request.game):
+        return list(import_engine(request.game).rank_moves(request)[:MAX_SUGGESTIONS])
+    return rank_moves_by_heuristics(request)
 
 
-def rank_moves_by_heuristics(question: MoveRequest) -> list[str]:
-    is_easy = question.level == "easy" and question.game in LADDERS
-    player = LADDERS[question.game].easy if is_easy else _PLAYERS[question.game]
-    return player(question.view, question.dice())[:MOST_SUGGESTIONS]
+def rank_moves_by_heuristics(request: MoveRequest) -> list[str]:
+    """Return legal moves, best first, without an engine."""
+    is_easy = request.level == "easy" and request.game in LADDERS
+    player = LADDERS[request.game].easy if is_easy else _PLAYERS[request.game]
+    return player(request.view, request.make_rng())[:MAX_SUGGESTIONS]
 
 
 def is_search_level(game: str, level: Level) -> bool:
-    return game in LADDERS and level in LADDERS[game].searching
+    return game in LADDERS and level in LADDERS[game].search_levels
 
 
 def get_default_seconds(game: str) -> float:
@@ -65,16 +66,16 @@ def get_default_seconds(game: str) -> float:
 
 @cache
 def has_engine(game: str) -> bool:
-    """Tell whether a game's engine can run here. If not, its quick player takes those levels."""
+    """Return whether a game's engine can run here. If not, its heuristic player stands in."""
     return _has_numba() and find_spec(f"game.bots.engines.{game}") is not None
 
 
 def describe_missing_engines(games: Iterable[str] = LADDERS) -> list[str]:
-    """Return a line for the host on each cause for which levels are played below their strength."""
-    lacking = [g for g in games if g in LADDERS and LADDERS[g].searching and not has_engine(g)]
-    if lacking and not _has_numba():
+    """Return a warning for each reason why one of these games cannot use its engine."""
+    missing = [g for g in games if g in LADDERS and LADDERS[g].search_levels and not has_engine(g)]
+    if missing and not _has_numba():
         return ["numba is not installed, so the computer has only its plain players."]
-    return [f"{game} has no engine, so the computer has only its plain player." for game in lacking]
+    return [f"{game} has no engine, so the computer has only its plain player." for game in missing]
 
 
 def _has_numba() -> bool:
@@ -82,7 +83,7 @@ def _has_numba() -> bool:
 
 
 def load_engine(game: str) -> None:
-    """Compile an engine, or load it from the cache."""
+    """Compile an engine or load it from the cache. Returns None, so another process can run it."""
     import_engine(game)
 
 

@@ -22,15 +22,15 @@ _ROWS_OF_FIVE = [
 ]
 
 
-def rank_moves_loosely(view: View, dice: Random) -> list[str]:
-    """As a beginner: it stops a four or an open three, and overlooks what is only brewing."""
-    return rank_moves(view, dice, blur=3)
+def rank_moves_as_beginner(view: View, rng: Random) -> list[str]:
+    """Rank moves with much noise: it blocks a four or an open three, and misses slower threats."""
+    return rank_moves(view, rng, noise=3)
 
 
-def rank_moves(view: View, dice: Random, blur: float = 1.1) -> list[str]:
+def rank_moves(view: View, rng: Random, noise: float = 1.1) -> list[str]:
     stones = [frozenset(map(GRID.read, names)) for names in (view.black, view.white)]
     if view.stage == "choosing":
-        black, white = (_promise(stones[side], stones[1 - side]) for side in (0, 1))
+        black, white = (_score_potential(stones[side], stones[1 - side]) for side in (0, 1))
         # White is to move, which is worth about as much as Black's extra stone, twice over.
         colours = [str(Choice.TAKE_WHITE), str(Choice.TAKE_BLACK)]
         return colours[::-1] if black > 3 * white else colours
@@ -45,19 +45,19 @@ def rank_moves(view: View, dice: Random, blur: float = 1.1) -> list[str]:
         for point in row - own - other:
             weights[point] += weight
 
-    def merit(point: Point) -> tuple[int, float]:
-        attack = _threat(view.rule, stones, colour, point)
-        defence = _threat(view.rule, stones, 1 - colour, point)
+    def get_priority(point: Point) -> tuple[int, float]:
+        attack = _get_threat_level(view.rule, stones, colour, point)
+        defence = _get_threat_level(view.rule, stones, 1 - colour, point)
         off_centre = abs(point % GRID.size - 7) + abs(point // GRID.size - 7)
-        weight = weights[point] * dice.uniform(1, blur)
+        weight = weights[point] * rng.uniform(1, noise)
         return max(2 * attack, 2 * defence - 1), weight - 2 * off_centre
 
     allowed = [point for point in weights if GRID.name(point) not in view.forbidden]
-    return list(GRID.names(sorted(allowed, key=merit, reverse=True)))
+    return list(GRID.names(sorted(allowed, key=get_priority, reverse=True)))
 
 
-def _threat(rule: str, stones: list[Stones], colour: int, point: Point) -> int:
-    """2 if a stone here wins, 1 if it leaves two ways to win, else 0."""
+def _get_threat_level(rule: str, stones: list[Stones], colour: int, point: Point) -> int:
+    """Return 2 if a stone here wins, 1 if it leaves two ways to win, else 0."""
     own, other, overlines = stones[colour], stones[1 - colour], overlines_win(rule, colour)
     near = [line[0][:4] + line[1][:4] for line in LINES[point]]
     near = [points for points in near if len(own.intersection(points)) >= 3]
@@ -69,5 +69,5 @@ def _threat(rule: str, stones: list[Stones], colour: int, point: Point) -> int:
     return int(sum(point in find_winning_row(own | {point}, end, overlines) for end in empty) >= 2)
 
 
-def _promise(own: Stones, other: Stones) -> int:
+def _score_potential(own: Stones, other: Stones) -> int:
     return sum(_ATTACK[len(row & own)] for row in _ROWS_OF_FIVE if row & own and not row & other)

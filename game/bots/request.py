@@ -1,4 +1,4 @@
-"""All that a computer player is given."""
+"""What a computer player is given when it is asked for a move."""
 
 from dataclasses import dataclass
 from random import Random
@@ -9,14 +9,14 @@ from game.rules.interface import Seat
 Level: TypeAlias = Literal["easy", "normal", "hard"]
 LEVELS: tuple[Level, ...] = get_args(Level)
 History: TypeAlias = tuple[tuple[Seat, str], ...]
-"""Every move so far with its seat. All of them were made in the open."""
+"""Every move so far, with the seat that made it. None of them is secret."""
 
 
 @dataclass(frozen=True, slots=True)
 class SearchBudget:
     seconds: float
     seed: int | None = None
-    """With a seed the work is fixed, at most about `seconds` of it, and so is the move."""
+    """If set, the search does a fixed amount of work, about `seconds` long, and is repeatable."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,7 +27,7 @@ class MoveRequest:
     level: Level
     budget: SearchBudget
 
-    def dice(self) -> Random:
-        """One seed for a whole match must not mean the same throws at every move."""
+    def make_rng(self) -> Random:
+        """Return a generator seeded by the ply too, so that each move gets new numbers."""
         seed = self.budget.seed
         return Random(None if seed is None else f"{seed}:{len(self.history)}")

@@ -13,29 +13,29 @@ from game.rules.wuhu.view import View
 _DEPTH = {"placing": 2, "removing": 3, "moving": 4}
 _WON = 1000
 # By the stones that a pattern still lacks.
-_NEARNESS = (0.2, 0.3, 0.08, 0.02, 0.0, 0.0)
+_PATTERN_VALUES = (0.2, 0.3, 0.08, 0.02, 0.0, 0.0)
 
 
-def rank_moves_loosely(view: View, dice: Random) -> list[str]:
-    """As a beginner: it takes a stone that is on offer and stops the next, but plans nothing."""
-    return _rank(view, dice, depth=1, blur=0.6)
+def rank_moves_as_beginner(view: View, rng: Random) -> list[str]:
+    """Rank moves by looking only one reply ahead, with much noise."""
+    return _rank_by_search(view, rng, depth=1, noise=0.6)
 
 
-def rank_moves(view: View, dice: Random) -> list[str]:
-    # A little chance, so that one winning line does not win for ever.
-    return _rank(view, dice, _DEPTH[view.stage] - 1, blur=0.03)
+def rank_moves(view: View, rng: Random) -> list[str]:
+    # A little noise, so that a player cannot win with the same line every time.
+    return _rank_by_search(view, rng, _DEPTH[view.stage] - 1, noise=0.03)
 
 
-def _rank(view: View, dice: Random, depth: int, blur: float) -> list[str]:
-    state = state_of(view)
+def _rank_by_search(view: View, rng: Random, depth: int, noise: float) -> list[str]:
+    state = build_state(view)
     values = {
-        str(move): _search(play(state, move), state.turn, depth, -math.inf, math.inf)
+        str(move): _alpha_beta(play(state, move), state.turn, depth, -math.inf, math.inf)
         for move in legal_moves(state)
     }
-    return sorted(values, key=lambda move: values[move] + dice.uniform(0, blur), reverse=True)
+    return sorted(values, key=lambda move: values[move] + rng.uniform(0, noise), reverse=True)
 
 
-def state_of(view: View) -> State:
+def build_state(view: View) -> State:
     last_steps = (read_move(text) if text else None for text in view.last_steps)
     return State(
         folk=view.folk,
@@ -50,13 +50,13 @@ def state_of(view: View) -> State:
     )
 
 
-def _search(state: State, side: Colour, depth: int, alpha: float, beta: float) -> float:
+def _alpha_beta(state: State, side: Colour, depth: int, alpha: float, beta: float) -> float:
     if state.stage == "over":
         return 0 if state.loser is None else (_WON + depth) * (-1 if state.loser == side else 1)
     if depth == 0:
-        return _worth(state, side) - _worth(state, 1 - side)
+        return _evaluate(state, side) - _evaluate(state, 1 - side)
     for move in legal_moves(state):
-        value = _search(play(state, move), side, depth - 1, alpha, beta)
+        value = _alpha_beta(play(state, move), side, depth - 1, alpha, beta)
         if state.turn == side:
             alpha = max(alpha, value)
         else:
@@ -66,9 +66,11 @@ def _search(state: State, side: Colour, depth: int, alpha: float, beta: float) -
     return alpha if state.turn == side else beta
 
 
-def _worth(state: State, side: Colour) -> float:
+def _evaluate(state: State, side: Colour) -> float:
     own = state.live[side]
     blocked = state.live[1 - side].union(*state.marked)
-    prospects = (_NEARNESS[len(p.points - own)] for p in PATTERNS if p.points.isdisjoint(blocked))
+    values = (
+        _PATTERN_VALUES[len(p.points - own)] for p in PATTERNS if p.points.isdisjoint(blocked)
+    )
     owed = state.owed if state.turn == side else 0
-    return len(own) + state.unplaced[side] + owed + sum(prospects)
+    return len(own) + state.unplaced[side] + owed + sum(values)

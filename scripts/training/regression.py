@@ -9,15 +9,19 @@ from numpy.typing import NDArray
 
 
 def fit_log_odds(
-    counts: NDArray[np.float32], chances: Sequence[float], anchor: NDArray[Any], stiffness: float
+    counts: NDArray[np.float32], probabilities: Sequence[float], prior: NDArray[Any], penalty: float
 ) -> NDArray[Any]:
-    """`stiffness` holds the weights of rare or entangled terms near the anchor."""
-    targets, weights = np.array(chances, np.float32), np.zeros(len(anchor))
+    """Return the fitted weights. An L2 `penalty` holds rare or correlated terms near `prior`."""
+    targets, weights = np.array(probabilities, np.float32), np.zeros(len(prior))
     for _ in range(8):
-        guess = 1 / (1 + np.exp(-counts @ weights.astype(np.float32)))
-        curvature = (counts.T * (guess * (1 - guess))) @ counts + stiffness * np.eye(len(weights))
-        weights += np.linalg.solve(
-            curvature, (targets - guess) @ counts - stiffness * (weights - anchor)
+        predicted = 1 / (1 + np.exp(-counts @ weights.astype(np.float32)))
+        hessian = (counts.T * (predicted * (1 - predicted))) @ counts + penalty * np.eye(
+            len(weights)
         )
-    print("squared error", np.mean((guess - targets) ** 2), "of", targets.var(), file=sys.stderr)
+        weights += np.linalg.solve(
+            hessian, (targets - predicted) @ counts - penalty * (weights - prior)
+        )
+    print(
+        "squared error", np.mean((predicted - targets) ** 2), "of", targets.var(), file=sys.stderr
+    )
     return weights

@@ -1,6 +1,6 @@
 // boardgame.io's lobby API, and the frames that its own client sends through socket.io.
 
-import { ask } from "./http.js";
+import { requestJson } from "./http.js";
 import { Table } from "./table.js";
 
 const [OPEN, PING, PONG] = ["0", "2", "3"];
@@ -13,11 +13,11 @@ export class BoardgameTable extends Table {
   #credentials = [];
 
   async create() {
-    const { matchID } = await ask(this.port, "/games/gomoku/create", { numPlayers: 2 });
+    const { matchID } = await requestJson(this.port, "/games/gomoku/create", { numPlayers: 2 });
     this.#matchID = matchID;
     for (const player of [0, 1]) {
       const seat = { playerID: `${player}`, playerName: `Guest ${this.number}-${player}` };
-      const joined = await ask(this.port, `/games/gomoku/${matchID}/join`, seat);
+      const joined = await requestJson(this.port, `/games/gomoku/${matchID}/join`, seat);
       this.#credentials[player] = joined.playerCredentials;
     }
   }
@@ -25,11 +25,11 @@ export class BoardgameTable extends Table {
   /** @param {number} player */
   connect(player) {
     this.open(player, "/socket.io/?EIO=4&transport=websocket", undefined, {
-      heard: (frame) => this.#hear(player, frame.toString()),
+      onMessage: (frame) => this.#onMessage(player, frame.toString()),
     });
   }
 
-  /** The first match starts by itself. Later ones keep the sockets, which spares the server. */
+  /** Start another match on the same sockets. The first match starts by itself. */
   start() {
     if (!this.isOver) return;
     this.create().then(
@@ -43,7 +43,7 @@ export class BoardgameTable extends Table {
   move() {
     const player = this.ply % 2;
     const [playerID, credentials] = [`${player}`, this.#credentials[player]];
-    const payload = { type: "place", args: [this.script[this.ply]], playerID, credentials };
+    const payload = { type: "place", args: [this.plannedMoves[this.ply]], playerID, credentials };
     this.#emit(player, "update", { type: "MAKE_MOVE", payload }, this.ply, this.match, playerID);
   }
 
@@ -58,12 +58,12 @@ export class BoardgameTable extends Table {
   }
 
   /** @param {number} player @param {string} text */
-  #hear(player, text) {
+  #onMessage(player, text) {
     if (text.startsWith(EVENT)) {
       const [, match, ply] = STATE.exec(text) ?? [];
       if (!match) return;
-      this.saw(player, match, Number(ply), text.includes('"gameover":'));
-      this.sat(player);
+      this.onState(player, match, Number(ply), text.includes('"gameover":'));
+      this.onSeated(player);
     } else if (text === PING) this.sockets[player]?.send(PONG);
     else if (text.startsWith(OPEN)) this.sockets[player]?.send(CONNECT);
     else if (text.startsWith(CONNECT)) this.#sync(player);

@@ -1,4 +1,4 @@
-// A Dou Dizhu player who is always legal, and costs next to nothing.
+// A Dou Dizhu player that makes legal moves with almost no CPU.
 
 const RANKS = "3456789TJQKA2BR";
 /** The median number of moves in a hand among three such players. */

@@ -29,19 +29,19 @@ export function pointName(point) {
 }
 
 /**
- * A game that its last move wins, and no earlier one. The same seed gives the same game.
+ * Return the moves of a game that only the last move wins. The same seed gives the same game.
  * @param {number} seed
  * @returns {number[]}
  */
-export function inventGame(seed) {
-  let dice = Math.imul(seed + 1, 0x9e3779b1);
-  const roll = (/** @type {number} */ sides) => {
-    dice = (Math.imul(dice, 1664525) + 1013904223) >>> 0;
-    return Math.floor((dice / 2 ** 32) * sides);
+export function generateGame(seed) {
+  let rngState = Math.imul(seed + 1, 0x9e3779b1);
+  const randomBelow = (/** @type {number} */ sides) => {
+    rngState = (Math.imul(rngState, 1664525) + 1013904223) >>> 0;
+    return Math.floor((rngState / 2 ** 32) * sides);
   };
-  const length = SHORTEST + roll(LONGEST - SHORTEST + 1);
-  const [across, up] = DIRECTIONS[roll(DIRECTIONS.length)] ?? [1, 0];
-  const middle = (5 + roll(5)) * SIZE + 5 + roll(5);
+  const length = SHORTEST + randomBelow(LONGEST - SHORTEST + 1);
+  const [across, up] = DIRECTIONS[randomBelow(DIRECTIONS.length)] ?? [1, 0];
+  const middle = (5 + randomBelow(5)) * SIZE + 5 + randomBelow(5);
   const row = [-2, -1, 0, 1, 2].map((step) => middle + step * (up * SIZE + across));
   const stoneAt = (/** @type {number} */ ply) => 1 + (ply % 2);
   const board = Array(SIZE * SIZE).fill(0);
@@ -49,10 +49,10 @@ export function inventGame(seed) {
 
   return Array.from({ length }, (_, ply) => {
     // The winner builds the row with every third move, ending on the last.
-    const ofTheRow = row[(length - 1 - ply) / 6];
-    if (ofTheRow !== undefined) return ofTheRow;
+    const rowPoint = row[(length - 1 - ply) / 6];
+    if (rowPoint !== undefined) return rowPoint;
     for (;;) {
-      const point = (2 + roll(11)) * SIZE + 2 + roll(11);
+      const point = (2 + randomBelow(11)) * SIZE + 2 + randomBelow(11);
       if (board[point] || makesFive(board, point, stoneAt(ply))) continue;
       board[point] = stoneAt(ply);
       return point;

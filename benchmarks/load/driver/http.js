@@ -12,7 +12,7 @@ const agent = new Agent({ keepAlive: true, timeout: 2000 });
  * @param {string} [token]
  * @returns {Promise<any>}
  */
-export async function ask(port, path, body, token) {
+export async function requestJson(port, path, body, token) {
   const headers = {
     "Content-Type": "application/json",
     ...(token && { Authorization: `Bearer ${token}` }),
@@ -25,7 +25,7 @@ export async function ask(port, path, body, token) {
       .on("error", reject)
       .end(body && JSON.stringify(body));
   });
-  const answer = await text(response);
+  const result = await text(response);
   if ((response.statusCode ?? 0) >= 300) throw new Error(`HTTP ${response.statusCode}`);
-  return JSON.parse(answer);
+  return JSON.parse(result);
 }

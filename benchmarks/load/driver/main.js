@@ -1,67 +1,87 @@
-// The players. Reads one command a line on stdin, and answers each with a line of JSON.
+// The load driver. Reads one command a line on stdin, and answers each with a line of JSON.
 
 import { createInterface } from "node:readline";
 import { BoardgameTable } from "./boardgame.js";
-import { lookOn } from "./onlooker.js";
-import { metronome, waitUntil, workThrough } from "./pacing.js";
 import { RelayTable } from "./relay.js";
-import { fault, faults, tally } from "./tally.js";
-import { countOpenTables, newGuest, newTable, TeahouseTable } from "./teahouse.js";
+import { repeatAtRate, runConcurrently, waitUntil } from "./scheduling.js";
+import { Socket } from "./socket.js";
+import { faults, recordFault, stats } from "./stats.js";
+import { countOpenTables, createGuest, createTable, TeahouseTable } from "./teahouse.js";
 
 /** @typedef {import("./table.js").Table} Table */
 
 const PROTOCOLS = { teahouse: TeahouseTable, boardgame: BoardgameTable, relay: RelayTable };
 const [REQUESTS_AT_ONCE, SOCKETS_AT_ONCE, MOVES_AT_ONCE] = [4, 16, 64];
-const [STRAGGLER_SECONDS, LOST_SECONDS] = [5, 30];
+const [LATE_MOVE_TIMEOUT, LOST_MOVE_TIMEOUT] = [5, 30];
 
-const TableKind = PROTOCOLS[/** @type {keyof typeof PROTOCOLS} */ (process.argv[2])];
+const TableClass = PROTOCOLS[/** @type {keyof typeof PROTOCOLS} */ (process.argv[2])];
 const port = Number(process.argv[3]);
-const patience = Number(process.argv[4]);
+const setupTimeout = Number(process.argv[4]);
 
 /** @type {Set<Table>} */
 const tables = new Set();
 /** @type {Set<() => void>} */
-const metronomes = new Set();
+const schedules = new Set();
 
 /**
  * @template Item
- * @param {Item[]} items @param {number} width @param {(item: Item) => Promise<unknown>} work
+ * @param {Item[]} items @param {number} concurrency @param {(item: Item) => Promise<unknown>} work
  */
-async function setUp(items, width, work) {
-  const left = await workThrough(items, width, patience, work);
-  if (left) throw new Error(`${left} of ${items.length} were not done after ${patience} s`);
+async function setUp(items, concurrency, work) {
+  const left = await runConcurrently(items, concurrency, setupTimeout, work);
+  if (left) throw new Error(`${left} of ${items.length} were not done after ${setupTimeout} s`);
 }
 
 /** @param {Error} error */
-const requestFailed = (error) => fault(`failed requests (${error.message})`);
+const recordRequestError = (error) => recordFault(`failed requests (${error.message})`);
 
 /** @param {number} count */
-const upTo = (count) => [...Array(count).keys()];
+const range = (count) => [...Array(count).keys()];
+
+/**
+ * Open a socket that only counts its frames, as a watcher or a lobby viewer.
+ * @param {string} path @param {string} [token]
+ * @returns {Promise<void>} resolves on the first frame, or on a refusal
+ */
+function openObserver(path, token) {
+  return new Promise((resolve) => {
+    new Socket(port, path, token, {
+      onMessage() {
+        stats.count("frames");
+        resolve();
+      },
+      onDrop(reason) {
+        recordFault(`dropped observers (${reason})`);
+        resolve();
+      },
+    });
+  });
+}
 
 /** @param {number} number @param {number} movesPerSecond */
 async function playOneMatch(number, movesPerSecond) {
-  const table = new TableKind(port, number, number % 2 ? "doudizhu" : "gomoku");
+  const table = new TableClass(port, number, number % 2 ? "doudizhu" : "gomoku");
   await table.create();
   await table.seat();
   await table.begin();
-  if (!metronomes.size || table.isBroken) return;
-  const stop = metronome(movesPerSecond, (due) => table.owe(due));
-  metronomes.add(stop);
+  if (!schedules.size || table.isBroken) return;
+  const stop = repeatAtRate(movesPerSecond, (due) => table.queueMove(due));
+  schedules.add(stop);
   tables.add(table);
   table.afterMatch = () => {
     stop();
-    metronomes.delete(stop);
+    schedules.delete(stop);
     tables.delete(table);
     for (const socket of table.sockets) socket.close();
   };
-  tally.count("tables");
+  stats.count("tables");
 }
 
 /** @type {Record<string, (...values: any[]) => unknown>} */
 const commands = {
   /** @param {string} game @param {number} count */
   create(game, count) {
-    const added = upTo(count).map((index) => new TableKind(port, tables.size + index, game));
+    const added = range(count).map((index) => new TableClass(port, tables.size + index, game));
     for (const table of added) tables.add(table);
     return setUp(added, REQUESTS_AT_ONCE, (table) => table.create());
   },
@@ -73,7 +93,7 @@ const commands = {
 
   /** @param {number} seconds */
   async rush(seconds) {
-    await workThrough([...tables], tables.size, seconds, (table) => table.seat());
+    await runConcurrently([...tables], tables.size, seconds, (table) => table.seat());
     return [...tables].reduce((sum, table) => sum + table.seated.size, 0);
   },
 
@@ -82,71 +102,74 @@ const commands = {
     return setUp(waiting, MOVES_AT_ONCE, (table) => table.begin());
   },
 
-  /** Answers how many tables there was no time for. @param {number} seconds */
-  getAhead(seconds) {
+  /** Returns how many tables ran out of time. @param {number} seconds */
+  playHeadStart(seconds) {
     const fresh = [...tables].filter((table) => !table.ply);
-    return workThrough(fresh, MOVES_AT_ONCE, seconds, (table) => table.getAhead());
+    return runConcurrently(fresh, MOVES_AT_ONCE, seconds, (table) => table.playHeadStart());
   },
 
   /** @param {number} perSecond */
   play(perSecond) {
     const order = [...tables];
-    metronomes.add(metronome(perSecond, (due, count) => order[count % order.length]?.owe(due)));
+    schedules.add(
+      repeatAtRate(perSecond, (due, count) => order[count % order.length]?.queueMove(due)),
+    );
   },
 
   /** @param {number} count */
   addWatchers(count) {
     const codes = [...tables].map((table) => /** @type {TeahouseTable} */ (table).code);
-    return setUp(upTo(count), REQUESTS_AT_ONCE, async (index) =>
-      lookOn(port, `/ws/tables/${codes[index % codes.length]}?watch=1`, await newGuest(port)),
+    return setUp(range(count), REQUESTS_AT_ONCE, async (index) =>
+      openObserver(`/ws/tables/${codes[index % codes.length]}?watch=1`, await createGuest(port)),
     );
   },
 
   /** @param {number} count */
   addViewers(count) {
-    return setUp(upTo(count), SOCKETS_AT_ONCE, () => lookOn(port, "/ws/lobby"));
+    return setUp(range(count), SOCKETS_AT_ONCE, () => openObserver("/ws/lobby"));
   },
 
   /** Keeps the lobby's list changing. @param {number} perSecond */
   async openTables(perSecond) {
-    const token = await newGuest(port);
-    const open = () => newTable(port, "gomoku", token).then(() => tally.count("tables"));
-    metronomes.add(metronome(perSecond, () => open().catch(requestFailed)));
+    const token = await createGuest(port);
+    const open = () => createTable(port, "gomoku", token).then(() => stats.count("tables"));
+    schedules.add(repeatAtRate(perSecond, () => open().catch(recordRequestError)));
   },
 
   /** @param {number} tablesPerSecond @param {number} movesPerSecond at each table */
   churn(tablesPerSecond, movesPerSecond) {
-    metronomes.add(
-      metronome(tablesPerSecond, (_, n) => playOneMatch(n, movesPerSecond).catch(requestFailed)),
-    );
+    /** @param {number} _due @param {number} n */
+    const open = (_due, n) => playOneMatch(n, movesPerSecond).catch(recordRequestError);
+    schedules.add(repeatAtRate(tablesPerSecond, open));
   },
 
   /** Opens no more tables, and waits for those in play to finish. */
   async finishChurn() {
-    const [stopOpening] = metronomes;
+    const [stopOpening] = schedules;
     stopOpening?.();
     await waitUntil(() => !tables.size, 1);
-    await waitUntil(() => !tables.size, patience);
+    await waitUntil(() => !tables.size, setupTimeout);
   },
 
   countOpenTables: () => countOpenTables(port),
-  openWindow: () => tally.open(),
-  closeWindow: () => tally.close(),
+  openWindow: () => stats.open(),
+  closeWindow: () => stats.close(),
 
-  /** The load stays on while the window's last moves come in. */
+  /** Waits, still under load, for the window's last moves, and returns its figures. */
   async summarize() {
-    const unshown = () => [...tables].flatMap(({ owed }) => owed.filter((t) => tally.covers(t)));
-    await waitUntil(() => !unshown().length, STRAGGLER_SECONDS);
-    return tally.summary(unshown());
+    const unshown = () =>
+      [...tables].flatMap(({ dueTimes }) => dueTimes.filter((t) => stats.covers(t)));
+    await waitUntil(() => !unshown().length, LATE_MOVE_TIMEOUT);
+    return stats.summary(unshown());
   },
 
-  /** Answers the faults so far. */
+  /** Stops all moves, and returns the faults so far. */
   async stop() {
-    for (const stop of metronomes) stop();
-    metronomes.clear();
-    for (const table of tables) table.rest();
+    for (const stop of schedules) stop();
+    schedules.clear();
+    for (const table of tables) table.clearQueue();
     const unanswered = () => [...tables].filter((table) => table.isMoving && !table.isBroken);
-    await waitUntil(() => !unanswered().length, LOST_SECONDS);
+    await waitUntil(() => !unanswered().length, LOST_MOVE_TIMEOUT);
     for (const table of unanswered()) table.fail("lost moves");
     return faults;
   },
@@ -155,7 +178,7 @@ const commands = {
 for await (const line of createInterface({ input: process.stdin })) {
   const [name, ...values] = JSON.parse(line);
   try {
-    console.log(JSON.stringify({ answer: (await commands[name]?.(...values)) ?? null }));
+    console.log(JSON.stringify({ result: (await commands[name]?.(...values)) ?? null }));
   } catch (error) {
     console.log(JSON.stringify({ error: `${name}: ${error}; faults ${JSON.stringify(faults)}` }));
   }

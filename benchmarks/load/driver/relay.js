@@ -6,22 +6,22 @@ export class RelayTable extends Table {
   /** @param {number} player */
   connect(player) {
     this.open(player, `/${process.pid}-${this.number}`, undefined, {
-      opened: () => this.sat(player),
-      heard: (frame) => {
+      onOpen: () => this.onSeated(player),
+      onMessage: (frame) => {
         const { match, ply } = JSON.parse(frame.toString());
-        this.saw(player, match, ply + 1, ply + 1 === this.script.length);
+        this.onState(player, match, ply + 1, ply + 1 === this.plannedMoves.length);
       },
     });
   }
 
   start() {
     const match = `${Number(this.match) + 1}`;
-    for (const player of [0, 1]) this.saw(player, match, 0, false);
+    for (const player of [0, 1]) this.onState(player, match, 0, false);
   }
 
   move() {
     const { match, ply } = this;
-    const move = pointName(this.script[ply] ?? 0);
+    const move = pointName(this.plannedMoves[ply] ?? 0);
     this.sockets[ply % 2]?.send(JSON.stringify({ type: "move", match, ply, move }));
   }
 }

@@ -1,4 +1,4 @@
-// As much of a WebSocket client as the benchmark needs, so that it costs little and needs no install.
+// A minimal WebSocket client, which uses little CPU and needs no install.
 
 import { randomBytes } from "node:crypto";
 import { connect } from "node:net";
@@ -7,17 +7,17 @@ const [FINAL, TEXT, CLOSE, PING, PONG] = [0x80, 1, 8, 9, 10];
 const MASK = randomBytes(4);
 const KEY = randomBytes(16).toString("base64");
 const GOING_AWAY = Buffer.from([0x03, 0xe9]);
-const inbox = Buffer.allocUnsafe(2 ** 18);
+const readBuffer = Buffer.allocUnsafe(2 ** 18);
 
 /**
  * @typedef {object} Listener
- * @property {() => void} [opened]
- * @property {(frame: Buffer) => void} heard The bytes last only for the call.
- * @property {(why: string) => void} dropped
+ * @property {() => void} [onOpen]
+ * @property {(frame: Buffer) => void} onMessage The buffer is reused after the call.
+ * @property {(reason: string) => void} onDrop
  */
 
 export class Socket {
-  #line;
+  #connection;
   #listener;
   #isOpen = false;
   #isOver = false;
@@ -32,12 +32,12 @@ export class Socket {
    */
   constructor(port, path, token, listener) {
     this.#listener = listener;
-    const onread = { buffer: inbox, callback: this.#read.bind(this) };
-    this.#line = connect({ host: "127.0.0.1", port, noDelay: true, onread });
-    this.#line.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
+    const onread = { buffer: readBuffer, callback: this.#read.bind(this) };
+    this.#connection = connect({ host: "127.0.0.1", port, noDelay: true, onread });
+    this.#connection.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
       this.#drop(error.code ?? error.message);
     });
-    this.#line.on("close", () => this.#drop("hung up"));
+    this.#connection.on("close", () => this.#drop("hung up"));
     const request = [
       `GET ${path} HTTP/1.1`,
       `Host: 127.0.0.1:${port}`,
@@ -47,7 +47,7 @@ export class Socket {
       `Sec-WebSocket-Key: ${KEY}`,
       ...(token ? [`Authorization: Bearer ${token}`] : []),
     ];
-    this.#line.write(`${request.join("\r\n")}\r\n\r\n`);
+    this.#connection.write(`${request.join("\r\n")}\r\n\r\n`);
   }
 
   /** @param {string} text */
@@ -58,7 +58,7 @@ export class Socket {
   close() {
     this.#write(CLOSE, GOING_AWAY);
     this.#isOver = true;
-    this.#line.end();
+    this.#connection.end();
   }
 
   /** @param {number} opcode @param {Buffer} payload */
@@ -72,16 +72,16 @@ export class Socket {
     if (size >= 126) frame.writeUInt16BE(size, 2);
     frame.set(MASK, start - 4);
     for (let i = 0; i < size; i++) frame[start + i] = (payload[i] ?? 0) ^ (MASK[i & 3] ?? 0);
-    this.#line.write(frame);
+    this.#connection.write(frame);
   }
 
   /** @param {number} size */
   #read(size) {
-    const fresh = inbox.subarray(0, size);
+    const fresh = readBuffer.subarray(0, size);
     const bytes = this.#unread ? Buffer.concat([this.#unread, fresh]) : fresh;
     let at = 0;
     while (at < bytes.length && !this.#isOver) {
-      const next = this.#isOpen ? this.#takeFrame(bytes, at) : this.#takeHandshake(bytes);
+      const next = this.#isOpen ? this.#readFrame(bytes, at) : this.#readHandshake(bytes);
       if (next === at) break;
       at = next;
     }
@@ -90,18 +90,18 @@ export class Socket {
   }
 
   /** @param {Buffer} bytes @returns {number} where the unread bytes start */
-  #takeHandshake(bytes) {
+  #readHandshake(bytes) {
     const end = bytes.indexOf("\r\n\r\n");
     if (end < 0) return 0;
     const status = bytes.toString("latin1", 9, 12);
     this.#isOpen = status === "101";
-    if (this.#isOpen) this.#listener.opened?.();
+    if (this.#isOpen) this.#listener.onOpen?.();
     else this.#drop(`HTTP ${status}`);
     return end + 4;
   }
 
   /** @param {Buffer} bytes @param {number} at @returns {number} where the unread bytes start */
-  #takeFrame(bytes, at) {
+  #readFrame(bytes, at) {
     let size = bytes[at + 1] ?? 0;
     const start = at + (size < 126 ? 2 : size === 126 ? 4 : 10);
     if (start > bytes.length) return at;
@@ -109,18 +109,18 @@ export class Socket {
     if (start + size > bytes.length) return at;
     const payload = bytes.subarray(start, start + size);
     const kind = bytes.readUInt8(at) ^ FINAL;
-    if (kind === TEXT) this.#listener.heard(payload);
+    if (kind === TEXT) this.#listener.onMessage(payload);
     else if (kind === PING) this.#write(PONG, payload);
     else if (kind === CLOSE) this.#drop(`close ${size ? payload.readUInt16BE() : 1005}`);
     else this.#drop("a binary or fragmented frame");
     return start + size;
   }
 
-  /** @param {string} why */
-  #drop(why) {
+  /** @param {string} reason */
+  #drop(reason) {
     if (this.#isOver) return;
     this.#isOver = true;
-    this.#line.destroy();
-    this.#listener.dropped(why);
+    this.#connection.destroy();
+    this.#listener.onDrop(reason);
   }
 }

@@ -1,7 +1,7 @@
 import { USUAL_LENGTH } from "./doudizhu.js";
-import { inventGame } from "./gomoku.js";
+import { generateGame } from "./gomoku.js";
 import { Socket } from "./socket.js";
-import { fault, tally } from "./tally.js";
+import { recordFault, stats } from "./stats.js";
 
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** The due time of a move that no window measures. */
@@ -17,9 +17,9 @@ export class Table {
   /** @type {Set<number>} the players whom the server has seated */
   seated = new Set();
   /** @type {number[]} when each move not yet shown was due */
-  owed = [];
+  dueTimes = [];
   /** @type {number[]} this match's moves, in Gomoku */
-  script = [];
+  plannedMoves = [];
   match = "";
   ply = 0;
   isOver = true;
@@ -54,96 +54,96 @@ export class Table {
 
   async seat() {
     for (let player = 0; player < this.players; player++) this.connect(player);
-    await this.#until(() => this.seated.size === this.players);
+    await this.#waitFor(() => this.seated.size === this.players);
   }
 
   async begin() {
     if (!this.isBroken) this.start();
-    await this.#until(() => !this.isOver);
+    await this.#waitFor(() => !this.isOver);
   }
 
   /** Play part of the first match at once, so that tables end their matches at different times. */
-  async getAhead() {
-    const length = this.game === "gomoku" ? this.script.length : USUAL_LENGTH;
+  async playHeadStart() {
+    const length = this.game === "gomoku" ? this.plannedMoves.length : USUAL_LENGTH;
     const moves = Math.floor(((this.number * GOLDEN_RATIO) % 1) * length);
-    for (let count = 0; count < moves; count++) this.owe(UNTIMED);
-    await this.#until(() => !this.owed.length);
+    for (let count = 0; count < moves; count++) this.queueMove(UNTIMED);
+    await this.#waitFor(() => !this.dueTimes.length);
   }
 
   /** @param {number} due */
-  owe(due) {
-    this.owed.push(due);
-    this.#moveIfOwed();
+  queueMove(due) {
+    this.dueTimes.push(due);
+    this.#sendNextMove();
   }
 
-  /** Send nothing more, but still wait for a move that is on its way. */
-  rest() {
-    this.owed.length = this.isMoving ? 1 : 0;
+  /** Drop the queued moves, except one that has already been sent. */
+  clearQueue() {
+    this.dueTimes.length = this.isMoving ? 1 : 0;
   }
 
   /**
    * @param {number} player
    * @param {string} path
    * @param {string | undefined} token
-   * @param {Omit<import("./socket.js").Listener, "dropped">} listener
+   * @param {Omit<import("./socket.js").Listener, "onDrop">} listener
    */
   open(player, path, token, listener) {
-    const dropped = (/** @type {string} */ why) =>
-      this.fail(`${this.seated.has(player) ? "dropped" : "refused"} sockets (${why})`);
-    this.sockets[player] = new Socket(this.port, path, token, { ...listener, dropped });
+    const onDrop = (/** @type {string} */ reason) =>
+      this.fail(`${this.seated.has(player) ? "dropped" : "refused"} sockets (${reason})`);
+    this.sockets[player] = new Socket(this.port, path, token, { ...listener, onDrop });
   }
 
   /** @param {number} player */
-  sat(player) {
+  onSeated(player) {
     this.seated.add(player);
     this.#onChange?.();
   }
 
   /** @param {number} player @param {string} match @param {number} ply @param {boolean} isOver */
-  saw(player, match, ply, isOver) {
-    const moment = `${match} ${ply} ${isOver}`;
-    if (moment === this.#lastShown[player] || this.isBroken) return;
-    this.#lastShown[player] = moment;
+  onState(player, match, ply, isOver) {
+    const position = `${match} ${ply} ${isOver}`;
+    if (position === this.#lastShown[player] || this.isBroken) return;
+    this.#lastShown[player] = position;
     for (let other = 0; other < this.players; other++) {
-      if (this.#lastShown[other] !== moment) return;
+      if (this.#lastShown[other] !== position) return;
     }
     if (this.isOver && match !== this.match && ply === 0) {
-      this.script = inventGame(this.number * 1000 + this.#matchesStarted++);
+      this.plannedMoves = generateGame(this.number * 1000 + this.#matchesStarted++);
     } else if (this.isMoving && match === this.match && ply === this.ply + 1) {
       this.isMoving = false;
-      tally.moveShown(this.owed.shift() ?? UNTIMED);
+      stats.recordMove(this.dueTimes.shift() ?? UNTIMED);
     } else {
       return this.fail("changes that no player made");
     }
-    if (this.game === "gomoku" && isOver !== (ply === this.script.length)) {
+    if (this.game === "gomoku" && isOver !== (ply === this.plannedMoves.length)) {
       return this.fail("wins misjudged");
     }
     this.match = match;
     this.ply = ply;
     this.isOver = isOver;
     if (isOver) {
-      tally.count("matches");
+      stats.count("matches");
       this.afterMatch();
     }
-    this.#moveIfOwed();
+    this.#sendNextMove();
     this.#onChange?.();
   }
 
-  /** The table plays no more, and its moves go on falling due. @param {string} kind */
+  /** Record a fault and stop playing. Moves still fall due. @param {string} kind */
   fail(kind) {
-    fault(kind);
+    recordFault(kind);
     this.isBroken = true;
     this.#onChange?.();
   }
 
-  #moveIfOwed() {
-    if (!this.owed.length || this.isMoving || this.isOver || this.isBroken) return;
+  #sendNextMove() {
+    if (!this.dueTimes.length || this.isMoving || this.isOver || this.isBroken) return;
     this.isMoving = true;
     this.move();
   }
 
   /** @param {() => boolean} condition @returns {Promise<void>} */
-  #until(condition) {
+  #waitFor(condition) {
     return new Promise((resolve) => {
       this.#onChange = () => {
         if (!this.isBroken && !condition()) return;

@@ -1,26 +1,26 @@
 import { chooseMove } from "./doudizhu.js";
 import { pointName } from "./gomoku.js";
-import { ask } from "./http.js";
+import { requestJson } from "./http.js";
 import { Table } from "./table.js";
 
 // Clocks run, but must outlast the wait while thousands of other tables are set up.
 const TURN_SECONDS = 3600;
 
 /** @param {number} port @returns {Promise<string>} the token */
-export async function newGuest(port) {
-  return (await ask(port, "/api/guests", {})).token;
+export async function createGuest(port) {
+  return (await requestJson(port, "/api/guests", {})).token;
 }
 
 /** @param {number} port @param {string} game @param {string | undefined} token */
-export async function newTable(port, game, token) {
-  return (await ask(port, "/api/tables", { game, turn_seconds: TURN_SECONDS }, token)).code;
+export async function createTable(port, game, token) {
+  return (await requestJson(port, "/api/tables", { game, turn_seconds: TURN_SECONDS }, token)).code;
 }
 
 /** @param {number} port */
 export async function countOpenTables(port) {
   let count = 0;
   for (let path = "/api/tables"; path; ) {
-    const page = await ask(port, path);
+    const page = await requestJson(port, path);
     count += page.tables.length;
     path = page.next;
   }
@@ -35,14 +35,14 @@ export class TeahouseTable extends Table {
   #cardMove = "";
 
   async create() {
-    while (this.#tokens.length < this.players) this.#tokens.push(await newGuest(this.port));
-    this.code = await newTable(this.port, this.game, this.#tokens[0]);
+    while (this.#tokens.length < this.players) this.#tokens.push(await createGuest(this.port));
+    this.code = await createTable(this.port, this.game, this.#tokens[0]);
   }
 
   /** @param {number} player */
   connect(player) {
     this.open(player, `/ws/tables/${this.code}`, this.#tokens[player], {
-      heard: (frame) => this.#hear(player, JSON.parse(frame.toString())),
+      onMessage: (frame) => this.#onMessage(player, JSON.parse(frame.toString())),
     });
   }
 
@@ -52,20 +52,20 @@ export class TeahouseTable extends Table {
 
   move() {
     const { match, ply } = this;
-    const move = this.game === "gomoku" ? pointName(this.script[ply] ?? 0) : this.#cardMove;
+    const move = this.game === "gomoku" ? pointName(this.plannedMoves[ply] ?? 0) : this.#cardMove;
     this.sockets[this.#mover]?.send(JSON.stringify({ type: "move", match, ply, move }));
   }
 
   /** @param {number} player @param {any} frame */
-  #hear(player, { type, error, seat, match }) {
+  #onMessage(player, { type, error, seat, match }) {
     if (type === "error") this.fail(`errors (${error})`);
     if (type !== "state" || seat === null) return;
-    this.sat(player);
+    this.onSeated(player);
     if (!match) return;
     if (match.turn === seat) {
       this.#mover = player;
       if (this.game === "doudizhu") this.#cardMove = chooseMove(match.view);
     }
-    this.saw(player, match.id, match.ply, match.scores !== null);
+    this.onState(player, match.id, match.ply, match.scores !== null);
   }
 }

@@ -1,30 +1,55 @@
 """The CPU of a Gomoku move, against boardgame.io's."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, partial
 
 from benchmarks.load.options import Options
 from benchmarks.load.report import Report
-from benchmarks.load.scenarios.steady import Steady, play
-from benchmarks.load.trial import try_each
+from benchmarks.load.trial import Diagnostics, Window, start_trial
 
-TABLES, MOVES_A_SECOND = 500, 500
-_MOST = {"daphne": 1.5, "uvicorn": 1.0}
+TABLES, MOVES_PER_SECOND = 500, 500
+_MAX_RATIO = {"daphne": 1.5, "uvicorn": 1.0}
 
 
-def run(options: Options) -> Iterator[Report[Steady]]:
-    tables, rate = options.count(TABLES), options.rate(MOVES_A_SECOND)
-    report = Report[Steady](
-        f"moves: Gomoku at {tables:,} tables, {rate:g} moves/s",
-        try_each(options.contenders, lambda name: play(name, options, "gomoku", tables, rate)),
-    )
-    report.row("CPU a move, ms", lambda r: f"{r.window.ms_a_move:.3f}")
-    if (rival := report.results.get("boardgame.io")) and (bar := rival.window.ms_a_move):
-        report.row(
+@dataclass(frozen=True, slots=True)
+class SteadyResult:
+    contender: str
+    empty_kib: int
+    seated_kib: int
+    window: Window
+    diagnostics: Diagnostics
+
+    @property
+    def is_valid(self) -> bool:
+        """Whether it kept up without faults. A server that lags batches more, and looks cheaper."""
+        return self.window.kept_up and not self.diagnostics.faults
+
+
+@cache
+def run_steady_load(
+    options: Options, tables: int, rate: float, contender: str, game: str = "gomoku"
+) -> SteadyResult:
+    with start_trial(f"{game}-{tables}", contender, options) as trial:
+        empty_kib = trial.server.processes.get_memory_kib()
+        trial.seat(game, tables)
+        seated_kib = trial.server.processes.get_memory_kib()
+        trial.start_moves(rate)
+        return SteadyResult(contender, empty_kib, seated_kib, trial.measure(), trial.finish())
+
+
+def run(options: Options) -> Iterator[Report[SteadyResult]]:
+    tables, rate = options.scale_count(TABLES), options.scale_rate(MOVES_PER_SECOND)
+    title = f"moves: Gomoku at {tables:,} tables, {rate:g} moves/s"
+    report = Report(title, options.contenders, partial(run_steady_load, options, tables, rate))
+    report.add_row("CPU a move, ms", lambda r: f"{r.window.ms_per_move:.3f}")
+    if (rival := report.results.get("boardgame.io")) and (rival_figure := rival.window.ms_per_move):
+        report.add_row(
             "against boardgame.io",
-            lambda r: f"{r.window.ms_a_move / bar:.2f}×",
-            ", ".join(f"≤ {most}× on {server}" for server, most in _MOST.items()),
-            lambda r: r.is_sound and r.window.ms_a_move <= _MOST[r.contender] * bar,
+            lambda r: f"{r.window.ms_per_move / rival_figure:.2f}×",
+            ", ".join(f"≤ {limit}× on {server}" for server, limit in _MAX_RATIO.items()),
+            lambda r: r.is_valid and r.window.ms_per_move <= _MAX_RATIO[r.contender] * rival_figure,
         )
-    report.load(lambda r: r.window)
-    report.notes(lambda r: r.notes)
+    report.add_load_rows(lambda r: r.window)
+    report.add_diagnostic_rows(lambda r: r.diagnostics)
     yield report

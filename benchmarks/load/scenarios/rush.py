@@ -5,60 +5,57 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmarks.load.options import Options
-from benchmarks.load.players import gather
-from benchmarks.load.report import Report, delays
-from benchmarks.load.scenarios.crowd import MOST_MS
-from benchmarks.load.trial import Notes, Window, start, try_each
+from benchmarks.load.report import Report, format_delays
+from benchmarks.load.scenarios.crowd import MAX_P99_MS
+from benchmarks.load.trial import Diagnostics, Window, start_driver, start_trial
 
-_RUSHED_TABLES, _PLAYING_TABLES, _MOVES_A_SECOND = 1500, 100, 100
-_LONGEST_SECONDS = 60
+_RUSHED_TABLES, _PLAYING_TABLES, _MOVES_PER_SECOND = 1500, 100, 100
+_RUSH_TIMEOUT = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Rush:
+class RushResult:
     seated: int
     refused: int
     before: Window
     during: Window
-    notes: Notes
+    diagnostics: Diagnostics
 
 
-def run(options: Options) -> Iterator[Report[Rush]]:
-    sockets = 2 * options.count(_RUSHED_TABLES)
-    report = Report[Rush](
-        f"rush: {sockets:,} sockets at once, beside {options.rate(_MOVES_A_SECOND):g} moves/s",
-        try_each(options.contenders, lambda name: _rush(name, options)),
-    )
-    report.row("seated", lambda r: f"{r.seated:,}", "all", lambda r: r.seated == sockets)
-    report.row("refused", lambda r: f"{r.refused:,}", "none", lambda r: not r.refused)
-    report.row("time, s", lambda r: f"{r.during.seconds:.1f}")
-    report.row("CPU, s", lambda r: f"{r.during.cpu_seconds:.1f}")
-    report.row("delay before: p50 / p99 / longest, ms", lambda r: delays(r.before))
-    report.row(
+def run(options: Options) -> Iterator[Report[RushResult]]:
+    sockets, rate = 2 * options.scale_count(_RUSHED_TABLES), options.scale_rate(_MOVES_PER_SECOND)
+    title = f"rush: {sockets:,} sockets at once, beside {rate:g} moves/s"
+    report = Report(title, options.contenders, lambda name: _run_rush(name, options))
+    report.add_row("seated", lambda r: f"{r.seated:,}", "all", lambda r: r.seated == sockets)
+    report.add_row("refused", lambda r: f"{r.refused:,}", "none", lambda r: not r.refused)
+    report.add_row("time, s", lambda r: f"{r.during.seconds:.1f}")
+    report.add_row("CPU, s", lambda r: f"{r.during.cpu_seconds:.1f}")
+    report.add_row("delay before: p50 / p99 / longest, ms", lambda r: format_delays(r.before))
+    report.add_row(
         "delay during",
-        lambda r: f"{delays(r.during)}, of {r.during.due:,} moves",
-        f"p99 ≤ {MOST_MS}",
-        lambda r: not r.during.unshown and r.during.p99 <= MOST_MS,
+        lambda r: f"{format_delays(r.during)}, of {r.during.due:,} moves",
+        f"p99 ≤ {MAX_P99_MS}",
+        lambda r: not r.during.unshown and r.during.p99 <= MAX_P99_MS,
     )
-    report.notes(lambda r: r.notes)
+    report.add_diagnostic_rows(lambda r: r.diagnostics)
     yield report
 
 
-def _rush(contender: str, options: Options) -> Rush:
+def _run_rush(contender: str, options: Options) -> RushResult:
     # The newcomers have a process of their own, so that opening sockets delays no player's timing.
     with (
-        start("rush", contender, options) as trial,
-        gather(trial.server, options.patience) as newcomers,
+        start_trial("rush", contender, options) as trial,
+        start_driver(trial.server, options.setup_timeout) as newcomers,
     ):
-        trial.set_up("create", "gomoku", options.count(_RUSHED_TABLES), players=newcomers)
-        trial.seat("gomoku", options.count(_PLAYING_TABLES))
-        trial.play(options.rate(_MOVES_A_SECOND))
+        trial.set_up("create", "gomoku", options.scale_count(_RUSHED_TABLES), driver=newcomers)
+        trial.seat("gomoku", options.scale_count(_PLAYING_TABLES))
+        trial.start_moves(options.scale_rate(_MOVES_PER_SECOND))
         before = trial.measure("before")
         seated: list[int] = []
         during = trial.measure_during(
-            lambda: seated.append(newcomers("rush", _LONGEST_SECONDS)), "during"
+            lambda: seated.append(newcomers("rush", _RUSH_TIMEOUT)), "during"
         )
         faults = Counter[str](newcomers("stop"))
         refused = sum(count for kind, count in faults.items() if kind.startswith("refused"))
-        trial.notes.faults += faults
-        return Rush(seated[0], refused, before, during, trial.finish())
+        trial.diagnostics.faults += faults
+        return RushResult(seated[0], refused, before, during, trial.finish())

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from game.bots.doudizhu.splitting import Split, best_split, without
+from game.bots.doudizhu.hand_split import Split, find_best_split, remove_ranks
 from game.rules.cards import DECK
 from game.rules.doudizhu.plays import Play, generate_plays
 from game.rules.doudizhu.ranks import Rank, RankCounts, count_by_rank, get_ranks
@@ -20,7 +20,7 @@ class Position:
     unseen: tuple[Rank, ...]
 
     @classmethod
-    def of(cls, view: View) -> "Position":
+    def from_view(cls, view: View) -> "Position":
         assert view.seat is not None
         assert view.landlord is not None
         unseen = get_ranks(set(DECK).difference(view.hand, view.played))
@@ -34,7 +34,7 @@ class Position:
 
     @property
     def partner(self) -> Seat:
-        """Only a peasant has one."""
+        """The other peasant. Meaningless for the landlord."""
         return sum(range(SEATS)) - self.seat - self.landlord
 
     def is_enemy(self, seat: Seat) -> bool:
@@ -44,22 +44,22 @@ class Position:
     def enemy_counts(self) -> list[int]:
         return [count for seat, count in enumerate(self.counts) if self.is_enemy(seat)]
 
-    def after(self, play: Play) -> Split:
-        return best_split(without(self.hand, play.ranks))
+    def split_after(self, play: Play) -> Split:
+        return find_best_split(remove_ranks(self.hand, play.ranks))
 
-    def holds(self, play: Play) -> bool:
-        """Tell whether no enemy can answer in kind. Bombs are too rare to plan around."""
+    def is_unbeatable(self, play: Play) -> bool:
+        """Return whether no enemy can beat `play` without a bomb, which is too rare to plan for."""
         if play.shape.size > max(self.enemy_counts):
             return True
-        answer = next(generate_plays(self.unseen, play), None)
-        return answer is None or answer.shape != play.shape
+        response = next(generate_plays(self.unseen, play), None)
+        return response is None or response.shape != play.shape
 
-    def runs_out(self, play: Play) -> bool:
-        """Tell whether `play` empties the hand, or starts a run that nobody can break."""
-        rest = self.after(play).plays
-        return not rest or (self.holds(play) and sum(not self.holds(p) for p in rest) <= 1)
+    def is_winning_run(self, play: Play) -> bool:
+        """Return whether `play` empties the hand, or starts a run that nobody can break."""
+        rest = self.split_after(play).plays
+        beatable = (later for later in rest if not self.is_unbeatable(later))
+        return not rest or (self.is_unbeatable(play) and len(list(beatable)) <= 1)
 
     def lets_enemy_out(self, play: Play) -> bool:
-        return (
-            play.shape.size <= 2 and play.shape.size in self.enemy_counts and not self.holds(play)
-        )
+        size = play.shape.size
+        return size <= 2 and size in self.enemy_counts and not self.is_unbeatable(play)

@@ -1,1 +1,1 @@
-"""The players that search. Only a thinking process imports them, as they load numba."""
+"""The computer players that search. They load numba, so the server itself never imports them."""

@@ -15,7 +15,7 @@ def answer():
     taken.add(free[0])
     print("MESSAGE thinking", {move}, sep="\\n", flush=True)
 for line in sys.stdin:
-    open("heard", "a").write(line)
+    open("received", "a").write(line)
     word, _, rest = line.strip().partition(" ")
     if word == "START":
         print("OK", flush=True)
@@ -28,12 +28,12 @@ for line in sys.stdin:
 """
 
 
-def arena(*arguments):
+def run_arena(*arguments):
     call_command("arena", *map(str, arguments), stdout=(output := io.StringIO()))
     return output.getvalue()
 
 
-def engine(folder, move="'%d,%d' % free[0]"):
+def write_engine(folder, move="'%d,%d' % free[0]"):
     path = folder / "my engine"
     path.write_text(f"#!{sys.executable}\n{ENGINE.format(move=move)}")
     path.chmod(0o755)
@@ -42,12 +42,12 @@ def engine(folder, move="'%d,%d' % free[0]"):
 
 @pytest.mark.parametrize(("game", "share"), [("doudizhu", "50.0%"), ("bigtwo", "25.0%")])
 def test_mirrored_deals_cancel_the_luck(game, share):
-    assert f"greedy against greedy: {share}" in arena(game, "greedy", "greedy", "--rounds=10")
+    assert f"greedy against greedy: {share}" in run_arena(game, "greedy", "greedy", "--rounds=10")
 
 
 def test_a_seed_repeats_a_run_with_its_options():
     arguments = ["bigtwo", "easy", "random", "--rounds=6", "--once", "--option=players=2"]
-    first, again, other = (arena(*arguments, f"--seed={n}").splitlines()[:2] for n in (1, 1, 2))
+    first, again, other = (run_arena(*arguments, f"--seed={n}").splitlines()[:2] for n in (1, 1, 2))
     assert first == again != other
     assert first[1].startswith("6 rounds, 6 matches")
 
@@ -62,28 +62,29 @@ def test_the_interval_is_wilsons(rounds, expected):
     )
 
 
-def test_it_speaks_gomocup(tmp_path, engines):
-    report = arena("gomoku", "normal", engine(tmp_path), "--rounds=1", "--seconds=0.25")
+def test_a_gomocup_engine_is_sent_the_protocols_commands(tmp_path, engines):
+    report = run_arena("gomoku", "normal", write_engine(tmp_path), "--rounds=1", "--seconds=0.25")
     assert "2 matches: 2 won" in report
     stones = r"\d+,\d+,2\n\d+,\d+,1\n\d+,\d+,2\n"
-    heard = (tmp_path / "heard").read_text()
+    received = (tmp_path / "received").read_text()
     assert re.match(
-        rf"START 15\nINFO timeout_turn 250\n(INFO .*\n)+BOARD\n{stones}DONE\nINFO .*\nTURN ", heard
+        rf"START 15\nINFO timeout_turn 250\n(INFO .*\n)+BOARD\n{stones}DONE\nINFO .*\nTURN ",
+        received,
     )
-    assert heard.count("END\n") == 2
+    assert received.count("END\n") == 2
 
 
 @pytest.mark.parametrize(
     ("move", "fault"),
     [("'40,2'", "played '40,2'"), ("sys.exit()", "has stopped"), ("'ERROR no'", "ERROR no")],
 )
-def test_a_broken_engine_is_named(tmp_path, engines, move, fault):
-    with pytest.raises(CommandError, match=fault):
-        arena("gomoku", "normal", engine(tmp_path, move))
+def test_a_broken_engine_is_reported(tmp_path, engines, move, message):
+    with pytest.raises(CommandError, match=message):
+        run_arena("gomoku", "normal", write_engine(tmp_path, move))
 
 
 def test_tree_search_does_not_lose_to_random_moves(engines):
-    assert " 0 lost" in arena("wuhu", "mcts", "random", "--rounds=1", "--seconds=0.005")
+    assert " 0 lost" in run_arena("wuhu", "mcts", "random", "--rounds=1", "--seconds=0.005")
 
 
 @pytest.mark.parametrize(
@@ -95,6 +96,6 @@ def test_tree_search_does_not_lose_to_random_moves(engines):
         (["wuhu", "easy", "easy", "--rounds=0"], "1 or more"),
     ],
 )
-def test_a_bad_request_is_explained(arguments, fault):
-    with pytest.raises(CommandError, match=fault):
-        arena(*arguments)
+def test_a_bad_request_is_explained(arguments, message):
+    with pytest.raises(CommandError, match=message):
+        run_arena(*arguments)

@@ -15,9 +15,9 @@ def suggest(game, view):
 @pytest.mark.parametrize("game", GAMES)
 def test_every_suggestion_is_legal_under_any_options(game):
     rules = GAMES[game]
-    for dice in map(SeededRandom, range(6 if rules.is_board_game else 24)):
-        _, (*states, _), _ = random_match(game, dice, random_options(game, dice))
-        for state in states[:7] + dice.sample(states, min(6, len(states))):
+    for rng in map(SeededRandom, range(6 if rules.is_board_game else 24)):
+        _, (*states, _), _ = random_match(game, rng, random_options(game, rng))
+        for state in states[:7] + rng.sample(states, min(6, len(states))):
             moves = suggest(game, rules.view(state, rules.turn(state)))
             assert moves
             for move in moves:
@@ -32,10 +32,10 @@ def test_every_suggestion_is_legal_under_any_options(game):
 def test_it_beats_random_play(game, matches, wins):
     rules, won = GAMES[game], 0
     options = resolve_options(rules.options, {})
-    for dice in map(SeededRandom, range(matches)):
-        state = rules.start(options, rules.deal(options, dice))
+    for rng in map(SeededRandom, range(matches)):
+        state = rules.start(options, rules.deal(options, rng))
         while (turn := rules.turn(state)) is not None:
-            move = dice.choice(list(rules.legal_moves(state)))
+            move = rng.choice(list(rules.legal_moves(state)))
             if turn == 1:
                 move = rules.read_move(suggest(game, rules.view(state, turn))[0])
             state = rules.play(state, move)

@@ -28,7 +28,7 @@ def test_every_move_offered_is_legal_under_any_options(game, level):
                 rules.play(state, rules.read_move(move))
 
 
-def with_hidden_cards_shuffled(state, dice):
+def with_hidden_cards_shuffled(state, rng):
     """Keep what the seat on turn has seen: its hand, a shown kitty and a shown hand."""
     landlord = getattr(state, "landlord", None)
     seen = set(state.hands[state.turn])
@@ -37,7 +37,7 @@ def with_hidden_cards_shuffled(state, dice):
         seen |= {*state.kitty, *(state.hands[landlord] if state.shown else ())}
     elif hasattr(state, "kitty"):
         piles.append(state.kitty)
-    hidden = dice.shuffled([card for pile in piles for card in pile if card not in seen])
+    hidden = rng.shuffled([card for pile in piles for card in pile if card not in seen])
     piles = [sort_cards(card if card in seen else hidden.pop() for card in pile) for pile in piles]
     state = replace(state, hands=tuple(piles[: len(state.hands)]))
     return replace(state, kitty=piles[-1]) if len(piles) > len(state.hands) else state
@@ -49,20 +49,18 @@ def with_hidden_cards_shuffled(state, dice):
 def test_shuffling_the_hidden_cards_never_changes_a_seeded_move(game, level):
     changed = 0
     for seed in range(12):
-        found, dice = random_positions(game, seed), SeededRandom(seed)
-        for state, history in [found[0], *dice.choices(found, k=4)]:
-            shuffled = with_hidden_cards_shuffled(state, dice)
+        found, rng = random_positions(game, seed), SeededRandom(seed)
+        for state, history in [found[0], *rng.choices(found, k=4)]:
+            shuffled = with_hidden_cards_shuffled(state, rng)
             changed += shuffled != state
             before = ask_computer(game, state, history, level, seed=seed)
-            ask_computer(
-                game, *found[-1], level
-            )  # Nothing may linger from another question either.
+            ask_computer(game, *found[-1], level)  # Another request must leave no trace either.
             assert ask_computer(game, shuffled, history, level, seed=seed) == before
     assert changed > 40
 
 
 @pytest.mark.parametrize("game", ["gomoku", "wuhu"])
-def test_a_seed_fixes_the_move_at_a_board(game):
+def test_a_seeded_board_move_does_not_depend_on_earlier_searches(game):
     found = random_positions(game, 1)[4:12]
     assert [ask_computer(game, *m) for m in found] == [ask_computer(game, *m) for m in found[::-1]][
         ::-1
@@ -70,10 +68,10 @@ def test_a_seed_fixes_the_move_at_a_board(game):
 
 
 def test_without_a_seed_the_clock_ends_a_search():
-    from game.bots.engines.gomoku.root import searcher
+    from game.bots.engines.gomoku.root_search import get_search
 
     assert ask_computer("gomoku", play_moves("gomoku", "h8,h9"), seconds=0.02, seed=None)
-    assert searcher("freestyle").most_nodes == 0 < searcher("freestyle").nodes
+    assert get_search("freestyle").max_nodes == 0 < get_search("freestyle").nodes
 
 
 @pytest.mark.parametrize("game", ["doudizhu", "bigtwo"])

@@ -13,7 +13,7 @@ from tests.support.matches import ask_computer
 pytestmark = pytest.mark.usefixtures("engines")
 
 
-def choices(level, hands, turn, *moves):
+def collect_choices(level, hands, turn, *moves):
     """Return what is played, over several seeds, once these moves are made from these hands."""
     left, dealt = list(DECK), []
     for text in hands:
@@ -66,7 +66,7 @@ def choices(level, hands, turn, *moves):
 )
 def test_peasants_work_together(level, hands, turn, moves, best):
     allowed = {move if move == "pass" else ranks(move) for move in best.split(" or ")}
-    assert choices(level, hands, turn, *moves) <= allowed
+    assert collect_choices(level, hands, turn, *moves) <= allowed
 
 
 @pytest.mark.parametrize("level", LEVELS)

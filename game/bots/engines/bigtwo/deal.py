@@ -2,65 +2,60 @@
 
 import numpy as np
 
-from game.bots.engines.cards.sheet import PASS
-from game.bots.engines.compiling import Struct, compiled, count_bits, highest_bit, layout
+from game.bots.engines.cards.interface import define_deal
+from game.bots.engines.cards.move_list import PASS
+from game.bots.engines.jit import Struct, count_bits, highest_bit, jit
 
-MOST_SEATS = 4
+MAX_SEATS = 4
 DIAMONDS = 0x1111111111111
 SINGLE, PAIR, TRIPLE, STRAIGHT, FLUSH, FULL_HOUSE, FOUR_WITH_ONE, STRAIGHT_FLUSH = range(1, 9)
 GUARD, PASS_LOCKS, FLUSH_BY_SUIT, NO_TWOS, PAIRWISE = (1 << bit for bit in range(5))
 
-DEAL = layout(
-    seats=np.int64,
-    hands=(np.int64, MOST_SEATS),
-    undealt=np.int64,
-    turn=np.int64,
-    is_over=np.int64,
+DEAL = define_deal(
+    MAX_SEATS,
     house=np.int64,
     opening_card=np.int64,
-    lead=np.int64,
-    leader=np.int64,
     # One bit for each seat:
     passed=np.int64,
     has_played=np.int64,
-    # For each seat, the lowest single, pair and five that it let go by, counted down from 13.
-    declined=(np.int64, (MOST_SEATS, 3)),
+    # For each seat, the lowest single, pair and five that it passed on, as 13 minus its height.
+    declined=(np.int64, (MAX_SEATS, 3)),
 )
 
 
-@compiled
-def as_play(kind: int, strength: int, height: int) -> int:
-    """Of two plays of a size, the greater number wins. `height` is a rank, for the network."""
+@jit
+def encode_play(kind: int, strength: int, height: int) -> int:
+    """Encode a play so that the higher number wins. `height` is a rank, for the network."""
     return kind << 24 | strength << 4 | height
 
 
-@compiled
-def size_of(play: int) -> int:
+@jit
+def get_play_size(play: int) -> int:
     return play >> 24 if play >> 24 < STRAIGHT else 5
 
 
-@compiled
-def of_rank(hand: int, rank: int) -> int:
+@jit
+def select_rank(hand: int, rank: int) -> int:
     return hand & 15 << 4 * rank
 
 
-@compiled
-def as_set(cards: int) -> int:
+@jit
+def encode_set(cards: int) -> int:
     top = highest_bit(cards)
-    return as_play(count_bits(cards), top, top >> 2)
+    return encode_play(count_bits(cards), top, top >> 2)
 
 
-@compiled
+@jit
 def must_guard(deal: Struct) -> bool:
     return deal.house & GUARD != 0 and count_bits(deal.hands[(deal.turn + 1) % deal.seats]) == 1
 
 
-@compiled
+@jit
 def make_move(deal: Struct, cards: int, play: int) -> None:
     seat = deal.turn
     if play == PASS:
         deal.passed |= 1 << seat
-        size = size_of(deal.lead)
+        size = get_play_size(deal.lead)
         if size != 3:
             height = (deal.lead >> 24) - STRAIGHT if size == 5 else deal.lead & 15
             group = min(size - 1, 2)
@@ -79,16 +74,16 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
         deal.lead, deal.passed = PASS, 0
 
 
-@compiled
-def _owed(deal: Struct, seat: int) -> int:
+@jit
+def _get_penalty(deal: Struct, seat: int) -> int:
     left = count_bits(deal.hands[seat])
     return left * (4 if not deal.has_played >> seat & 1 else 1 + (left >= 8) + (left >= 10))
 
 
-@compiled
-def reward(deal: Struct, seat: int) -> float:
+@jit
+def get_reward(deal: Struct, seat: int) -> float:
     points = 0
     for other in range(deal.seats):
         if deal.house & PAIRWISE or deal.leader == seat or deal.leader == other:
-            points += _owed(deal, other) - _owed(deal, seat)
+            points += _get_penalty(deal, other) - _get_penalty(deal, seat)
     return float(2 * (deal.leader == seat) - 0.5 + points / (200 if deal.house & PAIRWISE else 80))

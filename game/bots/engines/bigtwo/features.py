@@ -1,93 +1,99 @@
-"""The facts that the network judges by. They name no hidden card, only the cards yet unseen."""
+"""The network's inputs for Big Two. They tell which cards are unseen, never who holds them."""
 
 import numpy as np
 
-from game.bots.engines.bigtwo.deal import DIAMONDS, PASS_LOCKS, must_guard, of_rank, size_of
-from game.bots.engines.bigtwo.splitting import split
-from game.bots.engines.cards.sheet import PASS, Numbering, note
-from game.bots.engines.compiling import Struct, compiled, count_bits, highest_bit
+from game.bots.engines.bigtwo.deal import (
+    DIAMONDS,
+    PASS_LOCKS,
+    get_play_size,
+    must_guard,
+    select_rank,
+)
+from game.bots.engines.bigtwo.hand_split import split_hand
+from game.bots.engines.cards.move_list import PASS, FeatureAllocator, add_feature
+from game.bots.engines.jit import Struct, count_bits, highest_bit, jit
 
 PLAYS = 9 * 13
 _RIVALS = 9
 _BAND = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 22], np.arange(53), side="right")
 
-_hand = Numbering()
-_RANK = _hand.block(13 * 25)
-_SET = _hand.block(4 * _RIVALS)
-_FIVE = _hand.block(5 * 13)
-_TURNS = _hand.block(12)
-_WEAK = _hand.block(10 * 4)
-_SIZE = _hand.block(19)
-_BURDEN = _hand.block(24)
+_hand = FeatureAllocator()
+_RANK = _hand.allocate(13 * 25)
+_SET = _hand.allocate(4 * _RIVALS)
+_FIVE = _hand.allocate(5 * 13)
+_TURNS = _hand.allocate(12)
+_WEAK = _hand.allocate(10 * 4)
+_SIZE = _hand.allocate(19)
+_COST = _hand.allocate(24)
 HAND_FEATURES = _hand.size
 
-_rest = Numbering(HAND_FEATURES)
-_TABLE = _rest.block(3 * 4)
-_COUNT = _rest.block(3 * 19)
-_FEWEST = _rest.block(19)
-_UNSEEN = _rest.block(13 * 5)
-_LEAD = _rest.block(PLAYS)
-_LEADER = _rest.block(4 * 19)
-_SEAT = _rest.block(3 * 4)
-_DECLINED = _rest.block(3 * 3 * 14)
-_MOVE = _rest.block(2 * PLAYS)
-_MOVE_RIVALS = _rest.block(2 * 3 * _RIVALS)
-_GAIN = _rest.block(2 * 6 * 12)
-_THREAT = _rest.block(2 * 6 * 9)
+_rest = FeatureAllocator(HAND_FEATURES)
+_TABLE = _rest.allocate(3 * 4)
+_COUNT = _rest.allocate(3 * 19)
+_FEWEST = _rest.allocate(19)
+_UNSEEN = _rest.allocate(13 * 5)
+_LEAD = _rest.allocate(PLAYS)
+_LEADER = _rest.allocate(4 * 19)
+_SEAT = _rest.allocate(3 * 4)
+_DECLINED = _rest.allocate(3 * 3 * 14)
+_MOVE = _rest.allocate(2 * PLAYS)
+_MOVE_RIVALS = _rest.allocate(2 * 3 * _RIVALS)
+_GAIN = _rest.allocate(2 * 6 * 12)
+_THREAT = _rest.allocate(2 * 6 * 9)
 
 
-@compiled
-def play_number(play: int) -> int:
+@jit
+def get_play_index(play: int) -> int:
     return (play >> 24) * 13 + (play & 15)
 
 
-@compiled
-def _rivals(unseen: int, cards: int) -> int:
-    """Roughly how many unseen sets beat this one."""
+@jit
+def _count_rivals(unseen: int, cards: int) -> int:
+    """Return roughly how many unseen sets beat this one."""
     top, width = highest_bit(cards), count_bits(cards)
     if width == 1:
         return int(_BAND[count_bits(unseen >> top)])
     counts = (unseen & DIAMONDS) + (unseen >> 1 & DIAMONDS)
     counts += (unseen >> 2 & DIAMONDS) + (unseen >> 3 & DIAMONDS)
     enough = (counts + DIAMONDS * (8 - width)) >> 3 & DIAMONDS
-    # A pair with the spade is above its twin.
+    # A pair with the spade beats the other pair of its rank.
     return int(_BAND[count_bits(enough >> (top & ~3) + 4 * (top & 3 == 3))])
 
 
-@compiled
-def describe_hand(
+@jit
+def add_hand_features(
     features: Struct, memo: Struct, hand: int, unseen: int, house: int, offset: int
 ) -> int:
-    """Return the hand's burden."""
-    found = memo.splits[split(memo, hand, house, 0)]
+    """Add the features of one hand, and return its cost."""
+    split = memo.splits[split_hand(memo, hand, house, 0)]
     turns = weak = strong = 0
     for rank in range(13):
-        count = count_bits(of_rank(hand, rank))
+        count = count_bits(select_rank(hand, rank))
         if count:
-            loose = of_rank(found.loose, rank)
-            note(features, offset + _RANK + rank * 25 + count * 5 + count_bits(loose))
+            loose = select_rank(split.loose, rank)
+            add_feature(features, offset + _RANK + rank * 25 + count * 5 + count_bits(loose))
             if loose:
-                rivals = _rivals(unseen, loose)
-                note(features, offset + _SET + (count_bits(loose) - 1) * _RIVALS + rivals)
+                rivals = _count_rivals(unseen, loose)
+                add_feature(features, offset + _SET + (count_bits(loose) - 1) * _RIVALS + rivals)
                 turns, weak, strong = turns + 1, weak + (rivals > 2), strong + (rivals == 0)
-    fives = found.chains
+    fives = split.chains
     while fives:
-        note(features, offset + _FIVE + ((fives >> 4 & 15) - 4) * 13 + (fives & 15))
+        add_feature(features, offset + _FIVE + ((fives >> 4 & 15) - 4) * 13 + (fives & 15))
         turns, fives = turns + 1, fives >> 8
-    note(features, offset + _TURNS + min(turns, 11))
-    note(features, offset + _WEAK + min(weak, 9) * 4 + min(strong, 3))
-    note(features, offset + _SIZE + count_bits(hand))
-    note(features, offset + _BURDEN + min(max(found.burden + 200, 0) // 45, 23))
-    return int(found.burden)
+    add_feature(features, offset + _TURNS + min(turns, 11))
+    add_feature(features, offset + _WEAK + min(weak, 9) * 4 + min(strong, 3))
+    add_feature(features, offset + _SIZE + count_bits(hand))
+    add_feature(features, offset + _COST + min(max(split.cost + 200, 0) // 45, 23))
+    return int(split.cost)
 
 
-@compiled
-def table_number(deal: Struct) -> int:
+@jit
+def get_rules_index(deal: Struct) -> int:
     return int((deal.seats - 2) * 4 + 2 * (deal.house & PASS_LOCKS != 0) + must_guard(deal))
 
 
-@compiled
-def describe(deal: Struct, sheet: Struct, memo: Struct) -> None:
+@jit
+def extract_features(deal: Struct, moves: Struct, memo: Struct) -> None:
     hand, unseen, fewest = deal.hands[deal.turn], 0, 18
     for seat in range(deal.seats):
         if seat != deal.turn:
@@ -95,35 +101,37 @@ def describe(deal: Struct, sheet: Struct, memo: Struct) -> None:
             fewest = min(fewest, count_bits(deal.hands[seat]))
     # Two players leave cards undealt, and a seat cannot tell them from its opponent's.
     unseen |= deal.undealt
-    _describe_situation(deal, sheet.situation, unseen, fewest)
-    burden, leads = memo.splits[split(memo, hand, deal.house, 0)].burden, int(deal.lead == PASS)
-    for place in range(sheet.count):
-        option, cards, play = sheet.options[place], sheet.cards[place], sheet.plays[place]
-        option.count = 0
-        gain = burden - describe_hand(option, memo, hand - cards, unseen, deal.house, 0)
-        size = size_of(play)
-        note(option, _MOVE + leads * PLAYS + play_number(play))
-        note(option, _GAIN + (leads * 6 + size) * 12 + min(max(gain + 260, 0) // 35, 11))
-        note(option, _THREAT + (leads * 6 + size) * 9 + min(fewest, 8))
+    _add_situation_features(deal, moves.situation, unseen, fewest)
+    cost, leads = memo.splits[split_hand(memo, hand, deal.house, 0)].cost, int(deal.lead == PASS)
+    for index in range(moves.count):
+        features, cards, play = moves.features[index], moves.cards[index], moves.plays[index]
+        features.count = 0
+        gain = cost - add_hand_features(features, memo, hand - cards, unseen, deal.house, 0)
+        size = get_play_size(play)
+        add_feature(features, _MOVE + leads * PLAYS + get_play_index(play))
+        add_feature(features, _GAIN + (leads * 6 + size) * 12 + min(max(gain + 260, 0) // 35, 11))
+        add_feature(features, _THREAT + (leads * 6 + size) * 9 + min(fewest, 8))
         if 0 < size < 5:
-            note(option, _MOVE_RIVALS + (leads * 3 + size - 1) * _RIVALS + _rivals(unseen, cards))
+            rivals = _count_rivals(unseen, cards)
+            add_feature(features, _MOVE_RIVALS + (leads * 3 + size - 1) * _RIVALS + rivals)
 
 
-@compiled
-def _describe_situation(deal: Struct, situation: Struct, unseen: int, fewest: int) -> None:
+@jit
+def _add_situation_features(deal: Struct, situation: Struct, unseen: int, fewest: int) -> None:
     situation.count = 0
-    note(situation, _TABLE + table_number(deal))
-    note(situation, _FEWEST + fewest)
-    note(situation, _LEAD + play_number(deal.lead))
+    add_feature(situation, _TABLE + get_rules_index(deal))
+    add_feature(situation, _FEWEST + fewest)
+    add_feature(situation, _LEAD + get_play_index(deal.lead))
     if deal.lead != PASS:
         behind = (deal.turn - deal.leader) % deal.seats
-        note(situation, _LEADER + behind * 19 + count_bits(deal.hands[deal.leader]))
+        add_feature(situation, _LEADER + behind * 19 + count_bits(deal.hands[deal.leader]))
     for rank in range(13):
-        note(situation, _UNSEEN + rank * 5 + count_bits(of_rank(unseen, rank)))
+        add_feature(situation, _UNSEEN + rank * 5 + count_bits(select_rank(unseen, rank)))
     for step in range(deal.seats - 1):
         other = (deal.turn + 1 + step) % deal.seats
-        note(situation, _COUNT + step * 19 + count_bits(deal.hands[other]))
-        standing = (deal.passed >> other & 1) * 2 + (deal.has_played >> other & 1)
-        note(situation, _SEAT + step * 4 + standing)
+        add_feature(situation, _COUNT + step * 19 + count_bits(deal.hands[other]))
+        status = (deal.passed >> other & 1) * 2 + (deal.has_played >> other & 1)
+        add_feature(situation, _SEAT + step * 4 + status)
         for group in range(3):
-            note(situation, _DECLINED + (step * 3 + group) * 14 + deal.declined[other, group])
+            declined = deal.declined[other, group]
+            add_feature(situation, _DECLINED + (step * 3 + group) * 14 + declined)

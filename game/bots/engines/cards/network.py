@@ -1,49 +1,49 @@
-"""A network of two hidden layers that scores each move from the facts noted about it."""
+"""A network with two hidden layers, `wide` and `narrow`, that scores a move from its features."""
 
 from pathlib import Path
 
 import numpy as np
 
-from game.bots.engines.compiling import Struct, compiled, layout
+from game.bots.engines.jit import Struct, define_struct, jit
 
 INPUTS, WIDE, NARROW = 2560, 128, 32
-STORED_STEP = 1 / 256
+WEIGHT_STEP = 1 / 256
 """Weights are stored as whole multiples of this, which compress well."""
 
-NETWORK = layout(
+NETWORK = define_struct(
     first=(np.float32, (INPUTS, WIDE)),
     second=(np.float32, (NARROW, WIDE)),
     bias=(np.float32, NARROW),
     last=(np.float32, NARROW),
-    # What the latest pass computed:
+    # Activations of the latest pass. `shared` is the situation's part of `wide`.
     shared=(np.float32, WIDE),
     wide=(np.float32, WIDE),
     narrow=(np.float32, NARROW),
 )
-WEIGHTS = ("first", "second", "bias", "last")
+WEIGHT_NAMES = ("first", "second", "bias", "last")
 _ZERO = np.float32(0)
 
 
-def load(network: Struct, path: Path) -> None:
+def load_weights(network: Struct, path: Path) -> None:
     with np.load(path) as stored:
-        for name in WEIGHTS:
-            network[name] = stored[name] * STORED_STEP
+        for name in WEIGHT_NAMES:
+            network[name] = stored[name] * WEIGHT_STEP
 
 
-@compiled
-def score_moves(network: Struct, sheet: Struct) -> int:
-    """Fill in the sheet's scores, and return the place of the best move."""
-    take_in(network, sheet.situation)
+@jit
+def score_moves(network: Struct, moves: Struct) -> int:
+    """Fill in `moves.scores`, and return the index of the best move."""
+    load_situation(network, moves.situation)
     best = 0
-    for place in range(sheet.count):
-        sheet.scores[place] = score(network, sheet.options[place])
-        if sheet.scores[place] > sheet.scores[best]:
-            best = place
+    for index in range(moves.count):
+        moves.scores[index] = score_move(network, moves.features[index])
+        if moves.scores[index] > moves.scores[best]:
+            best = index
     return best
 
 
-@compiled
-def take_in(network: Struct, situation: Struct) -> None:
+@jit
+def load_situation(network: Struct, situation: Struct) -> None:
     for unit in range(WIDE):
         network.wide[unit] = _ZERO
     _add_rows(network, situation)
@@ -51,12 +51,12 @@ def take_in(network: Struct, situation: Struct) -> None:
         network.shared[unit] = network.wide[unit]
 
 
-@compiled
-def score(network: Struct, option: Struct) -> float:
-    """Score one move in the situation that was last taken in."""
+@jit
+def score_move(network: Struct, features: Struct) -> float:
+    """Score one move in the situation that `load_situation` was last given."""
     for unit in range(WIDE):
         network.wide[unit] = network.shared[unit]
-    _add_rows(network, option)
+    _add_rows(network, features)
     for unit in range(WIDE):
         network.wide[unit] = max(network.wide[unit], _ZERO)
     total = _ZERO
@@ -76,14 +76,14 @@ def score(network: Struct, option: Struct) -> float:
     return float(total)
 
 
-@compiled
+@jit
 def _add_rows(network: Struct, features: Struct) -> None:
     first, numbers, paired = network.first, features.numbers, features.count & ~3
-    for place in range(0, paired, 4):
-        a, b, c, d = numbers[place], numbers[place + 1], numbers[place + 2], numbers[place + 3]
+    for index in range(0, paired, 4):
+        a, b, c, d = numbers[index], numbers[index + 1], numbers[index + 2], numbers[index + 3]
         for unit in range(WIDE):
             network.wide[unit] += first[a, unit] + first[b, unit] + first[c, unit] + first[d, unit]
-    for place in range(paired, features.count):
-        a = numbers[place]
+    for index in range(paired, features.count):
+        a = numbers[index]
         for unit in range(WIDE):
             network.wide[unit] += first[a, unit]

@@ -1,1 +1,12 @@
-"""Dou Dizhu by play-outs."""
+"""Dou Dizhu by play-outs. Importing this registers the game with the shared card engine."""
+
+from pathlib import Path
+
+from game.bots.engines.cards import interface
+from game.bots.engines.doudizhu.deal import DEAL, get_reward, make_move
+from game.bots.engines.doudizhu.features import extract_features
+from game.bots.engines.doudizhu.moves import list_moves
+
+WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
+
+interface.register_game(DEAL, list_moves, extract_features, make_move, get_reward)

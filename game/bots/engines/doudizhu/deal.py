@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from game.bots.engines.cards.sheet import PASS
-from game.bots.engines.compiling import Struct, compiled, layout
+from game.bots.engines.cards.interface import define_deal
+from game.bots.engines.cards.move_list import PASS
+from game.bots.engines.jit import Struct, jit
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER
 
 SEATS = 3
 LANDLORD = 0
-"""Seats count from the landlord here."""
+"""The engine numbers seats from the landlord."""
 NO_WILD = 15
 """A rank that no card has."""
 ONES = 0x111111111111111
@@ -17,63 +18,57 @@ BOTH_JOKERS = 1 << 4 * BLACK_JOKER | 1 << 4 * RED_JOKER
 WITH_WILDS, NATURAL, ALL_WILD, ROCKET = 1, 2, 3, 4
 """The powers of bombs."""
 
-DEAL = layout(
-    seats=np.int64,
-    hands=(np.int64, SEATS),
-    undealt=np.int64,
-    turn=np.int64,
-    is_over=np.int64,
+DEAL = define_deal(
+    SEATS,
     wild=np.int64,
-    lead=np.int64,
-    leader=np.int64,
     doublings=np.int64,
-    # For each seat: the lowest single and pair that it let an enemy have, counted down from 15,
+    # For each seat: the lowest single and pair of an enemy's that it passed on, as 15 - rank,
     declined=(np.int64, (SEATS, 2)),
     # and its latest lead.
     led=(np.int64, SEATS),
 )
 
 
-@compiled
-def as_play(width: int, length: int, kicker_width: int, power: int, rank: int) -> int:
+@jit
+def encode_play(width: int, length: int, kicker_width: int, power: int, rank: int) -> int:
     return width << 16 | length << 12 | kicker_width << 8 | power << 4 | rank
 
 
-@compiled
-def parts_of(play: int) -> tuple[int, int, int, int, int]:
+@jit
+def decode_play(play: int) -> tuple[int, int, int, int, int]:
     return play >> 16, play >> 12 & 15, play >> 8 & 15, play >> 4 & 15, play & 15
 
 
-@compiled
+@jit
 def beats(play: int, lead: int) -> bool:
     return (play >> 8 == lead >> 8 or play & 0xF0 != 0) and play & 0xFF > lead & 0xFF
 
 
-@compiled
-def one(rank: int) -> int:
+@jit
+def make_card(rank: int) -> int:
     return 1 << 4 * rank
 
 
-@compiled
-def held(hand: int, rank: int) -> int:
+@jit
+def count_rank(hand: int, rank: int) -> int:
     return hand >> 4 * rank & 15
 
 
-@compiled
-def size_of(hand: int) -> int:
+@jit
+def count_cards(hand: int) -> int:
     halves = (hand + (hand >> 4)) & 0x0F0F0F0F0F0F0F0F
     return halves * 0x0101010101010101 >> 56 & 0xFF
 
 
-@compiled
-def ranks_with(hand: int, width: int) -> int:
-    """Return one card of each rank of which the hand has at least `width`."""
+@jit
+def find_ranks(hand: int, width: int) -> int:
+    """Return a mask with one card of each rank of which the hand has at least `width`."""
     return (hand + ONES * (8 - width)) >> 3 & ONES
 
 
-@compiled
-def runs(ranks: int, length: int) -> int:
-    """Return the ranks at which a chain of this length starts."""
+@jit
+def find_chains(ranks: int, length: int) -> int:
+    """Return a mask of the ranks at which a chain of this length starts."""
     if length == 1:
         return ranks
     ranks &= CHAINABLE
@@ -82,17 +77,17 @@ def runs(ranks: int, length: int) -> int:
     return ranks
 
 
-@compiled
-def naturals(hand: int, wild: int) -> int:
+@jit
+def drop_wilds(hand: int, wild: int) -> int:
     return hand & ~(7 << 4 * wild)
 
 
-@compiled
+@jit
 def make_move(deal: Struct, cards: int, play: int) -> None:
     seat = deal.turn
     deal.turn = (seat + 1) % SEATS
     if play == PASS:
-        width, length, _, _, rank = parts_of(deal.lead)
+        width, length, _, _, rank = decode_play(deal.lead)
         if width <= 2 and length == 1 and (seat == LANDLORD or deal.leader == LANDLORD):
             deal.declined[seat, width - 1] = max(deal.declined[seat, width - 1], 15 - rank)
         if deal.turn == deal.leader:
@@ -106,7 +101,7 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
     deal.is_over = deal.hands[seat] == 0
 
 
-@compiled
-def reward(deal: Struct, seat: int) -> float:
+@jit
+def get_reward(deal: Struct, seat: int) -> float:
     stake = 1 + 0.15 * deal.doublings
     return float(stake if (deal.leader == LANDLORD) == (seat == LANDLORD) else -stake)

@@ -1,7 +1,6 @@
-"""The plays worth considering: every body, with the kickers that the hand can best spare."""
+"""Lists the plays worth considering: each set or chain (a body), with its cheapest kickers."""
 
-from game.bots.engines.cards.sheet import PASS, add_move
-from game.bots.engines.compiling import Struct, compiled, count_bits, lowest_bit
+from game.bots.engines.cards.move_list import PASS, add_move
 from game.bots.engines.doudizhu.deal import (
     ALL_WILD,
     BOTH_JOKERS,
@@ -9,98 +8,100 @@ from game.bots.engines.doudizhu.deal import (
     NATURAL,
     ROCKET,
     WITH_WILDS,
-    as_play,
     beats,
-    held,
-    naturals,
-    one,
-    parts_of,
-    ranks_with,
-    size_of,
+    count_cards,
+    count_rank,
+    decode_play,
+    drop_wilds,
+    encode_play,
+    find_ranks,
+    make_card,
 )
-from game.bots.engines.doudizhu.splitting import SHORTEST, split
+from game.bots.engines.doudizhu.hand_split import SHORTEST, split_hand
+from game.bots.engines.jit import Struct, count_bits, jit, lowest_bit
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, TWO
 
 _SPARE_KICKERS = 2
 
 
-@compiled
-def list_moves(deal: Struct, sheet: Struct, memo: Struct) -> None:
+@jit
+def list_moves(deal: Struct, moves: Struct, memo: Struct) -> None:
     hand = deal.hands[deal.turn]
-    lead_width = parts_of(deal.lead)[0]
-    sheet.count = 0
+    lead_width = decode_play(deal.lead)[0]
+    moves.count = 0
     if deal.lead != PASS:
-        add_move(sheet, 0, PASS)
-    rocket = as_play(1, 2, 0, ROCKET, BLACK_JOKER)
+        add_move(moves, 0, PASS)
+    rocket = encode_play(1, 2, 0, ROCKET, BLACK_JOKER)
     if hand & BOTH_JOKERS == BOTH_JOKERS:
-        add_move(sheet, BOTH_JOKERS, rocket)
-    wilds = held(hand, deal.wild)
+        add_move(moves, BOTH_JOKERS, rocket)
+    wilds = count_rank(hand, deal.wild)
     for width in range(1, 5):
         if deal.lead == PASS or width == lead_width or width == 4:
-            lows = ranks_with(hand, 1 if wilds else width)
+            lows = find_ranks(hand, 1 if wilds else width)
             if wilds and width < 4:
                 lows |= CHAINABLE
             while lows:
-                _list_bodies(deal, sheet, memo, width, lowest_bit(lows) >> 2)
+                _list_bodies(deal, moves, memo, width, lowest_bit(lows) >> 2)
                 lows &= lows - 1
 
 
-@compiled
-def _list_bodies(deal: Struct, sheet: Struct, memo: Struct, width: int, low: int) -> None:
-    """Wild cards fill only what the natural cards lack."""
+@jit
+def _list_bodies(deal: Struct, moves: Struct, memo: Struct, width: int, low: int) -> None:
+    """List the bodies that start at `low`. Wild cards only fill gaps in the natural cards."""
     hand = deal.hands[deal.turn]
-    plain, wilds = naturals(hand, deal.wild), held(hand, deal.wild)
-    body = lacking = 0
+    natural, wilds = drop_wilds(hand, deal.wild), count_rank(hand, deal.wild)
+    body = missing = 0
     for high in range(low, RED_JOKER + 1):
-        length, have = high - low + 1, min(width, held(plain, high))
-        body += have * one(high)
-        lacking += width - have
-        if lacking > wilds or (high > TWO and lacking):
+        length, have = high - low + 1, min(width, count_rank(natural, high))
+        body += have * make_card(high)
+        missing += width - have
+        if missing > wilds or (high > TWO and missing):
             return
         if length > 1 and (high > ACE or width == 4):
             return
         if (length == 1 or length >= SHORTEST[width]) and (body or low == deal.wild):
-            cards = body + lacking * one(deal.wild)
+            cards = body + missing * make_card(deal.wild)
             power = 0
             if width == 4:
-                power = NATURAL if lacking == 0 else WITH_WILDS if body else ALL_WILD
-            play = as_play(width, length, 0, power, low)
+                power = NATURAL if missing == 0 else WITH_WILDS if body else ALL_WILD
+            play = encode_play(width, length, 0, power, low)
             if deal.lead == PASS or beats(play, deal.lead):
-                add_move(sheet, cards, play)
+                add_move(moves, cards, play)
             for kicker_width in range(1, 3 if width >= 3 else 0):
-                play = as_play(width, length, kicker_width, 0, low)
+                play = encode_play(width, length, kicker_width, 0, low)
                 if deal.lead == PASS or beats(play, deal.lead):
-                    _list_kickers(deal, sheet, memo, cards, play)
+                    _list_kickers(deal, moves, memo, cards, play)
 
 
-@compiled
-def _list_kickers(deal: Struct, sheet: Struct, memo: Struct, body: int, play: int) -> None:
-    width, length, kicker_width, _, low = parts_of(play)
+@jit
+def _list_kickers(deal: Struct, moves: Struct, memo: Struct, body: int, play: int) -> None:
+    width, length, kicker_width, _, low = decode_play(play)
     needed = 2 if width == 4 else length
     rest = deal.hands[deal.turn] - body
-    loose = memo.splits[split(memo, naturals(rest, deal.wild))].loose
-    rest &= ~(one(low + length) - one(low))
-    if size_of(rest) < needed * kicker_width:
+    loose = memo.splits[split_hand(memo, drop_wilds(rest, deal.wild))].loose
+    rest &= ~(make_card(low + length) - make_card(low))
+    if count_cards(rest) < needed * kicker_width:
         return
-    spare, found = memo.scratch[0], 0
-    fitting = ranks_with(loose, kicker_width) & ~ranks_with(loose, kicker_width + 1)
-    broken = ranks_with(loose, kicker_width) & ~fitting
+    spare, count = memo.scratch[0], 0
+    fitting = find_ranks(loose, kicker_width) & ~find_ranks(loose, kicker_width + 1)
+    broken = find_ranks(loose, kicker_width) & ~fitting
     for ranks in (fitting, broken, ~(fitting | broken)):
-        ranks &= ranks_with(rest, kicker_width)
+        ranks &= find_ranks(rest, kicker_width)
         while ranks:
             rank = lowest_bit(ranks) >> 2
             ranks &= ranks - 1
-            for _ in range(min(held(rest, rank), 2) if kicker_width == 1 and needed > 1 else 1):
-                spare[found] = kicker_width * one(rank)
-                found += 1
-    found, first = min(found, needed + _SPARE_KICKERS + (needed == 1)), sheet.count
-    for choice in range(1, 1 << found):
+            copies = min(count_rank(rest, rank), 2) if kicker_width == 1 and needed > 1 else 1
+            for _ in range(copies):
+                spare[count] = kicker_width * make_card(rank)
+                count += 1
+    count, first = min(count, needed + _SPARE_KICKERS + (needed == 1)), moves.count
+    for choice in range(1, 1 << count):
         if count_bits(choice) == needed:
             cards = body
-            for place in range(found):
-                cards += spare[place] * (choice >> place & 1)
+            for index in range(count):
+                cards += spare[index] * (choice >> index & 1)
             is_new = cards & BOTH_JOKERS != BOTH_JOKERS
-            for earlier in range(first, sheet.count):
-                is_new &= sheet.cards[earlier] != cards
+            for earlier in range(first, moves.count):
+                is_new &= moves.cards[earlier] != cards
             if is_new:
-                add_move(sheet, cards, play)
+                add_move(moves, cards, play)

@@ -2,23 +2,25 @@
 
 import numpy as np
 
-from game.bots.engines.compiling import Struct, compiled, entry, layout
 from game.bots.engines.gomoku.patterns import BLOCKED, FORBIDDEN, LINES, OWN, REACH, THREATS
+from game.bots.engines.jit import Struct, define_struct, jit, jit_cached
 from game.rules.boards import Point
 from game.rules.gomoku.lines import GRID
 
 WIDTH = GRID.size + REACH
-"""Rows share a margin, so that no line needs a check for the edge."""
+"""A row is followed by a margin, so that no line needs a check for the edge."""
 FIRST = REACH * (WIDTH + 1)
 CELLS = 2 * FIRST + WIDTH * GRID.size
 STRIDES = (1, WIDTH, WIDTH + 1, WIDTH - 1)
 EMPTY, EDGE = 2, 3
 MOVER, WAITER, ATTACK, DEFENCE = range(4)
-_DIGITS = tuple(3**place for place in range(2 * REACH))
+_DIGITS = tuple(3**index for index in range(2 * REACH))
 _KEYS = np.random.default_rng(0).integers(1, 1 << 62, (CELLS, 2))
 
-_CELL = layout(lines=(np.uint16, (2, 4)), code=(np.uint16, 2), threat=(np.uint8, 2), stone=np.uint8)
-BOARD = layout(
+_CELL = define_struct(
+    lines=(np.uint16, (2, 4)), code=(np.uint16, 2), threat=(np.uint8, 2), stone=np.uint8
+)
+BOARD = define_struct(
     cells=(_CELL, CELLS),
     colour=np.int64,
     key=np.int64,
@@ -27,59 +29,59 @@ BOARD = layout(
     totals=(np.int64, (2, 2)),
     # By the rule, for each colour:
     shapes=(np.uint8, (2, LINES)),
-    threat_of=(np.uint8, (2, 1 << 16)),
-    worth=(np.int16, (1 << 16, 4)),
+    threat_by_code=(np.uint8, (2, 1 << 16)),
+    values=(np.int16, (1 << 16, 4)),
 )
 
 
-def cell_of(point: Point) -> int:
+def get_cell(point: Point) -> int:
     return FIRST + point // GRID.size * WIDTH + point % GRID.size
 
 
-POINT_CELLS = np.array([cell_of(point) for point in GRID.points], np.uint16)
+POINT_CELLS = np.array([get_cell(point) for point in GRID.points], np.uint16)
 
 
-@compiled
-def _count(board: Struct, cell: Struct, colour: int, sign: int) -> None:
+@jit
+def _update_totals(board: Struct, cell: Struct, colour: int, sign: int) -> None:
     board.threats[colour, cell.threat[colour]] += sign
     if cell.threat[colour] != FORBIDDEN:
-        board.totals[colour, MOVER] += sign * board.worth[cell.code[colour], MOVER]
-        board.totals[colour, WAITER] += sign * board.worth[cell.code[colour], WAITER]
+        board.totals[colour, MOVER] += sign * board.values[cell.code[colour], MOVER]
+        board.totals[colour, WAITER] += sign * board.values[cell.code[colour], WAITER]
 
 
-@compiled
-def _redraw(board: Struct, cell: Struct, colour: int, direction: int) -> None:
+@jit
+def _update_shape(board: Struct, cell: Struct, colour: int, direction: int) -> None:
     shape = board.shapes[colour, cell.lines[colour, direction]]
     code = np.uint16(cell.code[colour] & ~(15 << 4 * direction) | shape << 4 * direction)
     if code != cell.code[colour]:
-        _count(board, cell, colour, -1)
-        cell.code[colour], cell.threat[colour] = code, board.threat_of[colour, code]
-        _count(board, cell, colour, 1)
+        _update_totals(board, cell, colour, -1)
+        cell.code[colour], cell.threat[colour] = code, board.threat_by_code[colour, code]
+        _update_totals(board, cell, colour, 1)
 
 
-@entry(BOARD, int, int, int)
-def change(board: Struct, at: int, colour: int, sign: int) -> int:
-    """Put a stone down, or with a `sign` of -1 take the latest one back."""
+@jit_cached(BOARD, int, int, int)
+def update_stone(board: Struct, at: int, colour: int, sign: int) -> int:
+    """Place a stone if `sign` is 1, or take the latest one back if it is -1."""
     board.cells[at].stone = colour if sign > 0 else EMPTY
     board.colour = 1 - colour if sign > 0 else colour
     board.key ^= _KEYS[at, colour]
     board.stones += sign
     for side in range(2):
-        _count(board, board.cells[at], side, -sign)
+        _update_totals(board, board.cells[at], side, -sign)
     for direction in range(4):
-        for place in range(2 * REACH):
-            step = place + 1 if place < REACH else REACH - 1 - place
+        for index in range(2 * REACH):
+            step = index + 1 if index < REACH else REACH - 1 - index
             cell = board.cells[np.uint64(at - step * STRIDES[direction])]
             if cell.stone == EMPTY:
-                cell.lines[colour, direction] += sign * OWN * _DIGITS[place]
-                cell.lines[1 - colour, direction] += sign * BLOCKED * _DIGITS[place]
-                _redraw(board, cell, 0, direction)
-                _redraw(board, cell, 1, direction)
+                cell.lines[colour, direction] += sign * OWN * _DIGITS[index]
+                cell.lines[1 - colour, direction] += sign * BLOCKED * _DIGITS[index]
+                _update_shape(board, cell, 0, direction)
+                _update_shape(board, cell, 1, direction)
     return 0
 
 
-@entry(BOARD)
-def clear(board: Struct) -> int:
+@jit_cached(BOARD)
+def clear_board(board: Struct) -> int:
     board.colour = board.key = board.stones = 0
     board.threats.fill(0)
     board.totals.fill(0)
@@ -91,27 +93,27 @@ def clear(board: Struct) -> int:
         cell = board.cells[at]
         for colour in range(2):
             cell.code[colour] = cell.threat[colour] = 0
-            _count(board, cell, colour, 1)
+            _update_totals(board, cell, colour, 1)
             for direction in range(4):
                 cell.lines[colour, direction] = 0
-                for place in range(2 * REACH):
-                    step = place + 1 if place < REACH else REACH - 1 - place
+                for index in range(2 * REACH):
+                    step = index + 1 if index < REACH else REACH - 1 - index
                     if board.cells[at + step * STRIDES[direction]].stone == EDGE:
-                        cell.lines[colour, direction] += BLOCKED * _DIGITS[place]
-                _redraw(board, cell, colour, direction)
+                        cell.lines[colour, direction] += BLOCKED * _DIGITS[index]
+                _update_shape(board, cell, colour, direction)
     return 0
 
 
-@compiled
+@jit
 def evaluate(board: Struct) -> int:
-    """For the side to move. 200 is odds of e to one."""
+    """Return the position's value for the side to move. 200 means odds of e to one."""
     total = board.totals[board.colour, MOVER] + board.totals[1 - board.colour, WAITER]
     return int(min(max(total >> 2, -3000), 3000))
 
 
-@compiled
-def find(board: Struct, colour: int, threat: int, near: int) -> int:
-    """Return an empty cell with this threat, which must exist. It is most likely in line."""
+@jit
+def find_threat(board: Struct, colour: int, threat: int, near: int) -> int:
+    """Return an empty cell with this threat, which must exist. Lines through `near` go first."""
     for direction in range(4 if near else 0):
         for step in range(-4, 5):
             cell = board.cells[near + step * STRIDES[direction]]

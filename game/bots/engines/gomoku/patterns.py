@@ -11,52 +11,40 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from game.bots.engines.compiling import Struct, compiled, entry, layout, new
+from game.bots.engines.jit import Struct, define_struct, jit, jit_cached, new_struct
 
 REACH = 5
 LINES = 3 ** (2 * REACH)
 OWN, BLOCKED = 1, 2
-(
-    DEAD,
-    CLOSED_ONE,
-    OPEN_ONE,
-    CLOSED_TWO,
-    OPEN_TWO,
-    WIDE_TWO,
-    WIDEST_TWO,
-    CLOSED_THREE,
-    OPEN_THREE,
-    WIDE_THREE,
-    CLOSED_FOUR,
-    OPEN_FOUR,
-    TWO_FOURS,
-    FIVE,
-    OVERLINE,
-) = range(15)
+# The shapes, from the weakest.
+DEAD, CLOSED_ONE, OPEN_ONE = range(3)
+CLOSED_TWO, OPEN_TWO, WIDE_TWO, WIDEST_TWO = range(3, 7)
+CLOSED_THREE, OPEN_THREE, WIDE_THREE = range(7, 10)
+CLOSED_FOUR, OPEN_FOUR, TWO_FOURS, FIVE, OVERLINE = range(10, 15)
 SHAPES = 15
+ANY_TWO = 0xCCCC
+"""The bits of a code that only an open two or better sets."""
 QUIET, FORBIDDEN, THREE, FOUR, FOUR_THREE, UNSTOPPABLE, WINNING = range(7)
 THREATS = 7
 
-WEIGHTS = Path(__file__).with_name("weights.json")
+WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 ROLES = ("mover", "waiter", "attack", "defence")
-"""The first two value a position; the others rank the moves in it."""
+"""The keys of the weights file. The first two evaluate a position; the others order moves."""
 TERMS = SHAPES + SHAPES * SHAPES
-"""A code's worth is a sum: a term for each shape, and one for each pair of shapes."""
+"""A code's value is a sum of weights: one for each shape, and one for each pair of shapes."""
 
-_TABLE = layout(shapes=(np.int8, LINES))
+_TABLE = define_struct(shapes=(np.int8, LINES))
 _SHAPES_OF_CODE = np.sort(np.arange(1 << 16)[:, None] >> np.arange(0, 16, 4) & 15).clip(0, OVERLINE)
-TERMS_OF_CODE = np.column_stack(
-    [_SHAPES_OF_CODE]
-    + [
-        SHAPES * (1 + _SHAPES_OF_CODE[:, low]) + _SHAPES_OF_CODE[:, high]
-        for low, high in combinations(range(4), 2)
-    ]
-)
+_PAIR_TERMS = [
+    SHAPES * (1 + _SHAPES_OF_CODE[:, low]) + _SHAPES_OF_CODE[:, high]
+    for low, high in combinations(range(4), 2)
+]
+TERMS_OF_CODE = np.column_stack([_SHAPES_OF_CODE, *_PAIR_TERMS])
 
 
-@compiled
-def _row(line: int) -> int:
-    """Return the length of the row through the middle. Digits run outwards, side by side."""
+@jit
+def _get_row_length(line: int) -> int:
+    """Return the length of the row through the middle. Each side's digits run outwards."""
     length = 1
     for side in range(2):
         digits = line // 3 ** (REACH * side)
@@ -67,14 +55,14 @@ def _row(line: int) -> int:
     return length
 
 
-@entry(_TABLE, bool)
-def _classify(table: Struct, overlines_win: bool) -> int:
-    """A line is named for the best that one more stone makes of it, so fuller lines go first."""
+@jit_cached(_TABLE, bool)
+def _classify_lines(table: Struct, overlines_win: bool) -> int:
+    """Classify each line by the best that one more stone makes of it. Fuller lines go first."""
     for line in range(LINES - 1, -1, -1):
-        row, best, ways, threes = _row(line), DEAD, 0, 0
-        for place in range(2 * REACH):
-            if line // 3**place % 3 == 0 and place % REACH < 4:
-                shape = table.shapes[line + 3**place] % OVERLINE
+        row, best, ways, threes = _get_row_length(line), DEAD, 0, 0
+        for index in range(2 * REACH):
+            if line // 3**index % 3 == 0 and index % REACH < 4:
+                shape = table.shapes[line + 3**index] % OVERLINE
                 if shape == TWO_FOURS:
                     shape = OPEN_FOUR if overlines_win else CLOSED_FOUR
                 threes += OPEN_THREE <= shape <= WIDE_THREE
@@ -98,22 +86,20 @@ def _classify(table: Struct, overlines_win: bool) -> int:
     return 0
 
 
-def shapes_of_lines(overlines_win: bool) -> NDArray[np.int8]:
-    table = new(_TABLE)
-    _classify(table, overlines_win)
+def build_shape_table(overlines_win: bool) -> NDArray[np.int8]:
+    table = new_struct(_TABLE)
+    _classify_lines(table, overlines_win)
     return np.array(table.shapes)
 
 
-def threats_of_codes(restricted: bool) -> NDArray[np.int64]:
-    """Renju's false threes are taken as true here. The rules vet the move that is played."""
+def build_threat_table(restricted: bool) -> NDArray[np.int64]:
+    """Return each code's threat. Renju's false threes count as real; the rules check the move."""
 
     def count(*shapes: int) -> NDArray[np.int64]:
         return np.array(np.isin(_SHAPES_OF_CODE, shapes).sum(axis=1))
 
-    fours, threes = (
-        count(CLOSED_FOUR, OPEN_FOUR) + 2 * count(TWO_FOURS),
-        count(OPEN_THREE, WIDE_THREE),
-    )
+    fours = count(CLOSED_FOUR, OPEN_FOUR) + 2 * count(TWO_FOURS)
+    threes = count(OPEN_THREE, WIDE_THREE)
     cases = {
         WINNING: count(FIVE) > 0,
         FORBIDDEN: restricted & ((fours > 1) | (threes > 1) | (count(OVERLINE) > 0)),
@@ -125,7 +111,7 @@ def threats_of_codes(restricted: bool) -> NDArray[np.int64]:
     return np.select(list(cases.values()), list(cases), QUIET)
 
 
-def worth_of_codes() -> NDArray[np.int64]:
+def build_value_table() -> NDArray[np.int64]:
     """Return a row for each code, with a column for each role."""
-    weights = json.loads(WEIGHTS.read_text())
+    weights = json.loads(WEIGHTS_PATH.read_text())
     return np.column_stack([np.array(weights[role])[TERMS_OF_CODE].sum(axis=1) for role in ROLES])

@@ -1,1 +1,1 @@
-"""Wuhu Qi by alpha-beta search, with its small endings solved."""
+"""Wuhu Qi by alpha-beta search, with its small endgames solved."""

@@ -1,49 +1,49 @@
-"""From a view and the history to moves in order of merit."""
+"""Ranks Wuhu Qi moves with the search."""
 
 from dataclasses import replace
 
-from game.bots.engines.budget import NO_LIMIT, limited
-from game.bots.engines.compiling import new
-from game.bots.engines.wuhu.ending_index import MOST_STONES
-from game.bots.engines.wuhu.endings import solved
-from game.bots.engines.wuhu.judging import stored_weights
-from game.bots.engines.wuhu.notation import encode, write_position
-from game.bots.engines.wuhu.search import PROVEN, ROOT, SEARCH, WON, value_of_move
+from game.bots.engines.board_search import NO_LIMIT, limit_search
+from game.bots.engines.jit import new_struct
+from game.bots.engines.wuhu.endgame_index import MAX_STONES
+from game.bots.engines.wuhu.endgames import get_solved_endgames
+from game.bots.engines.wuhu.evaluation import load_weights
+from game.bots.engines.wuhu.position import encode_move, write_position
+from game.bots.engines.wuhu.search import PROVEN, ROOT, SEARCH, WON, search_move
 from game.bots.request import History, MoveRequest
-from game.bots.wuhu import state_of
+from game.bots.wuhu import build_state
 from game.rules.interface import replace_at
 from game.rules.wuhu.gameplay import legal_moves
 from game.rules.wuhu.moves import Move, Step, read_move
 from game.rules.wuhu.state import State
 
-NODES_A_SECOND = 1_600_000
+NODES_PER_SECOND = 1_600_000
 _DEPTHS = {"normal": 4, "hard": 40}
-_ENDINGS, _SEARCH = solved(), new(SEARCH)
-_SEARCH.weights[:] = stored_weights()
+_ENDGAMES, _SEARCH = get_solved_endgames(), new_struct(SEARCH)
+_SEARCH.weights[:] = load_weights()
 
 
-def rank_moves(question: MoveRequest) -> list[str]:
-    state = state_of(question.view)
+def rank_moves(request: MoveRequest) -> list[str]:
+    state = build_state(request.view)
     moves = list(legal_moves(state))
-    # Chance picks among equals, so that one winning line does not win for ever.
-    question.dice().shuffle(moves)
+    # Ties are broken at random, so that a player cannot win with the same line every time.
+    request.make_rng().shuffle(moves)
     if len(moves) > 1:
-        _set_up(state, question.history)
-        _SEARCH.knows_endings = question.level == "hard" and not state.folk
-        # However short the time, one round is finished. It settles a solved ending.
-        _SEARCH.nodes, _SEARCH.most_nodes = 0, NO_LIMIT
-        _deepen(moves, range(1, 2))
-        is_small = state.stage == "moving" and sum(map(len, state.live)) <= MOST_STONES
-        if not (is_small and _SEARCH.knows_endings):
-            with limited(_SEARCH, question.budget, NODES_A_SECOND):
-                _deepen(moves, range(2, _DEPTHS[question.level]))
+        _set_position(state, request.history)
+        _SEARCH.use_endgames = request.level == "hard" and not state.folk
+        # Depth 1 is always finished, however short the time. That is enough for a solved endgame.
+        _SEARCH.nodes, _SEARCH.max_nodes = 0, NO_LIMIT
+        _search_iteratively(moves, range(1, 2))
+        is_small = state.stage == "moving" and sum(map(len, state.live)) <= MAX_STONES
+        if not (is_small and _SEARCH.use_endgames):
+            with limit_search(_SEARCH, request.budget, NODES_PER_SECOND):
+                _search_iteratively(moves, range(2, _DEPTHS[request.level]))
     return [str(move) for move in moves]
 
 
-def _set_up(state: State, history: History) -> None:
-    """Taking back the steps since the last capture gives the positions that could repeat."""
+def _set_position(state: State, history: History) -> None:
+    """Set up the position, and those since the last capture, which the search could repeat."""
     _SEARCH.table.view("i8").fill(0)
-    _SEARCH.successes.fill(0)
+    _SEARCH.cutoff_scores.fill(0)
     _SEARCH.line.view("i8").fill(0)
     write_position(_SEARCH.line[ROOT], state)
     for back, (seat, text) in enumerate(history[::-1][: state.quiet_steps], start=1):
@@ -53,13 +53,13 @@ def _set_up(state: State, history: History) -> None:
             write_position(_SEARCH.line[ROOT - back], state)
 
 
-def _deepen(moves: list[Move], depths: range) -> None:
+def _search_iteratively(moves: list[Move], depths: range) -> None:
     """Put the best move first."""
     for depth in depths:
         best = -WON
         for move in moves[:]:
-            value = value_of_move(_SEARCH, _ENDINGS, ROOT, encode(move), depth, best, WON)
-            if _SEARCH.nodes > _SEARCH.most_nodes:
+            value = search_move(_SEARCH, _ENDGAMES, ROOT, encode_move(move), depth, best, WON)
+            if _SEARCH.nodes > _SEARCH.max_nodes:
                 return
             if value > best:
                 best = value

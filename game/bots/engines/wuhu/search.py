@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from game.bots.engines.compiling import Struct, compiled, count_bits, entry, layout, scramble
-from game.bots.engines.wuhu.ending_index import ENDINGS, MOST_STONES, index_of
-from game.bots.engines.wuhu.judging import SHAPE, evaluate, urgency
+from game.bots.engines.board_search import LOWER, TABLE_SLOT, UPPER
+from game.bots.engines.jit import Struct, count_bits, define_struct, hash_to_slot, jit, jit_cached
+from game.bots.engines.wuhu.endgame_index import ENDGAMES, MAX_STONES, get_index
+from game.bots.engines.wuhu.evaluation import WEIGHTS_SHAPE, evaluate, get_urgency
 from game.bots.engines.wuhu.position import (
-    MOST_MOVES,
+    MAX_MOVES,
     MOVING,
     NOBODY,
     OVER,
@@ -19,27 +20,25 @@ from game.rules.wuhu.turns import MAX_QUIET_STEPS
 WON = 30_000
 PROVEN = 20_000
 ROOT = MAX_QUIET_STEPS + 1
-"""The position's place in `line`. Those since the last capture stand before it."""
-_END = ROOT + 90
+"""The root position's index in `line`. The positions since the last capture come before it."""
+_MAX_PLY = ROOT + 90
 _TABLE_BITS = 19
-_LOWER, _UPPER = 1, 2
 
-_ENTRY = layout(key=np.int64, value=np.int16, depth=np.int16, move=np.int16, bounds=np.int16)
-SEARCH = layout(
-    line=(POSITION, _END + 1),
-    moves=(np.int64, (_END, MOST_MOVES)),
+SEARCH = define_struct(
+    line=(POSITION, _MAX_PLY + 1),
+    moves=(np.int64, (_MAX_PLY, MAX_MOVES)),
     nodes=np.int64,
-    most_nodes=np.int64,
-    knows_endings=np.int64,
-    weights=(np.int32, SHAPE),
-    successes=(np.int64, (2, 1024)),
-    table=(_ENTRY, 1 << _TABLE_BITS),
+    max_nodes=np.int64,
+    use_endgames=np.int64,
+    weights=(np.int32, WEIGHTS_SHAPE),
+    cutoff_scores=(np.int64, (2, 1024)),
+    table=(TABLE_SLOT, 1 << _TABLE_BITS),
 )
 
 
-@compiled
-def _repeats(search: Struct, ply: int) -> bool:
-    """A third time is a draw. So is a second within the search, as it could be forced again."""
+@jit
+def _is_repetition(search: Struct, ply: int) -> bool:
+    """Return whether the position occurs a third time, or a second time within the search."""
     now, times = search.line[ply], 0
     for earlier in range(ply - now.quiet_steps, ply):
         then = search.line[earlier]
@@ -48,8 +47,8 @@ def _repeats(search: Struct, ply: int) -> bool:
     return times >= 2
 
 
-@compiled
-def _key(position: Struct) -> int:
+@jit
+def _hash_position(position: Struct) -> int:
     key = position.stones[0] | position.stones[1] << 25 | position.turn << 50
     key |= position.stage << 51 | position.owed << 53
     steps = position.last_steps[0] << 10 | position.last_steps[1] if position.folk else 0
@@ -57,94 +56,91 @@ def _key(position: Struct) -> int:
     return int(key ^ (position.marked << 26 | steps << 6 | late) * 0x1E3779B97F4A7C15)
 
 
-@compiled
-def _solved_value(endings: Struct, position: Struct) -> int:
-    """The winner takes the shortest way to the next capture, and the loser the longest."""
+@jit
+def _get_endgame_value(endgames: Struct, position: Struct) -> int:
+    """Value a solved endgame: the winner hurries to the next capture, and the loser delays it."""
     own, other = position.stones[position.turn], position.stones[1 - position.turn]
-    steps = int(endings.results[index_of(endings, own, other)])
+    steps = int(endgames.results[get_index(endgames, own, other)])
     if steps == 0 or abs(steps) > MAX_QUIET_STEPS - position.quiet_steps:
         return 0
     return int(np.sign(steps)) * (WON - 1000 - 100 * count_bits(own | other) - abs(steps))
 
 
-@compiled
-def _order(search: Struct, ply: int, first: int) -> int:
-    """List the moves from the most promising, each with its promise above its ten bits."""
+@jit
+def _order_moves(search: Struct, ply: int, first: int) -> int:
+    """List the moves from the most promising. Each has its priority above its own ten bits."""
     position, moves = search.line[ply], search.moves[ply]
     count = list_moves(position, moves)
-    for place in range(count):
-        move = moves[place]
-        promise = urgency(position, move) << 30 | min(
-            search.successes[position.turn, move], 1 << 29
-        )
-        move, at = (promise + ((move == first) << 40)) << 10 | move, place
+    for index in range(count):
+        move = moves[index]
+        cutoffs = min(search.cutoff_scores[position.turn, move], 1 << 29)
+        priority = get_urgency(position, move) << 30 | cutoffs
+        move, at = (priority + ((move == first) << 40)) << 10 | move, index
         while at and moves[at - 1] < move:
             moves[at], at = moves[at - 1], at - 1
         moves[at] = move
     return count
 
 
-@entry(SEARCH, ENDINGS, int, int, int, int, int)
-def value_of_move(
-    search: Struct, endings: Struct, ply: int, move: int, depth: int, alpha: int, beta: int
+@jit_cached(SEARCH, ENDGAMES, int, int, int, int, int)
+def search_move(
+    search: Struct, endgames: Struct, ply: int, move: int, depth: int, alpha: int, beta: int
 ) -> int:
-    """For the side that makes it in `line[ply]`. It means nothing once the nodes have run out."""
+    """Return the value of `move` in `line[ply]` to its maker. Meaningless past `max_nodes`."""
     mover = search.line[ply].turn
     search.line[ply + 1] = search.line[ply]
     ply, position = ply + 1, search.line[ply + 1]
     make_move(position, move)
     search.nodes += 1
     if position.stage == OVER:
-        return (
-            0 if position.loser == NOBODY else (WON - ply) * (-1 if position.loser == mover else 1)
-        )
+        result = 0 if position.loser == NOBODY else -1 if position.loser == mover else 1
+        return result * (WON - ply)
     sign = 1 if position.turn == mover else -1
     if sign < 0:
         alpha, beta = -beta, -alpha
     if position.stage == MOVING and not position.owed:
-        if _repeats(search, ply):
+        if _is_repetition(search, ply):
             return 0
-        if (
-            search.knows_endings
-            and count_bits(position.stones[0] | position.stones[1]) <= MOST_STONES
-        ):
-            return sign * _solved_value(endings, position)
+        stones = count_bits(position.stones[0] | position.stones[1])
+        if search.use_endgames and stones <= MAX_STONES:
+            return sign * _get_endgame_value(endgames, position)
     best = -WON
-    if ply == _END or search.nodes > search.most_nodes or (depth <= 0 and not position.owed):
+    if ply == _MAX_PLY or search.nodes > search.max_nodes or (depth <= 0 and not position.owed):
         best = evaluate(position, search.weights)
-        if best >= beta or depth < -3 or ply == _END:
+        if best >= beta or depth < -3 or ply == _MAX_PLY:
             return sign * best
         alpha = max(alpha, best)
 
-    key, first = _key(position), 0
-    known = search.table[scramble(key, _TABLE_BITS)]
-    if known.key == key:
-        first = known.move
-        if known.depth >= depth and not alpha < known.value < beta:  # noqa: SIM102
-            if known.bounds & (_LOWER if known.value >= beta else _UPPER):
-                return sign * int(known.value)
-    bounds = _UPPER
-    for place in range(_order(search, ply, first)):
-        reply, pressing = search.moves[ply, place] & 1023, search.moves[ply, place] >> 40 & 1023
-        if depth <= 0 and position.owed and place > 1:
+    key, first = _hash_position(position), 0
+    stored = search.table[hash_to_slot(key, _TABLE_BITS)]
+    if stored.key == key:
+        first = stored.move
+        if stored.depth >= depth and not alpha < stored.value < beta:  # noqa: SIM102
+            if stored.bounds & (LOWER if stored.value >= beta else UPPER):
+                return sign * int(stored.value)
+    bounds = UPPER
+    for index in range(_order_moves(search, ply, first)):
+        reply, urgency = search.moves[ply, index] & 1023, search.moves[ply, index] >> 40 & 1023
+        if depth <= 0 and position.owed and index > 1:
             break
-        if depth <= 0 and not position.owed and pressing < 4:
+        if depth <= 0 and not position.owed and urgency < 4:
             continue
         left, value, is_settled = depth - (position.owed == 0), alpha + 1, False
-        if place > 0:
-            is_late = place > 2 and depth > 2 and (position.owed or not pressing)
-            reduced = left - is_late * (1 + (place > 7))
-            value = value_of_move(search, endings, ply, reply, reduced, alpha, alpha + 1)
+        if index > 0:
+            is_late = index > 2 and depth > 2 and (position.owed or not urgency)
+            reduced = left - is_late * (1 + (index > 7))
+            value = search_move(search, endgames, ply, reply, reduced, alpha, alpha + 1)
             is_settled = reduced == left and value >= beta
         if value > alpha and not is_settled:
-            value = value_of_move(search, endings, ply, reply, left, alpha, beta)
-        if search.nodes > search.most_nodes:
+            value = search_move(search, endgames, ply, reply, left, alpha, beta)
+        if search.nodes > search.max_nodes:
             return 0
         best = max(best, value)
         if value > alpha:
-            alpha, first, bounds = value, reply, _LOWER if value >= beta else _LOWER | _UPPER
+            alpha, first, bounds = value, reply, LOWER if value >= beta else LOWER | UPPER
             if value >= beta:
-                search.successes[position.turn, reply] += max(depth, 0) ** 2
+                search.cutoff_scores[position.turn, reply] += max(depth, 0) ** 2
                 break
-    known.key, known.value, known.depth, known.move, known.bounds = key, best, depth, first, bounds
+    stored.key, stored.value, stored.depth = key, best, depth
+    stored.move, stored.bounds = first, bounds
     return sign * best

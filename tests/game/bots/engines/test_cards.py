@@ -13,11 +13,11 @@ from tests.support.matches import random_positions
 pytestmark = pytest.mark.usefixtures("engines")
 
 
-def listed(game, state, history):
+def list_engine_moves(game, state, history):
     player = bots.import_engine(game)
     view = GAMES[game].view(state, state.turn)
-    player._set_up(MoveRequest(game, view, tuple(history), "hard", SearchBudget(1, 0)))
-    return player, player.ENGINE.scores(SearchBudget(1, 0))
+    player._set_position(MoveRequest(game, view, tuple(history), "hard", SearchBudget(1, 0)))
+    return player, player.ENGINE.score_moves(SearchBudget(1, 0))
 
 
 def test_dou_dizhu_lists_every_kind_and_rank_that_the_rules_allow():
@@ -26,8 +26,8 @@ def test_dou_dizhu_lists_every_kind_and_rank_that_the_rules_allow():
     for seed in range(25):
         for state, history in random_positions("doudizhu", seed, options):
             if state.stage == "playing":
-                player, moves = listed("doudizhu", state, history)
-                ours = [player.decode(move, state.hands[state.turn], None) for move in moves]
+                player, moves = list_engine_moves("doudizhu", state, history)
+                ours = [player.decode_move(move, state.hands[state.turn], None) for move in moves]
                 theirs = list(rules.legal_moves(state))
                 assert {str(move) for move in ours} <= {str(move) for move in theirs}
                 assert len({play for _, play in moves}) == len(
@@ -42,11 +42,11 @@ def test_dou_dizhu_uses_wild_cards_only_legally():
             "doudizhu", seed, resolve_options(rules.options, {"wild": True})
         ):
             if state.stage == "playing":
-                player, moves = listed("doudizhu", state, history)
+                player, moves = list_engine_moves("doudizhu", state, history)
                 for move in islice(moves, 150):
-                    decoded = player.decode(move, state.hands[state.turn], state.wild)
+                    decoded = player.decode_move(move, state.hands[state.turn], state.wild)
                     rules.play(state, decoded)
-                    assert player.encode(str(decoded), state.wild) == move
+                    assert player.encode_move(str(decoded), state.wild) == move
                     stand_ins += "=" in str(decoded)
     assert stand_ins > 100
 
@@ -55,8 +55,11 @@ def test_big_two_follows_the_turn_and_lists_every_set_under_any_options():
     rules = GAMES["bigtwo"]
     for seed in range(30):
         for state, history in random_positions("bigtwo", seed):
-            player, moves = listed("bigtwo", state, history)
-            ours, theirs = set(map(player._decode, moves)), set(map(str, rules.legal_moves(state)))
-            assert player.ENGINE.search.now.turn == state.turn
+            player, moves = list_engine_moves("bigtwo", state, history)
+            ours, theirs = (
+                set(map(player._decode_move, moves)),
+                set(map(str, rules.legal_moves(state))),
+            )
+            assert player.ENGINE.search.current.turn == state.turn
             assert ours <= theirs
             assert all(len(move.split()) == 5 for move in theirs - ours)

@@ -13,16 +13,16 @@ RULES = GAMES["gomoku"]
 
 @pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
 def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
-    from game.bots.engines.gomoku import board, patterns, root
+    from game.bots.engines.gomoku import board, patterns, root_search
 
-    search, fives, fouls = root.searcher(rule), 0, 0
-    for dice in map(SeededRandom, range(20)):
-        points = dice.sample(GRID.points, 130)
+    search, fives, fouls = root_search.get_search(rule), 0, 0
+    for rng in map(SeededRandom, range(20)):
+        points = rng.sample(GRID.points, 130)
         stones = [frozenset(points[:70]), frozenset(points[70:])]
-        root.set_up(search, stones, 0)
+        root_search.set_position(search, stones, 0)
         threats = search.board.cells["threat"]
         for point in set(GRID.points) - set(points):
-            threat = threats[board.cell_of(point)]
+            threat = threats[board.get_cell(point)]
             for colour in (0, 1):
                 wins = bool(find_winning_row(stones[colour], point, overlines_win(rule, colour)))
                 assert (threat[colour] == patterns.WINNING) == wins

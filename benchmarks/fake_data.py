@@ -30,23 +30,23 @@ _SEATS = [{"name": "north", "bot": False}, None]
 
 def populate(players: int, results: int) -> tuple[User, dict[str, Any]]:
     """Return an admin who is last on the leaderboard, and what the pages' addresses need."""
-    dice = random.Random(0)
+    rng = random.Random(0)
     with transaction.atomic():
-        _insert(_user(number) for number in range(1, players + 1))
-        points, streaks, estimates = _play(dice, players, results // 2)
+        _insert(_make_user(number) for number in range(1, players + 1))
+        points, streaks, estimates = _insert_matches(rng, players, results // 2)
         _insert(
             Balance(user_id=user, points=points[user], streak=streaks[user])
             for user in range(1, players + 1)
         )
-        _rank(points, estimates)
+        _insert_leaderboards(points, estimates)
     if connection.vendor == "postgresql":  # It does this by itself, but not at once.
         connection.cursor().execute("VACUUM ANALYZE")
     call_command("audit", stdout=sys.stderr)
     last = min(estimates, key=lambda user: points[user])
     User.objects.filter(pk=last).update(is_staff=True, is_superuser=True)
     week = get_week_key(site_date())
-    places = {"last_page": len(estimates) // 50, "week": week, "player": 777, "busiest": 1}
-    return User.objects.get(pk=last), places
+    url_values = {"last_page": len(estimates) // 50, "week": week, "player": 777, "busiest": 1}
+    return User.objects.get(pk=last), url_values
 
 
 def _insert(rows: Any) -> None:
@@ -55,17 +55,17 @@ def _insert(rows: Any) -> None:
         type(batch[0]).objects.bulk_create(batch)
 
 
-def _user(number: int) -> User:
+def _make_user(number: int) -> User:
     name = f"player-{number:06}"
     return User(pk=number, username=name, name_key=name, password="!")
 
 
-def _play(
-    dice: random.Random, players: int, matches: int
+def _insert_matches(
+    rng: random.Random, players: int, matches: int
 ) -> tuple[Counter[int], Counter[int], dict[int, Estimate]]:
-    """Return each player's points, streak and estimate."""
+    """Insert matches with their results, and return each player's points, streak and estimate."""
     tables = matches // 5
-    _insert(_table(number, number > tables - _OPEN_TABLES) for number in range(1, tables + 1))
+    _insert(_make_table(number, number > tables - _OPEN_TABLES) for number in range(1, tables + 1))
     points: Counter[int] = Counter()
     streaks: Counter[int] = Counter()
     estimates: dict[int, Estimate] = {}
@@ -75,14 +75,14 @@ def _play(
         rows: defaultdict[type, list[Model]] = defaultdict(list)
         for number in range(start, min(matches, start + _BATCH)):
             at = now - timedelta(days=365) * (1 - number / matches)
-            stake = dice.choice([10, 10, 10, 50, 100, dice.randrange(1, 100)])
+            stake = rng.choice([10, 10, 10, 50, 100, rng.randrange(1, 100)])
             match = Match(pk=uuid.uuid4(), table_id=number // 5 + 1, game="gomoku", stake=stake)
             match.record, match.sealed, match.started_at, match.ended_at = {}, False, at, at
             match.receipt = receipt
             rows[Match].append(match)
-            pair = dice.sample(range(2, players + 1), 2)
+            pair = rng.sample(range(2, players + 1), 2)
             if number % max(1, matches // _BUSIEST_MATCHES) == 0:
-                pair[dice.randrange(2)] = 1
+                pair[rng.randrange(2)] = 1
             rows[Victory].append(
                 Victory(match=match.pk, winner_id=pair[0], loser_id=pair[1], at=at)
             )
@@ -101,15 +101,15 @@ def _play(
     return points, streaks, estimates
 
 
-def _table(number: int, is_open: bool) -> Table:
+def _make_table(number: int, is_open: bool) -> Table:
     phase, code = ("waiting" if is_open else "closed"), f"{number % 10**6:06}"
     row = Table(pk=number, code=code, creator_id=1, game="gomoku", public=True, phase=phase)
     row.terms, row.seq, row.seats = {}, 1, _SEATS
     return row
 
 
-def _rank(points: Counter[int], estimates: dict[int, Estimate]) -> None:
-    """Everyone is on this week's board too, which is the worst case."""
+def _insert_leaderboards(points: Counter[int], estimates: dict[int, Estimate]) -> None:
+    """Insert the leaderboards. Everyone is on this week's too, which is the worst case."""
     store_skills("gomoku", estimates)
     wins = Counter(Victory.objects.values_list("winner", flat=True))
     won = {user: points[user] for user in estimates}

@@ -1,4 +1,4 @@
-"""Compiling with numba, and keeping the machine code between runs.
+"""Compiles the engines with numba, and caches the machine code between runs.
 
 Compiled code holds its state in numpy records: one pointer to pass, and no references to count.
 """
@@ -30,52 +30,53 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def compiled(function: Function) -> Function:
-    """For a function that compiled code calls: it is kept as a part of its callers."""
+def jit(function: Function) -> Function:
+    """Compile a function that only compiled code calls. It is cached as a part of its callers."""
     return cast(Function, numba.njit(**_OPTIONS)(function))
 
 
-def entry(*parameters: np.dtype[Any] | type) -> Callable[[Function], Function]:
-    """For a function that Python calls, or that calls itself. It must return an int.
+def jit_cached(*parameters: np.dtype[Any] | type, game: str = "") -> Callable[[Function], Function]:
+    """Compile a function at once, or load it from the cache. It must return an int.
 
-    It is compiled, or loaded, on import. Without a signature, a recursive one crashes on loading.
+    Use this for a function that Python calls, and for a recursive one, which crashes on loading
+    unless it has a signature. `game` names the cache, and defaults to the function's package.
     """
     signature = numba.int64(*(numba.from_dtype(np.dtype(kind)) for kind in parameters))
 
     def compile_now(function: Function) -> Function:
-        folder = cache_folder(Path(function.__code__.co_filename).parent)
+        folder = get_cache_folder(game or function.__module__.split(".")[-2])
         numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
         return cast(Function, numba.njit(signature, cache=True, **_OPTIONS)(function))
 
     return compile_now
 
 
-def layout(**fields: Any) -> np.dtype[Any]:
-    """Each field is a type, or a type and a shape."""
+def define_struct(**fields: Any) -> np.dtype[Any]:
+    """Return a numpy record type. Each field is a type, or a type and a shape."""
     return np.dtype(list(fields.items()), align=True)
 
 
-def new(kind: np.dtype[Any]) -> Struct:
+def new_struct(kind: np.dtype[Any]) -> Struct:
     return np.zeros(1, kind).view(np.recarray)[0]
 
 
 @cache
-def cache_folder(engine: Path) -> Path:
-    """Named after all the source that an engine rests on, as numba checks only the caller's."""
-    game = _ENGINES.parents[1]
-    folders = [_ENGINES, _ENGINES / "cards", engine]
-    folders += [game / layer / engine.name for layer in ("bots", "rules")]
+def get_cache_folder(game: str) -> Path:
+    """Return a folder named after all of an engine's source, as numba checks only one file."""
+    package = _ENGINES.parents[1]
+    folders = [_ENGINES, _ENGINES / "cards", _ENGINES / game]
+    folders += [package / layer / game for layer in ("bots", "rules")]
     sources = [path for folder in folders for path in folder.glob("*.py")]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
-    folder = _cache_root() / f"teahouse-{engine.name}-{digest.hexdigest()[:16]}"
-    for outdated in set(folder.parent.glob(f"teahouse-{engine.name}-*")) - {folder}:
+    folder = _find_cache_root() / f"teahouse-{game}-{digest.hexdigest()[:16]}"
+    for outdated in set(folder.parent.glob(f"teahouse-{game}-*")) - {folder}:
         shutil.rmtree(outdated, ignore_errors=True)
     folder.mkdir(exist_ok=True)
     return folder
 
 
 @cache
-def _cache_root() -> Path:
+def _find_cache_root() -> Path:
     places = [os.environ.get("NUMBA_CACHE_DIR"), _ENGINES / "__pycache__", "~/.cache/teahouse"]
     for place in filter(None, places):
         with suppress(OSError, RuntimeError):
@@ -86,30 +87,28 @@ def _cache_root() -> Path:
     return Path(tempfile.mkdtemp(prefix="teahouse-"))
 
 
-def _instruction(emit: Callable[[Any, Any, Any], Any]) -> Callable[[int], int]:
-    def define(typing: Any, bits: Any) -> Any:
-        return numba.int64(numba.int64), lambda context, builder, _, args: emit(
-            context, builder, args[0]
-        )
+def _define_intrinsic(name: str, takes_flag: bool = False) -> Callable[[int], int]:
+    """Expose one of LLVM's bit-counting instructions. The flag would leave 0 undefined."""
 
-    return cast(Callable[[int], int], intrinsic(define))
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        flag = [context.get_constant(numba.boolean, False)] if takes_flag else []
+        return getattr(builder, name)(*arguments, *flag)
 
-
-count_bits = _instruction(lambda context, builder, bits: builder.ctpop(bits))
-lowest_bit = _instruction(
-    lambda context, builder, bits: builder.cttz(bits, context.get_constant(numba.boolean, False))
-)
-_leading_zeros = _instruction(
-    lambda context, builder, bits: builder.ctlz(bits, context.get_constant(numba.boolean, False))
-)
+    definition = intrinsic(lambda typing, bits: (numba.int64(numba.int64), emit))
+    return cast(Callable[[int], int], definition)
 
 
-@compiled
+count_bits = _define_intrinsic("ctpop")
+lowest_bit = _define_intrinsic("cttz", takes_flag=True)
+_leading_zeros = _define_intrinsic("ctlz", takes_flag=True)
+
+
+@jit
 def highest_bit(bits: int) -> int:
     return 63 - _leading_zeros(bits)
 
 
-@compiled
-def scramble(key: int, bits: int) -> int:
+@jit
+def hash_to_slot(key: int, bits: int) -> int:
     """Return a slot for the key in a table of 2**bits."""
     return ((key ^ (key >> 29)) * 0x2545F4914F6CDD1D >> (64 - bits)) & ((1 << bits) - 1)

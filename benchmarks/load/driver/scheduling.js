@@ -1,17 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /**
- * Call `beat` on a fixed schedule. A late beat is still told when it was due.
+ * Call `callback` on a fixed schedule. A late call is still given the time it was due.
  * @param {number} perSecond
- * @param {(due: number, count: number) => void} beat
+ * @param {(due: number, count: number) => void} callback
  * @returns {() => void} stops it
  */
-export function metronome(perSecond, beat) {
+export function repeatAtRate(perSecond, callback) {
   const start = performance.now();
   let count = 0;
   const due = () => start + ((count + 1) * 1000) / perSecond;
   const tick = () => {
-    for (const now = performance.now(); due() <= now; count++) beat(due(), count);
+    for (const now = performance.now(); due() <= now; count++) callback(due(), count);
     timer = setTimeout(tick, Math.ceil(due() - performance.now()));
   };
   let timer = setTimeout(tick);
@@ -19,15 +19,15 @@ export function metronome(perSecond, beat) {
 }
 
 /**
- * Work on `width` items at a time, and give up on the rest after `seconds`.
+ * Work on `concurrency` items at a time, and give up on the rest after `seconds`.
  * @template Item
  * @param {Item[]} items
- * @param {number} width
+ * @param {number} concurrency
  * @param {number} seconds
  * @param {(item: Item) => Promise<unknown>} work
  * @returns {Promise<number>} how many were not done
  */
-export async function workThrough(items, width, seconds, work) {
+export async function runConcurrently(items, concurrency, seconds, work) {
   const queue = items.values();
   let left = items.length;
   let isLate = false;
@@ -38,14 +38,17 @@ export async function workThrough(items, width, seconds, work) {
       left--;
     }
   };
-  await Promise.race([Promise.all(Array.from({ length: width }, worker)), sleep(seconds * 1000)]);
+  await Promise.race([
+    Promise.all(Array.from({ length: concurrency }, worker)),
+    sleep(seconds * 1000),
+  ]);
   isLate = true;
   return left;
 }
 
 /** @param {() => boolean} condition @param {number} seconds */
 export async function waitUntil(condition, seconds) {
-  const giveUpAt = performance.now() + seconds * 1000;
+  const deadline = performance.now() + seconds * 1000;
   do await sleep(50);
-  while (!condition() && performance.now() < giveUpAt);
+  while (!condition() && performance.now() < deadline);
 }

@@ -1,14 +1,14 @@
-// What the driver has seen: faults over its whole life, and the rest within one window.
+// The driver's measurements: faults over its whole life, and all else within one window.
 
 /** @type {Record<string, number>} */
 export const faults = {};
 
 /** @param {string} kind */
-export function fault(kind, count = 1) {
+export function recordFault(kind, count = 1) {
   if (count) faults[kind] = (faults[kind] ?? 0) + count;
 }
 
-class Tally {
+class WindowStats {
   #from = Infinity;
   #until = Infinity;
   /** @type {number[]} */
@@ -37,12 +37,12 @@ class Tally {
   }
 
   /** @param {number} due */
-  moveShown(due) {
+  recordMove(due) {
     this.count("moves");
     if (this.covers(due)) this.#delays.push(performance.now() - due);
   }
 
-  /** @param {number[]} unshown when each move still owed was due; it counts at its age so far */
+  /** @param {number[]} unshown due times of moves not yet shown; their delay so far counts */
   summary(unshown) {
     const now = performance.now();
     const delays = Float64Array.from([...this.#delays, ...unshown.map((due) => now - due)]).sort();
@@ -59,4 +59,4 @@ class Tally {
   }
 }
 
-export const tally = new Tally();
+export const stats = new WindowStats();
