@@ -15,6 +15,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import UserProvidedCacheLocator
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -22,6 +23,8 @@ Struct: TypeAlias = Any
 """One record of a numpy structured type, with its fields as attributes."""
 
 _ENGINES = Path(__file__).parent
+_VERSIONS_KEPT = 3
+"""Cache folders kept for each game, so that a few checkouts or installs can share the root."""
 _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "fastmath": True,
@@ -45,7 +48,8 @@ def jit_cached(*parameters: np.dtype[Any] | type, game: str = "") -> Callable[[F
 
     def compile_now(function: Function) -> Function:
         folder = get_cache_folder(game or function.__module__.split(".")[-2])
-        numba.config.CACHE_DIR = str(folder)  # type: ignore[attr-defined]
+        config: Any = numba.config
+        config.CACHE_DIR, config.CACHE_LOCATOR_CLASSES = str(folder), f"{__name__}.CacheLocator"
         return cast(Function, numba.njit(signature, cache=True, **_OPTIONS)(function))
 
     return compile_now
@@ -60,18 +64,39 @@ def new_struct(kind: np.dtype[Any]) -> Struct:
     return np.zeros(1, kind).view(np.recarray)[0]
 
 
+class CacheLocator(UserProvidedCacheLocator):
+    """Makes numba ignore a source file's path and date, so that copies share compiled code.
+
+    The name of the cache folder already tells whether the code is fresh.
+    """
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, py_file: str) -> str:
+        return ""
+
+    def get_source_stamp(self) -> str:
+        return ""
+
+
+def list_sources(game: str) -> list[Path]:
+    """List the files whose functions or constants can end up in a game's compiled code."""
+    package, rules = _ENGINES.parents[1], _ENGINES.parents[1] / "rules"
+    folders = [_ENGINES, _ENGINES / "cards", _ENGINES / game, package / "bots" / game, rules / game]
+    sources = [path for folder in folders for path in sorted(folder.glob("*.py"))]
+    return [*sources, rules / "boards.py", rules / "cards.py"]
+
+
 @cache
 def get_cache_folder(game: str) -> Path:
-    """Return a folder named after all of an engine's source, as numba checks only one file."""
-    package = _ENGINES.parents[1]
-    folders = [_ENGINES, _ENGINES / "cards", _ENGINES / game]
-    folders += [package / layer / game for layer in ("bots", "rules")]
-    sources = [path for folder in folders for path in folder.glob("*.py")]
-    digest = hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources)))
+    """Return a folder named by a hash of the game's sources, and delete long unused ones."""
+    digest = hashlib.sha256(b"".join(path.read_bytes() for path in list_sources(game)))
     folder = _find_cache_root() / f"teahouse-{game}-{digest.hexdigest()[:16]}"
-    for outdated in set(folder.parent.glob(f"teahouse-{game}-*")) - {folder}:
-        shutil.rmtree(outdated, ignore_errors=True)
     folder.mkdir(exist_ok=True)
+    with suppress(OSError):  # Another process may be deleting them too.
+        os.utime(folder)
+        others = set(folder.parent.glob(f"teahouse-{game}-*")) - {folder}
+        for unused in sorted(others, key=os.path.getmtime, reverse=True)[_VERSIONS_KEPT - 1 :]:
+            shutil.rmtree(unused, ignore_errors=True)
     return folder
 
 
