@@ -2,7 +2,9 @@ import argparse
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
+ROOT = Path(__file__).resolve().parents[2]
 SERVERS = ("daphne", "uvicorn")
 RIVALS = ("boardgame.io", "relay", "relay-daphne", "relay-uvicorn")
 
@@ -22,6 +24,9 @@ class Options:
     head_start: float
     setup_timeout: float
     profile: str | None
+    baseline: Path | None
+    checkout: Path = ROOT
+    """The copy of Teahouse that is started."""
 
     @property
     def contenders(self) -> tuple[str, ...]:
@@ -45,6 +50,7 @@ def parse_options(scenarios: Collection[str]) -> Options:
     add("--rivals", nargs="*", choices=RIVALS, default=RIVALS[:2], help="default: the first two")
     add("--workers", type=int, default=1, metavar="N", help="Teahouse's; default: 1")
     add("--database-url", metavar="URL", help="a local PostgreSQL to make scratch databases in")
+    add("--baseline", type=Path, metavar="PATH", help="in moves, another checkout to compare with")
     for name, default, meaning in [
         ("--scale", 1, "multiplies the counts of sockets and the rates"),
         ("--pace", 1, "multiplies the rates alone"),
@@ -67,6 +73,8 @@ def parse_options(scenarios: Collection[str]) -> Options:
     chosen = tuple(given.pop("scenarios") or scenarios)
     if unknown := [name for name in chosen if name not in scenarios]:
         parser.error(f"there is no scenario {unknown[0]}; choose from {', '.join(scenarios)}")
+    if given["baseline"] and not (given["baseline"] / "manage.py").is_file():
+        parser.error(f"{given['baseline']} is not a checkout of Teahouse")
     return Options(chosen, tuple(given.pop("server")), tuple(given.pop("rivals")), **given)
 
 

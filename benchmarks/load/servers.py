@@ -17,11 +17,10 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from benchmarks.load.options import SERVERS, Options
+from benchmarks.load.options import ROOT, SERVERS, Options
 from benchmarks.load.process_tree import ProcessTree
 
 _HERE = Path(__file__).parent
-_ROOT = _HERE.parents[1]
 _START_TIMEOUT, _STOP_TIMEOUT = 90, 5
 _LOG_LINES_SHOWN = 8
 
@@ -69,7 +68,8 @@ def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Ite
             env["DATABASE_URL"], postmaster = stack.enter_context(database)
             others.append(postmaster)
         protocol, command = _build_command(contender, str(port), options)
-        process = stack.enter_context(run_server(command, env, port, folder / "stderr"))
+        server = run_server(command, env, port, folder / "stderr", options.checkout)
+        process = stack.enter_context(server)
         yield Server(protocol, port, process.pid, ProcessTree(process.pid, *others))
 
 
@@ -104,11 +104,11 @@ def _build_node_command(script: str, port: str) -> list[str]:
 
 @contextmanager
 def run_server(
-    command: list[str], env: Mapping[str, str], port: int, log: Path
+    command: list[str], env: Mapping[str, str], port: int, log: Path, cwd: Path = ROOT
 ) -> Iterator[subprocess.Popen[bytes]]:
     with log.open("a") as stderr:
         process = subprocess.Popen(
-            command, env=env, cwd=_ROOT, stdout=subprocess.DEVNULL, stderr=stderr
+            command, env=env, cwd=cwd, stdout=subprocess.DEVNULL, stderr=stderr
         )
     tree = ProcessTree(process.pid)
     try:
