@@ -10,7 +10,7 @@ from game.rules.wuhu.patterns import GRID, PATTERNS
 from game.rules.wuhu.state import State
 from game.rules.wuhu.view import View
 
-_DEPTH = {"placing": 2, "removing": 3, "moving": 4}
+_DEPTH_BY_STAGE = {"placing": 2, "removing": 3, "moving": 4}
 _WON = 1000
 # By the stones that a pattern still lacks.
 _PATTERN_VALUES = (0.2, 0.3, 0.08, 0.02, 0.0, 0.0)
@@ -23,7 +23,7 @@ def rank_moves_as_beginner(view: View, rng: Random) -> list[str]:
 
 def rank_moves(view: View, rng: Random) -> list[str]:
     # A little noise, so that a player cannot win with the same line every time.
-    return _rank_by_search(view, rng, _DEPTH[view.stage] - 1, noise=0.03)
+    return _rank_by_search(view, rng, _DEPTH_BY_STAGE[view.stage] - 1, noise=0.03)
 
 
 def _rank_by_search(view: View, rng: Random, depth: int, noise: float) -> list[str]:

@@ -15,31 +15,31 @@ from game.bots.engines.jit import Struct, count_bits, highest_bit, jit
 
 PLAYS = 9 * 13
 _RIVALS = 9
-_BAND = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 22], np.arange(53), side="right")
+_BUCKETS = np.searchsorted([1, 2, 3, 4, 6, 9, 14, 22], np.arange(53), side="right")
 
-_hand = FeatureAllocator()
-_RANK = _hand.allocate(13 * 25)
-_SET = _hand.allocate(4 * _RIVALS)
-_FIVE = _hand.allocate(5 * 13)
-_TURNS = _hand.allocate(12)
-_WEAK = _hand.allocate(10 * 4)
-_SIZE = _hand.allocate(19)
-_COST = _hand.allocate(24)
-HAND_FEATURES = _hand.size
+_hand_inputs = FeatureAllocator()
+_RANK = _hand_inputs.allocate(13 * 25)
+_SET = _hand_inputs.allocate(4 * _RIVALS)
+_FIVE = _hand_inputs.allocate(5 * 13)
+_TURNS = _hand_inputs.allocate(12)
+_WEAK = _hand_inputs.allocate(10 * 4)
+_SIZE = _hand_inputs.allocate(19)
+_COST = _hand_inputs.allocate(24)
+HAND_FEATURES = _hand_inputs.size
 
-_rest = FeatureAllocator(HAND_FEATURES)
-_TABLE = _rest.allocate(3 * 4)
-_COUNT = _rest.allocate(3 * 19)
-_FEWEST = _rest.allocate(19)
-_UNSEEN = _rest.allocate(13 * 5)
-_LEAD = _rest.allocate(PLAYS)
-_LEADER = _rest.allocate(4 * 19)
-_SEAT = _rest.allocate(3 * 4)
-_DECLINED = _rest.allocate(3 * 3 * 14)
-_MOVE = _rest.allocate(2 * PLAYS)
-_MOVE_RIVALS = _rest.allocate(2 * 3 * _RIVALS)
-_GAIN = _rest.allocate(2 * 6 * 12)
-_THREAT = _rest.allocate(2 * 6 * 9)
+_other_inputs = FeatureAllocator(HAND_FEATURES)
+_TABLE = _other_inputs.allocate(3 * 4)
+_COUNT = _other_inputs.allocate(3 * 19)
+_FEWEST = _other_inputs.allocate(19)
+_UNSEEN = _other_inputs.allocate(13 * 5)
+_LEAD = _other_inputs.allocate(PLAYS)
+_LEADER = _other_inputs.allocate(4 * 19)
+_SEAT = _other_inputs.allocate(3 * 4)
+_DECLINED = _other_inputs.allocate(3 * 3 * 14)
+_MOVE = _other_inputs.allocate(2 * PLAYS)
+_MOVE_RIVALS = _other_inputs.allocate(2 * 3 * _RIVALS)
+_GAIN = _other_inputs.allocate(2 * 6 * 12)
+_THREAT = _other_inputs.allocate(2 * 6 * 9)
 
 
 @jit
@@ -52,12 +52,12 @@ def _count_rivals(unseen: int, cards: int) -> int:
     """Return roughly how many unseen sets beat this one."""
     top, width = highest_bit(cards), count_bits(cards)
     if width == 1:
-        return int(_BAND[count_bits(unseen >> top)])
+        return int(_BUCKETS[count_bits(unseen >> top)])
     counts = (unseen & DIAMONDS) + (unseen >> 1 & DIAMONDS)
     counts += (unseen >> 2 & DIAMONDS) + (unseen >> 3 & DIAMONDS)
     enough = (counts + DIAMONDS * (8 - width)) >> 3 & DIAMONDS
     # A pair with the spade beats the other pair of its rank.
-    return int(_BAND[count_bits(enough >> (top & ~3) + 4 * (top & 3 == 3))])
+    return int(_BUCKETS[count_bits(enough >> (top & ~3) + 4 * (top & 3 == 3))])
 
 
 @jit

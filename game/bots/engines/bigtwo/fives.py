@@ -16,7 +16,7 @@ from game.bots.engines.jit import Struct, count_bits, highest_bit, jit, lowest_b
 
 # From the lowest, each as the diamonds of its ranks. The last two hold a 2.
 _STRAIGHTS = (*(0x11111 << 4 * low for low in range(8)), 0x1000000001111, 0x1100000000111)
-_LONGEST_SUIT = 7
+_MAX_SUIT_CARDS = 7
 
 
 @jit
@@ -93,8 +93,8 @@ def _list_straights(hand: int, house: int, fives: Struct) -> int:
 def _list_flushes(suit: int, fives: Struct, count: int) -> int:
     if count_bits(suit) < 5:
         return count
-    if count_bits(suit) > _LONGEST_SUIT:
-        suit = _take_lowest(suit, _LONGEST_SUIT - 1) + (1 << highest_bit(suit))
+    if count_bits(suit) > _MAX_SUIT_CARDS:
+        suit = _take_lowest(suit, _MAX_SUIT_CARDS - 1) + (1 << highest_bit(suit))
     cards = suit
     while cards:
         if count_bits(cards) == 5:

@@ -9,7 +9,7 @@ from game.bots.engines.jit import Struct, count_bits, hash_to_slot, jit, jit_cac
 from game.rules.doudizhu.plays import MIN_CHAIN_LENGTH
 from game.rules.doudizhu.ranks import ACE
 
-SHORTEST = (0, MIN_CHAIN_LENGTH[1], MIN_CHAIN_LENGTH[2], MIN_CHAIN_LENGTH[3], 99)
+MIN_LENGTHS = (0, MIN_CHAIN_LENGTH[1], MIN_CHAIN_LENGTH[2], MIN_CHAIN_LENGTH[3], 99)
 _SET_COSTS = np.array(
     [[round(100 * cost) for cost in (*SET_COST.get(n, ()), *[0] * 15)[:15]] for n in range(5)]
 )
@@ -40,7 +40,7 @@ def split_hand(memo: Struct, hand: int) -> int:
     loose, chains, cost = hand, 0, _get_sets_cost(hand, 0)
     for width in range(1, 4):
         ranks = find_ranks(hand, width)
-        length = SHORTEST[width]
+        length = MIN_LENGTHS[width]
         starts = find_chains(ranks, length)
         while starts:
             low = lowest_bit(starts) >> 2

@@ -17,7 +17,7 @@ from game.bots.engines.doudizhu.deal import (
     find_ranks,
     make_card,
 )
-from game.bots.engines.doudizhu.hand_split import SHORTEST, split_hand
+from game.bots.engines.doudizhu.hand_split import MIN_LENGTHS, split_hand
 from game.bots.engines.jit import Struct, count_bits, jit, lowest_bit
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, TWO
 
@@ -59,7 +59,7 @@ def _list_bodies(deal: Struct, moves: Struct, memo: Struct, width: int, low: int
             return
         if length > 1 and (high > ACE or width == 4):
             return
-        if (length == 1 or length >= SHORTEST[width]) and (body or low == deal.wild):
+        if (length == 1 or length >= MIN_LENGTHS[width]) and (body or low == deal.wild):
             cards = body + missing * make_card(deal.wild)
             power = 0
             if width == 4:

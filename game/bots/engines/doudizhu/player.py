@@ -28,7 +28,7 @@ _MIN_CHANCE_BY_CALL = {
     "double": 0.62,
     "show": 0.92,
 }
-_CALL_PLAY_OUTS = 400
+_MAX_CALL_PLAYOUTS = 400
 _LANDLORD_ADVANTAGE = 0.15
 """Taken off a peasant's chance, as a seat that chose to bid has a better hand than a random one."""
 
@@ -55,7 +55,7 @@ def _rank_calls(request: MoveRequest) -> list[str]:
     search = ENGINE.search
     ENGINE.score_moves(request.budget)
     search.seat = _get_engine_seat(view, view.seat)
-    chance = ENGINE.estimate_win_chance(request.budget, _CALL_PLAY_OUTS)
+    chance = ENGINE.estimate_win_chance(request.budget, _MAX_CALL_PLAYOUTS)
     if search.seat != LANDLORD:
         chance -= _LANDLORD_ADVANTAGE
     wanted = [call for call, least in _MIN_CHANCE_BY_CALL.items() if chance >= least]

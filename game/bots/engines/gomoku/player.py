@@ -12,9 +12,9 @@ from game.rules.gomoku.state import Choice
 from game.rules.gomoku.view import View
 
 NODES_PER_SECOND = 700_000
-_PLIES = {"normal": 3, "hard": 60}
+_PLIES_BY_LEVEL = {"normal": 3, "hard": 60}
 _CENTRE = GRID.points[len(GRID.points) // 2]
-_OPENINGS_TRIED = 12
+_OPENING_TRIES = 12
 _Stones = list[list[Point]]
 
 
@@ -43,7 +43,7 @@ def _search(request: MoveRequest, stones: _Stones, colour: Colour, points: list[
     with limit_search(search, request.budget, NODES_PER_SECOND):
         root_search.set_position(search, stones, colour)
         points[:] = root_search.order_moves(search, points)
-        return root_search.search_iteratively(search, points, _PLIES[request.level])
+        return root_search.search_iteratively(search, points, _PLIES_BY_LEVEL[request.level])
 
 
 def _rank_opening(
@@ -61,14 +61,14 @@ def _rank_opening(
     nearby = sorted(points, key=lambda point: _get_distance(point, placed[0]) + 3 * rng.random())
     if colour != BLACK:
         return nearby
-    budget = replace(request.budget, seconds=request.budget.seconds / _OPENINGS_TRIED)
+    budget = replace(request.budget, seconds=request.budget.seconds / _OPENING_TRIES)
     shorter = replace(request, budget=budget)
 
     def get_imbalance(point: Point) -> int:
         replies = [other for other in points if other != point]
         return abs(_search(shorter, [[*stones[0], point], stones[1]], 1 - BLACK, replies))
 
-    return sorted(nearby[: 6 * _OPENINGS_TRIED : 6], key=get_imbalance)
+    return sorted(nearby[: 6 * _OPENING_TRIES : 6], key=get_imbalance)
 
 
 def _get_distance(point: Point, other: Point) -> int:

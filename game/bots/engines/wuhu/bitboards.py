@@ -17,13 +17,13 @@ def pack_points(points: Iterable[Point]) -> int:
 
 
 MASKS = np.array([pack_points(pattern.points) for pattern in PATTERNS])
-_THROUGH = np.zeros((POINTS, 12, 2), np.int64)
+_PATTERNS_AT = np.zeros((POINTS, 12, 2), np.int64)
 """The patterns through each point with their captures under `folk`, and then zeros."""
 for _point in GRID.points:
     _found = [
         (pack_points(p.points), FOLK_CAPTURES[p.kind]) for p in PATTERNS if _point in p.points
     ]
-    _THROUGH[_point, : len(_found)] = _found
+    _PATTERNS_AT[_point, : len(_found)] = _found
 _LEFT_EDGE = pack_points(range(0, POINTS, GRID.size))
 _RIGHT_EDGE = _LEFT_EDGE << 4
 
@@ -44,9 +44,9 @@ def can_step(own: int, other: int) -> bool:
 def count_captures(stones: int, point: int) -> int:
     """Return how many stones the patterns through a point capture under `folk`; 0 if none."""
     total = index = 0
-    while _THROUGH[point, index, 0]:
-        if stones & _THROUGH[point, index, 0] == _THROUGH[point, index, 0]:
-            total += _THROUGH[point, index, 1]
+    while _PATTERNS_AT[point, index, 0]:
+        if stones & _PATTERNS_AT[point, index, 0] == _PATTERNS_AT[point, index, 0]:
+            total += _PATTERNS_AT[point, index, 1]
         index += 1
     return total
 

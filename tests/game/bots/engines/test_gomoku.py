@@ -45,7 +45,7 @@ def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
     ],
     ids=["wins", "blocks a four", "blocks one of two", "blocks an open three"],
 )
-def test_no_level_misses_what_is_urgent(level, black, white, best):
+def test_every_level_wins_or_blocks_an_immediate_threat(level, black, white, best):
     state = play_moves("gomoku", "", {"black": black, "white": white, "turn": "white"})
     assert {ask_computer("gomoku", state, level=level, seed=seed)[0] for seed in range(4)} <= best
 

@@ -29,7 +29,7 @@ def test_every_suggestion_is_legal_under_any_options(game):
     ("game", "matches", "wins"),
     [("doudizhu", 60, 45), ("bigtwo", 60, 35), ("gomoku", 10, 10), ("wuhu", 2, 2)],
 )
-def test_it_beats_random_play(game, matches, wins):
+def test_the_heuristic_player_beats_random_play(game, matches, wins):
     rules, won = GAMES[game], 0
     options = resolve_options(rules.options, {})
     for rng in map(SeededRandom, range(matches)):
@@ -52,6 +52,6 @@ def test_it_beats_random_play(game, matches, wins):
     ],
     ids=["wins", "blocks a four", "blocks an open three"],
 )
-def test_gomoku_sees_what_is_urgent(black, white, best):
+def test_gomoku_wins_or_blocks_an_immediate_threat(black, white, best):
     state = play_moves("gomoku", "", {"black": black, "white": white, "turn": "white"})
     assert suggest("gomoku", GAMES["gomoku"].view(state, 1))[0] in best
