@@ -4,6 +4,7 @@ import atexit
 import os
 import shutil
 import tempfile
+from pathlib import Path
 
 for name in list(os.environ):
     if name.startswith("TEAHOUSE_") or name in ("DATABASE_URL", "REDIS_URL"):
@@ -11,6 +12,8 @@ for name in list(os.environ):
 os.environ["TEAHOUSE_DATA"] = tempfile.mkdtemp(prefix="teahouse-tests-")
 # Servers inherit this too. Each would otherwise load the engines, which few tests need.
 os.environ["TEAHOUSE_SEARCH"] = "off"
+# Outside the checkout, so that clones, installs and later runs reuse the compiled engines.
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path.home() / ".cache/teahouse"))
 # Without cached bytecode, each server takes twice as long to start.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 atexit.register(shutil.rmtree, os.environ["TEAHOUSE_DATA"], ignore_errors=True)
