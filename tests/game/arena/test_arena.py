@@ -75,7 +75,7 @@ def test_a_gomocup_engine_is_sent_the_protocols_commands(tmp_path, engines):
 
 
 @pytest.mark.parametrize(
-    ("move", "fault"),
+    ("move", "message"),
     [("'40,2'", "played '40,2'"), ("sys.exit()", "has stopped"), ("'ERROR no'", "ERROR no")],
 )
 def test_a_broken_engine_is_reported(tmp_path, engines, move, message):
@@ -88,7 +88,7 @@ def test_tree_search_does_not_lose_to_random_moves(engines):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "fault"),
+    ("arguments", "message"),
     [
         (["gomoku", "easy", "nobody"], "neither a known player nor a program"),
         (["wuhu", "easy", "rlcard"], "does not play wuhu"),
