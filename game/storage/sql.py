@@ -1,20 +1,19 @@
-"""The statements that every move runs. They are plain SQL, one for a whole batch.
+"""The raw SQL that every move runs, one statement for a whole batch of tables.
 
-The ORM spends more time building a statement than the database does running it, and on SQLite each
-call passes the interpreter's lock back and forth with the event loop.
+On SQLite, each further statement would also pass the GIL back and forth with the event loop.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
-from django.db import connection
 
-_ROWS_A_STATEMENT = 500
+from accounts.sql import execute_with_rows, fetch_rows, is_postgres, lock_rows
+from game.models import Table
 
 
 class TableRow(NamedTuple):
-    """A table's row. None in the last three keeps what is stored."""
+    """New values for a table's row. None in any of the last three keeps the stored value."""
 
     id: int
     seq: int
@@ -26,76 +25,37 @@ class TableRow(NamedTuple):
 
 
 def lock_tables(table_ids: Sequence[int], timeout: float | None = None) -> dict[int, int]:
-    """Return each table's last `seq`. The order is the same in every process, so none deadlock.
-
-    On PostgreSQL, `timeout` bounds each wait for a lock until the transaction ends.
-    """
-    # SQLite's transaction holds the whole database already.
-    locking = "FOR NO KEY UPDATE" if _is_postgres() else ""
-    # In the same message, which saves a round trip.
-    setting = f"SET LOCAL lock_timeout = '{timeout}s'; " if timeout and locking else ""
-    found: dict[int, int] = {}
-    with connection.cursor() as cursor:
-        for values, flat in _in_parts([(pk,) for pk in sorted(table_ids)], "(%s)"):
-            select = f"SELECT id, seq FROM game_table WHERE id IN ({values}) ORDER BY id {locking}"
-            cursor.execute(setting + select, flat)
-            if setting:
-                cursor.nextset()
-            found.update(cursor.fetchall())
-    return found
+    """Lock the tables' rows, and return each table's last `seq`."""
+    return dict(lock_rows(Table, table_ids, "id, seq", timeout))
 
 
-def update_tables(summaries: Sequence[TableRow]) -> None:
-    row = "(%s, %s, %s, %s, %s, %s, %s)"
-    if _is_postgres():
-        row = "(%s::bigint, %s::integer, %s, %s::float8, %s::bigint, %s::jsonb, %s::jsonb)"
-    with connection.cursor() as cursor:
-        for values, flat in _in_parts(summaries, row):
-            cursor.execute(
-                "UPDATE game_table SET seq = column2, phase = column3, due_at = column4,"
-                " creator_id = coalesce(column5, creator_id), terms = coalesce(column6, terms),"
-                f" seats = coalesce(column7, seats) FROM (VALUES {values}) AS changed"
-                " WHERE id = column1",
-                flat,
-            )
+def update_tables(rows: Sequence[TableRow]) -> None:
+    row_sql = "(%s, %s, %s, %s, %s, %s, %s)"
+    if is_postgres():
+        row_sql = "(%s::bigint, %s::integer, %s, %s::float8, %s::bigint, %s::jsonb, %s::jsonb)"
+    update = (
+        "UPDATE game_table SET seq = column2, phase = column3, due_at = column4,"
+        " creator_id = coalesce(column5, creator_id), terms = coalesce(column6, terms),"
+        " seats = coalesce(column7, seats) FROM (VALUES {}) AS changed WHERE id = column1"
+    )
+    execute_with_rows(update, row_sql, rows)
 
 
-def insert_events(events: Sequence[tuple[int, int, float, str]]) -> None:
-    """Each is a table, a `seq`, a time and the event as JSON."""
-    with connection.cursor() as cursor:
-        for values, flat in _in_parts(events, "(%s, %s, %s, %s)"):
-            cursor.execute(
-                f"INSERT INTO game_event (table_id, seq, at, data) VALUES {values}", flat
-            )
+def insert_events(rows: Sequence[tuple[int, int, float, str]]) -> None:
+    insert = "INSERT INTO game_event (table_id, seq, at, data) VALUES {}"
+    execute_with_rows(insert, "(%s, %s, %s, %s)", rows)
 
 
 def select_events_after(table_id: int, seq: int, limit: int) -> list[tuple[int, float, str]]:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT seq, at, data FROM game_event WHERE table_id = %s AND seq > %s"
-            " ORDER BY seq LIMIT %s",
-            [table_id, seq, limit],
-        )
-        return list(cursor.fetchall())
+    select = "SELECT seq, at, data FROM game_event WHERE table_id = %s AND seq > %s"
+    return fetch_rows(f"{select} ORDER BY seq LIMIT %s", table_id, seq, limit)
 
 
-def select_newer_seqs(known: Mapping[int, int]) -> dict[int, int]:
-    """Return the last `seq` of the tables that are past the one known. Only those cross to us."""
-    pairs = "jsonb_each_text(%s::jsonb)" if _is_postgres() else "json_each(%s)"
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT game_table.id, seq FROM {pairs} AS known CROSS JOIN game_table"
-            " WHERE game_table.id = CAST(key AS bigint) AND seq > CAST(value AS integer)",
-            [msgspec.json.encode(known).decode()],
-        )
-        return dict(cursor.fetchall())
-
-
-def _is_postgres() -> bool:
-    return connection.vendor == "postgresql"
-
-
-def _in_parts(rows: Sequence[Sequence[Any]], row: str) -> Iterator[tuple[str, list[Any]]]:
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        part = rows[start : start + _ROWS_A_STATEMENT]
-        yield ", ".join([row] * len(part)), [value for values in part for value in values]
+def select_newer_seqs(known_seqs: Mapping[int, int]) -> dict[int, int]:
+    """Return the last `seq` of each table that has events past its `seq` in `known_seqs`."""
+    pairs = "jsonb_each_text(%s::jsonb)" if is_postgres() else "json_each(%s)"
+    select = (
+        f"SELECT game_table.id, seq FROM {pairs} AS known CROSS JOIN game_table"
+        " WHERE game_table.id = CAST(key AS bigint) AND seq > CAST(value AS integer)"
+    )
+    return dict(fetch_rows(select, msgspec.json.encode(known_seqs).decode()))
