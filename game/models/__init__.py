@@ -1,4 +1,7 @@
-"""A table's truth is its Events. The other rows are indexes, written in the same transaction."""
+"""The game's models. A table's `Event` rows are the source of truth for its state.
+
+Its other rows are derived from them, and written in the same transaction.
+"""
 
 from game.models.erasures import PendingErasure, TableVisitor
 from game.models.matches import Match, Result

@@ -1,4 +1,4 @@
-"""What it takes to remove a deleted player's name from the tables' logs."""
+"""The rows that track the removal of a deleted player's name from the tables' logs."""
 
 from django.db import models
 from django.utils import timezone
@@ -21,7 +21,7 @@ class TableVisitor(models.Model):
 
 
 class PendingErasure(models.Model):
-    """A deleted account whose names are still to be removed. The row goes last."""
+    """A deleted account whose names are still to be removed. The row is deleted last."""
 
     user = models.OneToOneField(User, models.CASCADE, related_name="+")
     names = models.JSONField(default=list, help_text="Those found so far.")

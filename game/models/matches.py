@@ -54,11 +54,12 @@ class Match(models.Model):
 
     @property
     def is_counted(self) -> bool:
+        """Whether the match counts on the leaderboards."""
         return self.receipt is not None and not self.unranked
 
 
 class Result(models.Model):
-    """One seat's part in a match that was played out. A computer's has no user."""
+    """One seat's result in a finished match. A computer's has no user."""
 
     RATING_FIELDS = ("rating", "rating_change", "mu", "sigma", "rated_matches")
 
@@ -105,7 +106,7 @@ class Result(models.Model):
 
     @property
     def estimate(self) -> Estimate:
-        """The player's, after this rated match."""
+        """The player's skill estimate after this rated match."""
         assert self.mu is not None
         assert self.sigma is not None
         return Estimate(self.mu, self.sigma, self.rated_matches or 0)

@@ -1,4 +1,4 @@
-"""What is still to be worked out again after a void. A row goes when its work is done."""
+"""The queue of recounts after a void. A row is deleted when its recount is done."""
 
 from django.db import models
 

@@ -15,10 +15,12 @@ IS_LISTED = models.Q(public=True) & (
     models.Q(phase="playing")
     | models.Q(**{f"terms__{kind.flag}": False for kind in SPECIAL_KINDS if kind.fills_from_queue})
 )
-"""The tables that their terms and their policy let the lobby show."""
+"""The tables that the lobby may show. Those that quick match fills appear only during a match."""
 
 
 class ListedSeat(TypedDict):
+    """A seat in `Table.seats`. `bot` marks a computer, and `program` a bot account."""
+
     name: str
     avatar: str | None
     bot: bool
@@ -26,6 +28,8 @@ class ListedSeat(TypedDict):
 
 
 class Table(models.Model):
+    """A table's summary for queries. Its full state is a `TableState`, built from its events."""
+
     code = models.CharField(_("code"), max_length=6)
     creator = models.ForeignKey(
         User, models.PROTECT, related_name="tables_kept", help_text="The last to hold the role."
@@ -63,7 +67,7 @@ class Table(models.Model):
 
 
 class Event(models.Model):
-    """Holds hidden cards and the deal's secret: never show one, not even to an admin."""
+    """One event of a table's log. It may hold hidden cards, so never show it, even to an admin."""
 
     table = models.ForeignKey(Table, models.CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField()

@@ -1,4 +1,4 @@
-"""Server processes, their open sockets and the site's clock."""
+"""Workers, their open sockets and the site's clock."""
 
 from django.db import models
 
@@ -7,7 +7,7 @@ from game.models.tables import Table
 
 
 class Connection(models.Model):
-    """An open socket. It counts for as long as its worker's lease does."""
+    """An open socket. It is dead once its worker's lease has expired."""
 
     id = models.CharField(max_length=32, primary_key=True)
     table = models.ForeignKey(Table, models.CASCADE, related_name="connections")
@@ -19,7 +19,7 @@ class Connection(models.Model):
 
 
 class Worker(models.Model):
-    """A server process's lease."""
+    """A server process's lease, which it renews with every heartbeat."""
 
     id = models.CharField(max_length=32, primary_key=True)
     seen_at = models.FloatField(help_text="On the site's clock.")
@@ -29,7 +29,7 @@ class Worker(models.Model):
 
 
 class Pulse(models.Model):
-    """The one row that keeps the site's clock: the database's time, less all outages."""
+    """The site's clock, in a single row: the time of the last heartbeat, and the seconds lost."""
 
     beat_at = models.FloatField()
     lost = models.FloatField(default=0)

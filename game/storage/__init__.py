@@ -1,1 +1,1 @@
-"""Tables in the database. Everything here blocks, so the event loop calls it on a thread."""
+"""Tables in the database. Every function here blocks, so async code calls it on a thread."""

@@ -1,4 +1,7 @@
-"""Checking the books. Each check is one query, and so sees one moment even while people play."""
+"""Consistency checks of points, ratings and leaderboards, for the `audit` command.
+
+Each comparison is one query, so it sees a consistent snapshot even while people play.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -17,118 +20,119 @@ from game.models.recounts import RatingRecount, RewardRecount
 from game.rules import GAMES
 
 
-def _total(rows: QuerySet[Any], group: str, of: Any) -> Coalesce:
+def _aggregate(rows: QuerySet[Any], group: str, of: Any) -> Coalesce:
     return Coalesce(Subquery(rows.order_by().values(group).annotate(total=of).values("total")), 0)
 
 
-def _wrong_balances() -> Iterator[str]:
+def _find_wrong_balances() -> Iterator[str]:
     entries = LedgerEntry.objects.filter(user=OuterRef("user"))
-    balances = Balance.objects.annotate(booked=_total(entries, "user", Sum("amount")))
+    balances = Balance.objects.annotate(booked=_aggregate(entries, "user", Sum("amount")))
     for balance in balances.exclude(points=F("booked")):
         yield f"player {balance.pk} has {balance.points}, and the ledger says {balance.booked}"
 
 
-def _unbalanced_matches() -> Iterator[str]:
+def _find_unbalanced_matches() -> Iterator[str]:
     matches = LedgerEntry.objects.filter(reason=Reason.MATCH).order_by().values_list("match")
     for match, total in matches.annotate(total=Sum("amount")).exclude(total=0):
         yield f"match {match} sums to {total}"
 
 
-def _misbooked_results() -> Iterator[str]:
-    # Found by match alone: given the choice, SQLite would search by reason.
+def _find_mispaid_results() -> Iterator[str]:
+    # Filter by match alone: given the choice, SQLite would use the index on reason.
     entries = LedgerEntry.objects.filter(match=OuterRef("match"))
     own = Sum("amount", filter=Q(user=OuterRef("user"), reason=Reason.MATCH))
     results = Result.objects.exclude(user=None).annotate(
-        paid=_total(entries, "match", own), due=F("score") * F("match__stake")
+        paid=_aggregate(entries, "match", own), due=F("score") * F("match__stake")
     )
     for row in results.exclude(paid=F("due")):
         yield f"player {row.user_id} got {row.paid} for match {row.match_id}, not {row.due}"
 
 
-def _wrong_standings() -> Iterator[str]:
+def _find_wrong_standings() -> Iterator[str]:
     rated = Result.objects.filter(user=OuterRef("user"), rating__isnull=False)
-    boards = [Leaderboard("points", ALL_GAMES, ALL_TIME, of_bots).key for of_bots in (False, True)]
-    lines = Standing.objects.filter(board__in=boards)
+    keys = [Leaderboard("points", ALL_GAMES, ALL_TIME, of_bots).key for of_bots in (False, True)]
+    standings = Standing.objects.filter(board__in=keys)
     counted = F("score") * F("match__stake") * F("match__weight") / FULL_WEIGHT
-    won = lines.annotate(won=_total(rated, "user", Sum(counted)))
-    for line in won.exclude(value=F("won")):
-        yield f"player {line.user_id} is listed with {line.value}, and won {line.won}"
+    won = standings.annotate(won=_aggregate(rated, "user", Sum(counted)))
+    for row in won.exclude(value=F("won")):
+        yield f"player {row.user_id} is listed with {row.value}, and won {row.won}"
 
 
-def _wrong_tallies() -> Iterator[str]:
+def _find_wrong_tallies() -> Iterator[str]:
     same = {"board": OuterRef("board"), "value": OuterRef("value")}
     listed = Standing.objects.filter(listed=True)
-    tallies = Tally.objects.annotate(found=_total(listed.filter(**same), "board", Count("pk")))
+    tallies = Tally.objects.annotate(found=_aggregate(listed.filter(**same), "board", Count("pk")))
     for tally in tallies.exclude(players=F("found")):
         yield f"{tally.board} has {tally.found} at {tally.value}, and is tallied {tally.players}"
-    untallied = listed.annotate(tallied=_total(Tally.objects.filter(**same), "board", Count("pk")))
-    for line in untallied.filter(tallied=0):
-        yield f"{line.board} has no tally for {line.value}"
+    tallied = _aggregate(Tally.objects.filter(**same), "board", Count("pk"))
+    for row in listed.annotate(tallied=tallied).filter(tallied=0):
+        yield f"{row.board} has no tally for {row.value}"
 
 
-def _unreversed_voids() -> Iterator[str]:
+def _find_unreversed_voids() -> Iterator[str]:
     voided = Match.objects.filter(unranked=Match.Unranked.VOIDED)
     entries = LedgerEntry.objects.filter(match__in=voided.values("pk")).order_by()
     totals = entries.values_list("match", "user").annotate(total=Sum("amount"))
     for match, user, total in totals.exclude(total=0):
         yield f"player {user} still has {total} from the voided match {match}"
-    for row in Result.objects.filter(voided=True, rating__isnull=False).filter(_is_settled()):
+    for row in Result.objects.filter(voided=True, rating__isnull=False).filter(_has_no_recount()):
         yield f"player {row.user_id} still has a rating from the voided match {row.match_id}"
 
 
-def _broken_rating_histories() -> Iterator[str]:
-    earlier = _rated_results().filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
+def _find_broken_rating_histories() -> Iterator[str]:
+    earlier = _get_rated_results().filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
     previous = Coalesce(Subquery(earlier.values("rating")[:1]), Estimate().rating)
-    results = Result.objects.filter(_is_settled(), rating__isnull=False).annotate(previous=previous)
+    results = Result.objects.filter(_has_no_recount(), rating__isnull=False)
+    results = results.annotate(previous=previous)
     for row in results.exclude(rating=F("previous") + F("rating_change")):
         yield f"player {row.user_id} did not start match {row.match_id} at {row.previous}"
 
 
-def _differing_ratings() -> Iterator[str]:
-    own = _rated_results().filter(game=OuterRef("game"))
-    skills = Skill.objects.filter(_is_settled()).annotate(
+def _find_inconsistent_ratings() -> Iterator[str]:
+    own = _get_rated_results().filter(game=OuterRef("game"))
+    skills = Skill.objects.filter(_has_no_recount()).annotate(
         last_mu=Coalesce(Subquery(own.values("mu")[:1]), 0.0),
-        played=_total(own, "user", Count("pk")),
+        played=_aggregate(own, "user", Count("pk")),
     )
     for skill in skills.exclude(mu=F("last_mu"), matches=F("played")):
         yield f"player {skill.user_id}'s rating at {skill.game} is not that of their last match"
     for game in GAMES:
-        boards = [Leaderboard("rating", game, ALL_TIME, of_bots).key for of_bots in (False, True)]
-        lines = Standing.objects.filter(_is_settled(game), board__in=boards)
-        last = Coalesce(Subquery(_rated_results().filter(game=game).values("rating")[:1]), 0)
-        for line in lines.annotate(last=last).exclude(value=F("last")):
-            yield f"player {line.user_id} is on {line.board} with {line.value}, not {line.last}"
+        keys = [Leaderboard("rating", game, ALL_TIME, of_bots).key for of_bots in (False, True)]
+        standings = Standing.objects.filter(_has_no_recount(game), board__in=keys)
+        last = Coalesce(Subquery(_get_rated_results().filter(game=game).values("rating")[:1]), 0)
+        for row in standings.annotate(last=last).exclude(value=F("last")):
+            yield f"player {row.user_id} is on {row.board} with {row.value}, not {row.last}"
 
 
-def _wrong_streaks() -> Iterator[str]:
+def _find_wrong_streaks() -> Iterator[str]:
     played = Result.objects.filter(user=OuterRef("user"), voided=False)
     last_other = played.exclude(IS_WIN).order_by("-pk").values("pk")[:1]
     balances = Balance.objects.exclude(user__in=RewardRecount.objects.values("user"))
     counted = balances.annotate(since=Coalesce(Subquery(last_other), 0)).annotate(
-        wins=_total(played.filter(pk__gt=OuterRef("since")), "user", Count("pk"))
+        wins=_aggregate(played.filter(pk__gt=OuterRef("since")), "user", Count("pk"))
     )
     for balance in counted.exclude(streak=F("wins")):
         yield f"player {balance.pk} has a streak of {balance.streak}, and won {balance.wins}"
 
 
-def _rated_results() -> QuerySet[Result]:
-    """Return the outer row's user's, newest first."""
+def _get_rated_results() -> QuerySet[Result]:
+    """Return the rated results of the outer query's user, newest first."""
     return Result.objects.filter(user=OuterRef("user"), rating__isnull=False).order_by("-pk")
 
 
-def _is_settled(game: str | None = None) -> Q:
-    """Leave out a game, by default the outer row's, while it is being rated again."""
+def _has_no_recount(game: str | None = None) -> Q:
+    """Return a filter that skips a game (by default the outer row's) during its recount."""
     return ~Q(Exists(RatingRecount.objects.filter(game=game or OuterRef("game"))))
 
 
 CHECKS: dict[str, Callable[[], Iterator[str]]] = {
-    "each balance equals its ledger": _wrong_balances,
-    "each match's own entries sum to zero": _unbalanced_matches,
-    "each result was paid once, at its stake": _misbooked_results,
-    "the all-time board equals the rated results": _wrong_standings,
-    "each board's places follow from its lines": _wrong_tallies,
-    "each voided match is reversed in full": _unreversed_voids,
-    "each rating follows from the one before": _broken_rating_histories,
-    "each rating is the same on the profile and the all-time board": _differing_ratings,
-    "each streak equals the results": _wrong_streaks,
+    "each balance equals its ledger": _find_wrong_balances,
+    "each match's own entries sum to zero": _find_unbalanced_matches,
+    "each result was paid once, at its stake": _find_mispaid_results,
+    "the all-time board equals the rated results": _find_wrong_standings,
+    "each board's places follow from its lines": _find_wrong_tallies,
+    "each voided match is reversed in full": _find_unreversed_voids,
+    "each rating follows from the one before": _find_broken_rating_histories,
+    "each rating is the same on the profile and the all-time board": _find_inconsistent_ratings,
+    "each streak equals the results": _find_wrong_streaks,
 }

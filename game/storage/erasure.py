@@ -1,4 +1,4 @@
-"""The game's part in deleting an account: its names are queued, and removed in the background."""
+"""Queues a deleted account's names, and removes them from tables and notes in the background."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -13,13 +13,14 @@ from accounts.privacy.redaction import find_names_in_audit_trail, redact_admin_n
 from game.models import ChatReport, Match, PendingErasure, Result, TableVisitor
 from game.storage.redaction import redact_table
 
-USERS_AT_ONCE = 100
-TABLES_AT_ONCE = 20
+USERS_PER_BATCH = 100
+TABLES_PER_BATCH = 20
 LATE_SOCKETS = timedelta(seconds=10)
-"""A socket that was let in just before the deletion may still bring the name to a table."""
+"""How long an erasure stays queued: a socket admitted just before it can still store the name."""
 
 
-def queue_erasures(users: Sequence[User], **_signal: Any) -> None:
+def queue_erasures(users: Sequence[User], **_kwargs: Any) -> None:
+    """Receives `users_erased`."""
     Result.objects.filter(user__in=users).exclude(name="").update(name="")
     PendingErasure.objects.bulk_create(
         PendingErasure(user=user, names=[user.username]) for user in users
@@ -27,12 +28,12 @@ def queue_erasures(users: Sequence[User], **_signal: Any) -> None:
 
 
 def run_erasure_batch() -> None:
-    """Do a bounded part of the work, newest deletions first. Any number of workers may race."""
+    """Work on the queued erasures, newest first. Several workers may run this at once."""
     newest = PendingErasure.objects.order_by("-pk").values_list("user", flat=True)
-    if not (users := list(newest[:USERS_AT_ONCE])):
+    if not (users := list(newest[:USERS_PER_BATCH])):
         return
     visits = TableVisitor.objects.filter(user__in=users)
-    for table_id in set(visits.values_list("table", flat=True)[:TABLES_AT_ONCE]):
+    for table_id in set(visits.values_list("table", flat=True)[:TABLES_PER_BATCH]):
         redact_table(table_id, users)
     done = PendingErasure.objects.filter(
         ~Exists(TableVisitor.objects.filter(user=OuterRef("user"))),

@@ -1,4 +1,4 @@
-"""Read and append to the log of events that is each table's only source of truth."""
+"""Reads and appends to the log of events that is each table's only source of truth."""
 
 import secrets
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,8 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
-from game import models, signals
+from game import signals
+from game.models import ListedSeat, Table
 from game.storage import projections, sql
 from game.storage.limits import load_table_limits
 from game.storage.results.settlement import Settlement
@@ -19,7 +20,7 @@ from game.tables.change import Action, PendingChange
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
 from game.tables.reducer import apply_event, replay_events
-from game.tables.state import SeatedPlayer, TableState
+from game.tables.state import TableState
 
 _DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _NO_LIMIT = 2**31
@@ -72,7 +73,7 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     winners = list(compress(changes, won))
     sql.update_tables([_build_table_row(change) for change in winners])
     sql.insert_events(
-        [row for c in winners for row in build_event_rows(c.table_id, c.pending.logged_events)]
+        [row for c in winners for row in _build_event_rows(c.table_id, c.pending.logged_events)]
     )
     projections.update_projections(
         (change.table_id, change.before, change.pending.table) for change in winners
@@ -80,8 +81,8 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     settlement = Settlement()
     for change in winners:
         for applied in change.pending.applied_events:
-            settlement.note(change.table_id, applied, change.pending.limits)
-    settlement.pay()
+            settlement.add_event(change.table_id, applied, change.pending.limits)
+    settlement.pay_points()
     return won
 
 
@@ -105,12 +106,12 @@ def apply_action(
     return apply_action(table_id, action, now)
 
 
-def create_table(opened: LoggedEvent, table: TableState) -> models.Table:
+def create_table(opened: LoggedEvent, table: TableState) -> Table:
     """Store a new table and its first event, under a free code. Needs a transaction."""
     for _attempt in range(_CODE_ATTEMPTS):
         try:
             with transaction.atomic():
-                row = models.Table.objects.create(
+                row = Table.objects.create(
                     code=str(100_000 + secrets.randbelow(900_000)),
                     creator_id=table.creator or 0,
                     game=table.terms.game,
@@ -122,34 +123,35 @@ def create_table(opened: LoggedEvent, table: TableState) -> models.Table:
                 )
         except IntegrityError:
             continue
-        sql.insert_events(build_event_rows(row.pk, [opened]))
+        append_event(row.pk, opened)
         return row
     raise Denied("no_free_code", _("The teahouse is full. Try again later."), 429)
+
+
+def append_event(table_id: int, logged: LoggedEvent) -> None:
+    """Store one event without applying it. The caller keeps the table's row in step."""
+    sql.insert_events(_build_event_rows(table_id, [logged]))
 
 
 def notify_on_commit(table_id: int, logged_events: list[LoggedEvent]) -> None:
     """Send `table_changed` if the current transaction commits."""
     send = signals.table_changed.send_robust
-    transaction.on_commit(partial(send, models.Table, table_id=table_id, events=logged_events))
+    transaction.on_commit(partial(send, Table, table_id=table_id, events=logged_events))
 
 
-def build_event_rows(
+def _build_event_rows(
     table_id: int, logged_events: Iterable[LoggedEvent]
 ) -> list[tuple[int, int, float, str]]:
     return [(table_id, logged.seq, logged.at, _to_json(logged.event)) for logged in logged_events]
 
 
-def _build_listed_seats(table: TableState) -> list[models.ListedSeat | None]:
-    return [_build_listed_seat(player) if player else None for player in table.seats]
-
-
-def _build_listed_seat(player: SeatedPlayer) -> models.ListedSeat:
-    return models.ListedSeat(
-        name=player.name,
-        avatar=player.avatar,
-        bot=player.is_computer,
-        program=player.is_bot_account,
-    )
+def _build_listed_seats(table: TableState) -> list[ListedSeat | None]:
+    return [
+        ListedSeat(name=p.name, avatar=p.avatar, bot=p.is_computer, program=p.is_bot_account)
+        if p
+        else None
+        for p in table.seats
+    ]
 
 
 def _build_table_row(change: TableChange) -> sql.TableRow:

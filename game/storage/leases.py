@@ -1,3 +1,5 @@
+"""Which workers are alive. `site_clock.heartbeat` renews a worker's lease, a `Worker` row."""
+
 from django.db.models import QuerySet
 
 from accounts import sql
@@ -10,8 +12,8 @@ def get_live_workers(now: float) -> QuerySet[Worker]:
     return Worker.objects.filter(seen_at__gte=now - LEASE_SECONDS)
 
 
-def all_renewed_since(workers: set[str], moment: float) -> bool:
-    return Worker.objects.filter(pk__in=workers, seen_at__gte=moment).count() == len(workers)
+def all_renewed_since(workers: set[str], site_time: float) -> bool:
+    return Worker.objects.filter(pk__in=workers, seen_at__gte=site_time).count() == len(workers)
 
 
 def count_connections_on_other_workers(user_id: int, worker: str, now: float) -> int:

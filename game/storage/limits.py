@@ -1,4 +1,4 @@
-"""The tables' policy, from Django's settings and from what admins have set."""
+"""Builds `TableLimits` from Django's settings and the admins' site rules."""
 
 from dataclasses import replace
 
@@ -10,15 +10,14 @@ from game.tables.limits import TableLimits
 
 
 def load_table_limits(rules: SiteRules | None = None) -> TableLimits:
-    limits = replace(
-        get_default_table_limits(), leaving_penalty=(rules or SiteRules.current()).leaving_penalty
-    )
+    rules = rules or SiteRules.current()
+    limits = replace(get_default_table_limits(), leaving_penalty=rules.leaving_penalty)
     outage_at = Pulse.objects.values_list("outage_at", flat=True).first()
     return limits if outage_at is None else replace(limits, outage_at=outage_at)
 
 
 def get_default_table_limits() -> TableLimits:
-    """Return as much of it as is known without the database."""
+    """Return the limits as the settings give them, without reading the database."""
     return TableLimits(
         max_watchers=settings.TEAHOUSE_WATCHERS_PER_TABLE,
         chat_characters=settings.TEAHOUSE_CHAT_CHARACTERS,

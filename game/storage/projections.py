@@ -1,48 +1,43 @@
-"""Who is connected and who is seated where, kept so that no query has to read a log."""
+"""Keeps the rows of who is connected, seated or has visited, so no query has to read a log."""
 
 from collections.abc import Iterable
 
-from game import models
+from game.models import Connection, Table, TableVisitor
 from game.tables.state import TableState
 
 
 def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) -> None:
-    """Each change is a table's id, and the table before and after."""
-    seat = models.Table.players.through
-    gone: list[str] = []
+    """Update the rows for each change: a table's id, and its state before and after."""
+    seat_model = Table.players.through
+    closed_ids: list[str] = []
     connections, seats, visitors = [], [], set()
     for table_id, before, after in changes:
         if before.seq == 1 and before.creator:
             visitors.add((table_id, before.creator))
         if after.connections is not before.connections:
-            gone += before.connections.keys() - after.connections.keys()
+            closed_ids += before.connections.keys() - after.connections.keys()
             connections += [
-                models.Connection(
-                    pk=connection.id,
-                    table_id=table_id,
-                    user_id=connection.identity.user,
-                    worker=connection.worker,
-                )
-                for connection in after.connections.values()
-                if connection.id not in before.connections
+                Connection(pk=c.id, table_id=table_id, user_id=c.identity.user, worker=c.worker)
+                for c in after.connections.values()
+                if c.id not in before.connections
             ]
         if after.seats is not before.seats:
-            earlier, players = _players(before), _players(after)
-            seats += [seat(table_id=table_id, user_id=user) for user in players - earlier]
-            if stood := earlier - players:
-                seat.objects.filter(table=table_id, user__in=stood).delete()
-    if gone:
-        models.Connection.objects.filter(pk__in=gone).delete()
+            were_seated, seated = _get_seated_users(before), _get_seated_users(after)
+            seats += [seat_model(table_id=table_id, user_id=user) for user in seated - were_seated]
+            if unseated := were_seated - seated:
+                seat_model.objects.filter(table=table_id, user__in=unseated).delete()
+    if closed_ids:
+        Connection.objects.filter(pk__in=closed_ids).delete()
     if connections:
-        models.Connection.objects.bulk_create(connections)
+        Connection.objects.bulk_create(connections)
     if seats:
-        seat.objects.bulk_create(seats)
+        seat_model.objects.bulk_create(seats)
     visitors.update((row.table_id, row.user_id) for row in connections)
     visitors.update((row.table_id, row.user_id) for row in seats)
     if visitors:
-        rows = [models.TableVisitor(table_id=table, user_id=user) for table, user in visitors]
-        models.TableVisitor.objects.bulk_create(rows, ignore_conflicts=True)
+        rows = [TableVisitor(table_id=table, user_id=user) for table, user in visitors]
+        TableVisitor.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _players(table: TableState) -> set[int]:
+def _get_seated_users(table: TableState) -> set[int]:
     return {player.user for player in table.seats if player and player.user and not player.left}

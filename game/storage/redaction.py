@@ -1,4 +1,4 @@
-"""Removing deleted players' names from one table: its log, its row and its reports.
+"""Removes deleted players' names from one table: from its log, its row and its chat reports.
 
 This is the one case in which stored events change. It edits their JSON, and replays nothing.
 """
@@ -10,62 +10,60 @@ import msgspec
 from django.db import transaction
 from django.db.models import Q
 
-from accounts import sql
 from accounts.privacy.erasure import BLANK_AVATAR
 from accounts.privacy.redaction import Redactor, get_placeholder_name
+from accounts.sql import update_objects
 from game import models
 from game.models import PendingErasure, TableVisitor
-from game.storage import chat, event_store, site_clock
-from game.storage import sql as table_rows
+from game.storage import chat, event_store, site_clock, sql
 from game.tables import events
 
-EVENTS_AT_ONCE = 1000
-"""How many are rewritten while the table is locked. The rest wait for another call."""
+EVENTS_PER_BATCH = 1000
+"""How many events one call rewrites while it locks the table. Later calls do the rest."""
 
-_REDACTED = msgspec.json.encode(events.Redacted()).decode()
+_REDACTED_JSON = msgspec.json.encode(events.Redacted()).decode()
 
 
 def redact_table(table_id: int, user_ids: Collection[int]) -> None:
-    """Read and edit the log first, and lock the table only to store that."""
+    """Remove the users' names. The log is edited in memory first, so that the lock is brief."""
     seq = models.Table.objects.values_list("seq", flat=True).get(pk=table_id)
     visitors = TableVisitor.objects.filter(table=table_id, user__in=user_ids)
     pending = PendingErasure.objects.filter(user__in=visitors.values("user")).order_by("pk")
-    editor = _Editor(dict(pending.values_list("user", "names")))
-    edited = editor.edit_events(_events_with_text(table_id, 0, seq))
+    remover = _NameRemover(dict(pending.values_list("user", "names")))
+    edited = remover.edit_events(_read_events_with_names(table_id, 0, seq))
     with transaction.atomic():
-        last = table_rows.lock_tables([table_id])[table_id]
-        newer = _events_with_text(table_id, seq, last)
-        if not editor.names or any(event.data == _REDACTED for event in newer):
-            return  # Another worker has been here, and our edits would undo its own.
-        edited += editor.edit_events(newer)
-        # The newest first, as the next call learns from the older ones who had which name.
-        sql.update_objects(edited[-EVENTS_AT_ONCE:], "data")
+        last_seq = sql.lock_tables([table_id])[table_id]
+        newer = _read_events_with_names(table_id, seq, last_seq)
+        if not remover.names or any(event.data == _REDACTED_JSON for event in newer):
+            return  # Another worker has redacted this table, and our edits would undo its own.
+        edited += remover.edit_events(newer)
+        # Store the newest first: the next call needs the older ones to learn who had which name.
+        update_objects(edited[-EVENTS_PER_BATCH:], "data")
         row = models.Table.objects.get(pk=table_id)
-        editor.edit_row(row)
-        row.seq = last + 1
+        remover.edit_row(row)
+        row.seq = last_seq + 1
         row.save(update_fields=["terms", "seats", "seq"])
-        marker = events.LoggedEvent(
-            row.seq, site_clock.get_last_heartbeat_time(), events.Redacted()
-        )
-        table_rows.insert_events(event_store.build_event_rows(table_id, [marker]))
-        for erasure in pending.filter(user__in=editor.names).select_for_update():
-            erasure.names = sorted({*erasure.names, *editor.names[erasure.user_id]})
+        now = site_clock.get_last_heartbeat_time()
+        marker = events.LoggedEvent(row.seq, now, events.Redacted())
+        event_store.append_event(table_id, marker)
+        event_store.notify_on_commit(table_id, [marker])
+        for erasure in pending.filter(user__in=remover.names).select_for_update():
+            erasure.names = sorted({*erasure.names, *remover.names[erasure.user_id]})
             erasure.save(update_fields=["names"])
-        if len(edited) <= EVENTS_AT_ONCE:
-            visitors.filter(user__in=editor.names).delete()
-            for report in models.ChatReport.objects.filter(table=table_id).select_related(
-                "speaker"
-            ):
+        if len(edited) <= EVENTS_PER_BATCH:
+            visitors.filter(user__in=remover.names).delete()
+            reports = models.ChatReport.objects.filter(table=table_id)
+            for report in reports.select_related("speaker"):
                 chat.refresh_report_text(report)
 
 
-def _events_with_text(table_id: int, after: int, until: int) -> list[models.Event]:
-    wanted = Q(seq=1) | Q(data__contains='"name":') | Q(data=_REDACTED)
+def _read_events_with_names(table_id: int, after: int, until: int) -> list[models.Event]:
+    wanted = Q(seq=1) | Q(data__contains='"name":') | Q(data=_REDACTED_JSON)
     rows = models.Event.objects.filter(wanted, table=table_id, seq__gt=after, seq__lte=until)
     return list(rows.order_by("seq"))
 
 
-class _Editor:
+class _NameRemover:
     """Goes through a table's events in order, and removes some users' names."""
 
     def __init__(self, names: Mapping[int, Iterable[str]]) -> None:
@@ -75,13 +73,13 @@ class _Editor:
         self._title: str | None = None
 
     def edit_events(self, rows: list[models.Event]) -> list[models.Event]:
-        """Return those that changed."""
+        """Edit the rows in memory, and return those that changed."""
         decoded = [(row, msgspec.json.decode(row.data)) for row in rows]
         for _row, event in decoded:
             self._edit_names(event)
         changed = []
         for row, event in decoded:
-            # The title's author may have come under their name only after writing it.
+            # The title comes last, because its author's name appears only in later events.
             if row.seq == 1 and event["host"] in self.names and event["terms"].get("title"):
                 redact = Redactor({event["host"]: self.names[event["host"]]})
                 event["terms"]["title"] = self._title = redact(event["terms"]["title"])
@@ -93,7 +91,7 @@ class _Editor:
     def edit_row(self, row: models.Table) -> None:
         if self._title:
             row.terms["title"] = self._title
-        # A listed seat does not say whose it is.
+        # A listed seat has no user id, so go by name, sparing those of the other players.
         seated = set(row.players.exclude(pk__in=self.names).values_list("username", flat=True))
         users = {name: user for user in self.names for name in self.names[user] - seated}
         for seat in row.seats:
@@ -101,27 +99,30 @@ class _Editor:
                 seat.update(name=get_placeholder_name(users[seat["name"]]), avatar=BLANK_AVATAR)
 
     def _edit_names(self, event: dict[str, Any]) -> None:
-        for identity in _people_in(event):
+        for identity in _find_identities(event):
             user, name = identity["user"], identity["name"]
             self._users_by_name[name.lower()] = user
             if user in self.names and name != get_placeholder_name(user):
                 self.names[user].add(name)
                 identity.update(name=get_placeholder_name(user), avatar=BLANK_AVATAR)
         if "text" in event:
-            event["text"] = self._redact(event["text"])
+            event["text"] = self._redact_text(event["text"])
 
-    def _redact(self, text: str) -> str:
-        """Replace only names already used here, or taking a word as a name would blank it."""
+    def _redact_text(self, text: str) -> str:
+        """Replace the names that their users had at this table when the text was written.
+
+        Otherwise anyone could blank a word in old chat, by taking it as a name and joining.
+        """
         known = self._users_by_name
         names = {u: [n for n in self.names[u] if known.get(n.lower()) == u] for u in self.names}
         lower = text.lower()
         return Redactor(names, spared=(name for name in known if name in lower))(text)
 
 
-def _people_in(value: Any) -> Iterator[dict[str, Any]]:
-    """Yield each `Person` in an event, wherever that kind of event keeps it."""
+def _find_identities(value: Any) -> Iterator[dict[str, Any]]:
+    """Yield each `Identity` in an event, wherever that kind of event keeps it."""
     if isinstance(value, dict) and value.keys() >= {"user", "name"}:
         yield value
     elif isinstance(value, dict | list):
         for part in value.values() if isinstance(value, dict) else value:
-            yield from _people_in(part)
+            yield from _find_identities(part)

@@ -1,4 +1,4 @@
-"""What no process has seen to, perhaps because it died."""
+"""Finds the sweeper's work: missed deadlines, dead workers' sockets and banned players' seats."""
 
 from dataclasses import dataclass
 
@@ -6,26 +6,24 @@ from game import models
 from game.storage.leases import get_live_workers
 
 OVERDUE_SECONDS = 3.0
-_MOST_AT_ONCE = 500
+_BATCH_SIZE = 500
 
 
 @dataclass(frozen=True, slots=True)
 class StaleWork:
     overdue_tables: list[int]
     dead_connections: list[tuple[int, str]]
-    """Table and visit."""
+    """Pairs of table id and connection id."""
     banned_players: list[tuple[int, int]]
-    """Table and user."""
+    """Pairs of table id and user id."""
 
 
 def find_stale_work(now: float) -> StaleWork:
-    overdue_tables = models.Table.objects.filter(due_at__lt=now - OVERDUE_SECONDS).order_by(
-        "due_at"
-    )
+    overdue = models.Table.objects.filter(due_at__lt=now - OVERDUE_SECONDS).order_by("due_at")
     dead = models.Connection.objects.exclude(worker__in=get_live_workers(now).values("pk"))
     banned = models.Table.objects.filter(players__is_active=False)
     return StaleWork(
-        list(overdue_tables.values_list("pk", flat=True)[:_MOST_AT_ONCE]),
-        list(dead.values_list("table", "pk")[:_MOST_AT_ONCE]),
-        list(banned.values_list("pk", "players")[:_MOST_AT_ONCE]),
+        list(overdue.values_list("pk", flat=True)[:_BATCH_SIZE]),
+        list(dead.values_list("table", "pk")[:_BATCH_SIZE]),
+        list(banned.values_list("pk", "players")[:_BATCH_SIZE]),
     )

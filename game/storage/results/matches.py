@@ -1,89 +1,57 @@
-"""A match's weight, its results, and its place on the leaderboards. An admin can void them."""
-
-from collections.abc import Sequence
-from uuid import UUID
+"""Writes a match's `Match` and `Result` rows."""
 
 import msgspec
 from django.utils import timezone
 
 from accounts import sql
 from accounts.points.rewards import WinRewards
-from accounts.ranking import rated_matches, standings
-from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
-from accounts.ranking.weights import get_match_weight
-from game import models
+from game.models import Match, Result
 from game.storage.results import ratings
-from game.tables.state import MatchState, SeatedPlayer, TableState, can_be_rated_together
-
-Unranked = models.Match.Unranked
-RECOUNT_SECONDS = 5
-"""How long an admin waits for a void's recounts, before they go on in the background."""
+from game.tables.state import MatchState, TableState, can_be_rated_together
 
 
-def store_start(table_id: int, table: TableState, match: MatchState) -> None:
-    """Store a new match, and with it whether and how much it counts."""
-    game, stake = table.terms.game, table.terms.stake
-    row = models.Match(pk=match.id, table_id=table_id, game=game, stake=stake)
-    row.unranked = _why_unranked(match)
+def store_match_start(table_id: int, table: TableState, match: MatchState) -> None:
+    """Store a new match, with whether it is rated and at what weight."""
+    row = Match(pk=match.id, table_id=table_id, game=table.terms.game, stake=table.terms.stake)
+    row.unranked = _get_unranked_reason(match)
     if match.rated:
-        row.weight = weight_among(match.players)
+        row.weight = ratings.get_weight(match.players)
     sql.insert_objects([row])
 
 
-def weight_among(players: Sequence[SeatedPlayer]) -> int:
-    owners = [player.owner for player in players if player.owner]
-    return get_match_weight([player.user for player in players if player.user], owners)
+def store_match_record(table: TableState, match: MatchState, sealed: bool) -> None:
+    record = msgspec.to_builtins(match.build_record(table.terms))
+    row = Match(pk=match.id, record=record, sealed=sealed, ended_at=timezone.now())
+    sql.update_objects([row], "record", "sealed", "ended_at")
 
 
-def store_results(table: TableState, match: MatchState, rewards: WinRewards) -> None:
+def store_match_results(table: TableState, match: MatchState, rewards: WinRewards) -> None:
+    """Store each seat's result, and rate the match if it is rated."""
     assert match.scores
     results = [
-        models.Result(
+        Result(
             match_id=match.id,
             seat=seat,
             user_id=player.user,
             name=player.name if player.is_computer else "",
             score=match.scores[seat],
             game=table.terms.game,
-            left=table.seated_players[seat].left,
+            left=table.get_player(seat).left,
         )
         for seat, player in enumerate(match.players)
     ]
-    row = models.Match(
+    receipt = ratings.update_ratings(table, match, results) if match.rated else None
+    row = Match(
         pk=match.id,
-        receipt=msgspec.to_builtins(_rate(table, match, results) if match.rated else None),
+        receipt=msgspec.to_builtins(receipt),
         rewards=msgspec.to_builtins(rewards),
-        unranked=_why_unranked(match),
+        unranked=_get_unranked_reason(match),
     )
     sql.update_objects([row], "receipt", "rewards", "unranked")
     sql.insert_objects(results)
 
 
-def _rate(table: TableState, match: MatchState, results: list[models.Result]) -> RatingReceipt:
-    weight = models.Match.objects.values_list("weight", flat=True).get(pk=match.id)
-    # The time is read under the lock, so that periods follow the order in which matches are rated.
-    standings.lock_leaderboards()
-    now, among_bots = timezone.now(), match.players[0].is_bot_account
-    contest = RatedMatch(
-        UUID(match.id),
-        table.terms.game,
-        users=[row.user_id or 0 for row in results],
-        scores=[row.score for row in results],
-        stake=table.terms.stake,
-        in_teams=table.rules.has_teams,
-        receipt=RatingReceipt(
-            rated_matches.get_periods_at(now), among_bots, ratings.get_max_sigma(table.rules)
-        ),
-        weight=weight,
-    )
-    for row, (before, after) in zip(
-        results, rated_matches.record_rated_match(contest, now), strict=True
-    ):
-        row.set_rating(before, after)
-    return contest.receipt
-
-
-def _why_unranked(match: MatchState) -> str:
+def _get_unranked_reason(match: MatchState) -> str:
     if match.rated:
         return ""
-    return Unranked.CASUAL if can_be_rated_together(match.players) else Unranked.COMPANY
+    return Match.Unranked.CASUAL if can_be_rated_together(match.players) else Match.Unranked.COMPANY

@@ -1,4 +1,4 @@
-"""Whether and how much the match at a table counts: the one in play, or else the next."""
+"""Tells players whether a table's current or next match is rated, and if not, why."""
 
 from typing import TypedDict
 
@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.ranking.weights import FULL_WEIGHT
 from game import models
-from game.storage.results.matches import weight_among
+from game.storage.results.ratings import get_weight
 from game.tables.state import SeatedPlayer, can_be_rated_together
 
 Unranked = models.Match.Unranked
@@ -20,24 +20,21 @@ class RatingStatus(TypedDict):
 
 def get_rating_status(table: models.Table) -> RatingStatus:
     if not table.terms.get("rated"):
-        return RatingStatus(
-            weight=None, unranked=Unranked.CASUAL, message=_(table.policy.unrated_label)
-        )
+        message = _(table.policy.unrated_label)
+        return RatingStatus(weight=None, unranked=Unranked.CASUAL, message=message)
     running = None
     if table.phase == "playing":
         running = table.matches.filter(ended_at=None).only("table", "weight", "unranked").first()
-    people = [
+    players = [
         SeatedPlayer(user.username, user.pk, member=not user.is_guest, owner=user.owner_id)
         for user in table.players.all()
     ]
     seats = [seat for seat in table.seats if seat]
-    if (
-        (running and running.unranked)
-        or any(s["bot"] for s in seats)
-        or not can_be_rated_together(people)
-    ):
-        return RatingStatus(weight=None, unranked=Unranked.COMPANY, message=_why_company(seats))
-    weight = running.weight if running else weight_among(people)
+    has_computer = any(seat["bot"] for seat in seats)
+    if (running and running.unranked) or has_computer or not can_be_rated_together(players):
+        message = _explain_unrated_players(seats)
+        return RatingStatus(weight=None, unranked=Unranked.COMPANY, message=message)
+    weight = running.weight if running else get_weight(players)
     if weight < FULL_WEIGHT:
         message = _("Rated at %(weight)s%%: these players meet often") % {"weight": weight}
     elif len(seats) < len(table.seats):
@@ -47,7 +44,7 @@ def get_rating_status(table: models.Table) -> RatingStatus:
     return RatingStatus(weight=weight, unranked=None, message=message)
 
 
-def _why_company(seats: list[models.ListedSeat]) -> str:
+def _explain_unrated_players(seats: list[models.ListedSeat]) -> str:
     if any(seat["bot"] for seat in seats):
         return _("Not rated: a computer is playing")
     if all(seat.get("program") for seat in seats):

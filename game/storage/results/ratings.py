@@ -1,15 +1,55 @@
-"""How far one match moves a rating, by game. The more luck decides, the smaller the step.
+"""Rates a match that has just ended."""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.ranking import rated_matches, standings
+from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
+from accounts.ranking.weights import get_match_weight
+from accounts.ratings import MAX_SIGMA
+from game.models import Match, Result
+from game.rules.interface import AnyRules
+from game.tables.state import MatchState, SeatedPlayer, TableState
+
+MAX_SIGMAS = {"doudizhu": 3.0, "bigtwo": 1.5, "gomoku": MAX_SIGMA, "wuhu": 5.0}
+"""Limits how far one match moves a rating: the more luck decides a game, the less.
 
 `python -m benchmarks.rating_steps` finds these values.
 """
-
-from accounts.ratings import MAX_SIGMA
-from game.rules.interface import AnyRules
-
-MAX_SIGMAS = {"doudizhu": 3.0, "bigtwo": 1.5, "gomoku": MAX_SIGMA, "wuhu": 5.0}
-_UNMEASURED_WITH_LUCK = 2.5
+_DEFAULT_CARD_GAME_SIGMA = 2.5
 
 
 def get_max_sigma(rules: AnyRules) -> float:
-    """A game that is not listed takes the usual step of its kind."""
-    return MAX_SIGMAS.get(rules.name, MAX_SIGMA if rules.is_board_game else _UNMEASURED_WITH_LUCK)
+    default = MAX_SIGMA if rules.is_board_game else _DEFAULT_CARD_GAME_SIGMA
+    return MAX_SIGMAS.get(rules.name, default)
+
+
+def get_weight(players: Sequence[SeatedPlayer]) -> int:
+    """Return how much a rated match between these players would count, in per cent."""
+    owners = [player.owner for player in players if player.owner]
+    return get_match_weight([player.user for player in players if player.user], owners)
+
+
+def update_ratings(table: TableState, match: MatchState, results: list[Result]) -> RatingReceipt:
+    """Update the players' ratings and the leaderboards, and set the new ratings on `results`."""
+    weight = Match.objects.values_list("weight", flat=True).get(pk=match.id)
+    # The time is read under the lock, so that periods follow the order in which matches are rated.
+    standings.lock_leaderboards()
+    now, among_bots = timezone.now(), match.players[0].is_bot_account
+    periods = rated_matches.get_periods_at(now)
+    rated = RatedMatch(
+        UUID(match.id),
+        table.terms.game,
+        users=[row.user_id or 0 for row in results],
+        scores=[row.score for row in results],
+        stake=table.terms.stake,
+        in_teams=table.rules.has_teams,
+        receipt=RatingReceipt(periods, among_bots, get_max_sigma(table.rules)),
+        weight=weight,
+    )
+    changes = rated_matches.record_rated_match(rated, now)
+    for row, (before, after) in zip(results, changes, strict=True):
+        row.set_rating(before, after)
+    return rated.receipt

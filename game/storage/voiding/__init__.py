@@ -1,0 +1,1 @@
+"""Voiding a finished match, and recomputing the ratings and rewards that came after it."""

@@ -1,20 +1,20 @@
-"""Carrying out the recounts that voids have asked for. Any number of workers may race."""
+"""Runs the recounts that voids have queued. Several workers may do so at once."""
 
 import time
 
 from game.models.recounts import RatingRecount, RewardRecount
 from game.storage.voiding import rating_recount, reward_recount
 
-USERS_AT_ONCE = 8
+USERS_PER_BATCH = 8
 _PAUSE_SECONDS = 0.1
 
 
 def run_recount_batches() -> bool:
-    """Do a batch for a few users and for each game, each in its own transaction.
+    """Run one batch for each of a few users and for each game, each in its own transaction.
 
     Return False if there was nothing to do.
     """
-    users = list(RewardRecount.objects.values_list("user", flat=True)[:USERS_AT_ONCE])
+    users = list(RewardRecount.objects.values_list("user", flat=True)[:USERS_PER_BATCH])
     games = list(RatingRecount.objects.values_list("game", flat=True))
     for user in users:
         reward_recount.run_batch(user)
@@ -24,7 +24,7 @@ def run_recount_batches() -> bool:
 
 
 def finish_recounts(seconds: float) -> None:
-    """Go on until all is done or the time is up. A server's sweeper does what is left."""
+    """Run batches until none is left or the time is up. A sweeper runs the rest."""
     deadline = time.monotonic() + seconds
     while run_recount_batches() and time.monotonic() < deadline:
         time.sleep(_PAUSE_SECONDS)

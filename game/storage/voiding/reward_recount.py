@@ -1,4 +1,4 @@
-"""Working out a player's streak, rewards and penalties again after a void, a batch at a time."""
+"""Recomputes a player's streak, rewards and penalties after a void, a batch at a time."""
 
 from collections.abc import Mapping
 from datetime import datetime
@@ -14,16 +14,16 @@ from accounts.site_time import site_date
 from game.models.matches import IS_WIN, Result
 from game.models.recounts import RewardRecount
 
-BATCH_RESULTS = 300
+RESULTS_PER_BATCH = 300
 
 
-def request(positions: Mapping[int, int]) -> None:
-    """Ask for each user's results to be gone through, after an id. Needs their balances' locks."""
-    waiting = dict(RewardRecount.objects.filter(user__in=positions).values_list("user", "after"))
+def queue_recounts(after_ids: Mapping[int, int]) -> None:
+    """Queue a recount of each user's results after an id. The caller locks their balances."""
+    queued = dict(RewardRecount.objects.filter(user__in=after_ids).values_list("user", "after"))
     RewardRecount.objects.bulk_create(
         (
-            RewardRecount(user_id=user, after=min(after, waiting.get(user, after)))
-            for user, after in positions.items()
+            RewardRecount(user_id=user, after=min(after, queued.get(user, after)))
+            for user, after in after_ids.items()
         ),
         update_conflicts=True,
         unique_fields=["user"],
@@ -34,36 +34,40 @@ def request(positions: Mapping[int, int]) -> None:
 @transaction.atomic(savepoint=False)
 def run_batch(user: int) -> None:
     locked = ledger.lock_balances([user])
-    job = RewardRecount.objects.filter(user=user).first()
-    if job is None:
+    recount = RewardRecount.objects.filter(user=user).first()
+    if recount is None:
         return
     rules, balance = SiteRules.current(), locked[user]
     played = Result.objects.filter(user=user, voided=False).select_related("match")
     played = played.defer("match__record", "match__receipt")
-    running = _balance_after(user, played.filter(pk__lte=job.after), rules)
-    results = list(played.filter(pk__gt=job.after).order_by("pk")[:BATCH_RESULTS])
+    replayed = _rebuild_streak(user, played.filter(pk__lte=recount.after), rules)
+    results = list(played.filter(pk__gt=recount.after).order_by("pk")[:RESULTS_PER_BATCH])
     due = [
         entry
         for row in results
-        for entry in rewards.apply_result(running, row.match_id, row.is_win, _offered(row, rules))
+        for entry in rewards.apply_result(
+            replayed, row.match_id, row.is_win, _get_win_rewards(row, rules)
+        )
     ]
-    entries = ledger.build_corrections(
-        user, [row.match_id for row in results], rewards.WIN_REASONS, due
-    )
-    ledger.post_entries(
-        [*_caused_by_voids(user, entries), *penalties.recount_incidents(balance)], locked
-    )
-    if len(results) < BATCH_RESULTS:
-        balance.streak, balance.won_on = running.streak, running.won_on
+    match_ids = [row.match_id for row in results]
+    corrections = ledger.build_corrections(user, match_ids, rewards.WIN_REASONS, due)
+    corrections = _keep_caused_by_voids(user, corrections)
+    ledger.post_entries([*corrections, *penalties.recount_incidents(balance)], locked)
+    if len(results) < RESULTS_PER_BATCH:
+        balance.streak, balance.won_on = replayed.streak, replayed.won_on
         ledger.post_entries(rewards.recount_top_ups(user), locked)
-        job.delete()
+        recount.delete()
     else:
-        job.after = results[-1].pk
-        job.save()
+        recount.after = results[-1].pk
+        recount.save()
 
 
-def _caused_by_voids(user: int, corrections: list[LedgerEntry]) -> list[LedgerEntry]:
-    """Leave out those that arise only because today's rules stand in for a match's own."""
+def _keep_caused_by_voids(user: int, corrections: list[LedgerEntry]) -> list[LedgerEntry]:
+    """Return the corrections without those that a change of the site's rules explains.
+
+    Old matches did not store their rewards, so today's rules stand in. Such a match is corrected
+    only if a void changed which win was the day's first, or broke into its streak.
+    """
     own = Result.objects.filter(user=user).annotate(at=F("match__ended_at"))
     unknown = own.filter(
         match__in=[entry.match for entry in corrections], match__rewards__isnull=True
@@ -83,17 +87,17 @@ def _caused_by_voids(user: int, corrections: list[LedgerEntry]) -> list[LedgerEn
     ]
 
 
-def _balance_after(user: int, results: QuerySet[Result], rules: SiteRules) -> Balance:
+def _rebuild_streak(user: int, results: QuerySet[Result], rules: SiteRules) -> Balance:
     """Return an unsaved balance, with the streak and the last win that these results give."""
     last_win = results.filter(IS_WIN).order_by("pk").last()
     last_other = results.exclude(IS_WIN).order_by("pk").last()
     streak = results.filter(pk__gt=last_other.pk if last_other else 0).count()
-    won_on = _offered(last_win, rules).day if last_win else None
+    won_on = _get_win_rewards(last_win, rules).day if last_win else None
     return Balance(user_id=user, streak=streak, won_on=won_on)
 
 
-def _offered(result: Result, rules: SiteRules) -> WinRewards:
-    """Return what a win earned at the time. Today's rules stand in where that was not stored."""
+def _get_win_rewards(result: Result, rules: SiteRules) -> WinRewards:
+    """Return what a win earned when the match ended, or by today's rules if that is unknown."""
     if result.match.rewards is None:
         return rewards.get_win_rewards(rules, site_date(result.match.ended_at))
     return msgspec.convert(result.match.rewards, WinRewards)

@@ -19,10 +19,10 @@ from accounts.models import AuditEntry, User
 from accounts.moderation import sanctions
 from accounts.privacy.erasure import erase_users
 from game import models
-from game.reports import report_line
 from game.schemas import TableRequest
+from game.selectors import build_identity
+from game.services import open_table, report_chat_line
 from game.storage import erasure, event_store, redaction, sql
-from game.storage.opening import build_identity, open_table
 from game.tables import frames, reducer, seating
 from game.tables.state import ConnectionInfo
 from tests.support.admin import confirm_admin_action, post_admin_action
@@ -35,7 +35,7 @@ pytestmark = pytest.mark.django_db
 NAMES = ("张三丰", "Wudang Master", "Taiji", "Zhang's Kettle")
 
 
-def delete(*users):
+def delete_accounts(*users):
     erase_users(User.objects.filter(pk__in=[user.pk for user in users]))
     return finish_erasures()
 
@@ -51,13 +51,13 @@ def watch(driver, user):
     driver.apply(partial(seating.connect, connection=connection))
 
 
-def chat_of(driver):
+def read_chat(driver):
     return [
         f"{line.identity.name}: {line.text}" for line in event_store.load_table(driver.row.pk).chat
     ]
 
 
-def shown(driver):
+def encode_states_without_names(driver):
     """Return each seat's state, without what a deletion may change."""
     table = event_store.load_table(driver.row.pk)
     states = [
@@ -68,7 +68,7 @@ def shown(driver):
 
 @pytest.fixture
 def history(admin_client):
-    """A player who had three names and a bot, at tables of every kind and under an admin's eye."""
+    """A player who had three names and a bot, at tables of every kind and in admins' notes."""
     user, others = User.objects.create_user(NAMES[0], password=PASSWORD), create_members(2)
     Client().post("/accounts/login/", {"login": NAMES[0], "password": PASSWORD})
     confirm_admin_action(admin_client, "void", record_win(user, others[0]), note=f"{NAMES[0]}作弊")
@@ -80,9 +80,9 @@ def history(admin_client):
     driver.send(others[0].pk, "chat", text=f"你好{NAMES[0]}！")
     rename(driver, user, NAMES[1])
     driver.send(user.pk, "chat", text="you are all fools")
-    report_line(others[0], driver.row, driver.table.seq)
+    report_chat_line(others[0], driver.row, driver.table.seq)
     driver.send(others[1].pk, "chat", text="be quiet, wudang master")
-    report_line(user, driver.row, driver.table.seq)
+    report_chat_line(user, driver.row, driver.table.seq)
     post_admin_action(admin_client, "dismiss", models.ChatReport.objects.get(reporter=user))
     confirm_admin_action(admin_client, "rename", user, name=NAMES[2])
     confirm_admin_action(
@@ -93,9 +93,9 @@ def history(admin_client):
     return user, driver
 
 
-def test_every_name_goes_and_the_report_and_the_match_stay(admin_client, history):
+def test_every_name_is_removed_and_the_report_and_the_match_stay(admin_client, history):
     user, driver = history
-    before, trail = shown(driver), AuditEntry.objects.count()
+    before, trail = encode_states_without_names(driver), AuditEntry.objects.count()
     assert find_db_tables_containing(*NAMES) >= {
         *("sessions", "django_admin_log", "accounts_ledgerentry"),
         *("game_event", "game_table", "game_chatreport"),
@@ -105,11 +105,11 @@ def test_every_name_goes_and_the_report_and_the_match_stay(admin_client, history
     assert find_db_tables_containing(*NAMES, "Last name") == set()
     gone, (_, north, south) = f"#{user.pk}", driver.seat_names
     lines = [f"{north}: 你好{gone}！", f"{gone}: you are all fools", f"{south}: be quiet, {gone}"]
-    assert chat_of(driver) == lines
+    assert read_chat(driver) == lines
     report = models.ChatReport.objects.get(handled=False)
     assert (str(report), report.context.split("\n")) == (lines[1], lines[:2])
     assert "you are all fools" in admin_client.get("/admin/game/chatreport/").text
-    assert (shown(driver), AuditEntry.objects.count()) == (before, trail + 1)
+    assert (encode_states_without_names(driver), AuditEntry.objects.count()) == (before, trail + 1)
     driver.table = event_store.load_table(driver.row.pk)
     driver.play_to_end()
     assert find_db_tables_containing(*NAMES) == set()
@@ -130,27 +130,27 @@ def test_accounts_that_the_first_release_deleted_lose_their_names_too(admin_clie
         operation.code(apps, None)
     finish_erasures()
     assert find_db_tables_containing(*NAMES, "Last name") == set()
-    report_line(User.objects.get(username=driver.seat_names[1]), driver.row, driver.table.seq)
+    report_chat_line(User.objects.get(username=driver.seat_names[1]), driver.row, driver.table.seq)
 
 
 def test_words_and_other_peoples_names_that_contain_the_name_stay():
     users = [User.objects.create_user(name) for name in ("Li", "Li Na", "好")]
     driver = StoredTableDriver(users, "doudizhu")
     driver.send(users[2].pk, "chat", text="Li, I like Li Na. 好牌")
-    report_line(users[1], driver.row, driver.table.seq)
-    delete(users[0], users[2])
+    report_chat_line(users[1], driver.row, driver.table.seq)
+    delete_accounts(users[0], users[2])
     line = f"#{users[2].pk}: #{users[0].pk}, I like Li Na. 好牌"
-    assert chat_of(driver) == [line] == [models.ChatReport.objects.get().context]
+    assert read_chat(driver) == [line] == [models.ChatReport.objects.get().context]
     assert models.Table.objects.get().seats[1]["name"] == "Li Na"
 
 
 def test_taking_a_word_as_a_name_blanks_no_evidence(admin_client):
     driver = StoredTableDriver(users := create_members(2))
     driver.send(users[0].pk, "chat", text="idiot")
-    report_line(users[1], driver.row, driver.table.seq)
+    report_chat_line(users[1], driver.row, driver.table.seq)
     confirm_admin_action(admin_client, "mute", users[1], hours=1, note="said idiot")
     rename(driver, users[0], "idiot")
-    delete(users[0])
+    delete_accounts(users[0])
     assert str(models.ChatReport.objects.get()) == f"#{users[0].pk}: idiot"
     assert AuditEntry.objects.get().change_message == "Mute 1 h: said idiot"
 
@@ -159,23 +159,23 @@ def test_taking_a_word_as_a_name_blanks_no_evidence(admin_client):
 def test_a_visitor_who_comes_later_cannot_change_what_others_wrote(name):
     driver = StoredTableDriver(users := create_members(2), title="地主 idiot p0")
     driver.send(users[0].pk, "chat", text="p0 says that the 地主 is an idiot")
-    report_line(users[1], driver.row, driver.table.seq)
+    report_chat_line(users[1], driver.row, driver.table.seq)
     models.ChatReport.objects.update(handled=True)
     sanctions.rename_user(users[0], "north")
 
-    def written():
+    def read_stored_text():
         titles = [
             event_store.load_table(driver.row.pk).terms.title,
             models.Table.objects.get().terms["title"],
         ]
-        return chat_of(driver), titles, list(models.ChatReport.objects.values("text", "context"))
+        return read_chat(driver), titles, list(models.ChatReport.objects.values("text", "context"))
 
-    before = written()
+    before = read_stored_text()
     watch(driver, guest := User.objects.create_user(name, is_guest=True))
     User.objects.filter(pk=guest.pk).update(last_seen_on="2000-01-01")
     expire_guests()
     assert finish_erasures()
-    assert written() == before
+    assert read_stored_text() == before
 
 
 def test_a_name_that_another_has_taken_since_is_theirs():
@@ -183,8 +183,8 @@ def test_a_name_that_another_has_taken_since_is_theirs():
     rename(driver, users[0], "Wudang")
     watch(driver, User.objects.create_user("taiji"))
     driver.send(users[1].pk, "chat", text="Taiji, meet Wudang")
-    delete(users[0])
-    assert chat_of(driver) == [f"{users[1]}: Taiji, meet #{users[0].pk}"]
+    delete_accounts(users[0])
+    assert read_chat(driver) == [f"{users[1]}: Taiji, meet #{users[0].pk}"]
 
 
 @pytest.mark.parametrize("how", ["dismiss", "mute", "form"])
@@ -194,8 +194,8 @@ def test_a_report_keeps_a_line_that_names_a_deleted_player_until_it_is_dealt_wit
     driver = StoredTableDriver(users := create_members(2))
     watch(driver, accomplice := User.objects.create_user("idiot"))
     driver.send(users[0].pk, "chat", text="you idiot")
-    report_line(users[1], driver.row, driver.table.seq)
-    delete(accomplice)
+    report_chat_line(users[1], driver.row, driver.table.seq)
+    delete_accounts(accomplice)
     report = models.ChatReport.objects.get()
     assert report.text == "you idiot"
     if how == "dismiss":
@@ -226,7 +226,7 @@ def test_a_line_stored_meanwhile_and_a_late_socket_are_covered(monkeypatch):
     ) == [False]
     watch(elsewhere, user)
     finish_erasures()
-    assert (find_db_tables_containing("Taiji"), chat_of(driver)) == (
+    assert (find_db_tables_containing("Taiji"), read_chat(driver)) == (
         set(),
         [f"#{user.pk}: still here"],
     )
@@ -262,23 +262,23 @@ def test_the_work_under_a_lock_is_bounded_and_replays_nothing(monkeypatch):
             erase_users(User.objects.filter(pk__in=[user.pk for user in crowd]))
         statements.append(len(queries))
     assert statements[1] <= statements[0]
-    monkeypatch.setattr(redaction, "EVENTS_AT_ONCE", 2)
-    assert delete(users[0]) == 4
+    monkeypatch.setattr(redaction, "EVENTS_PER_BATCH", 2)
+    assert delete_accounts(users[0]) == 4
     assert find_db_tables_containing("Taiji") == set()
 
 
-def test_a_report_asks_who_calls_before_it_reads_and_replays_nothing(monkeypatch):
+def test_a_report_checks_the_reporter_before_it_reads_and_replays_nothing(monkeypatch):
     driver, (stranger,) = StoredTableDriver(users := create_members(2)), create_members(1)
     for number in range(12):
         driver.now += 10
         driver.send(users[0].pk, "chat", text=str(number))
     monkeypatch.setattr(reducer, "_reduce", None)
     with CaptureQueriesContext(connection) as queries, pytest.raises(Denied):
-        report_line(stranger, driver.row, driver.table.seq)
+        report_chat_line(stranger, driver.row, driver.table.seq)
     assert not [query for query in queries if "game_event" in query["sql"]]
     for seq in (1, -1, driver.table.seq + 1, 10**20):
         with pytest.raises(Denied):
-            report_line(users[1], driver.row, seq)
-    report_line(users[1], driver.row, driver.table.seq - 1)
+            report_chat_line(users[1], driver.row, seq)
+    report_chat_line(users[1], driver.row, driver.table.seq - 1)
     lines = models.ChatReport.objects.get().context.split("\n")
     assert lines == [f"{users[0]}: {number}" for number in range(1, 11)]

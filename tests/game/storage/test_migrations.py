@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.server import MANAGE, run_command
 
-FILL_IT = """
+FILL_OLD_DATABASE = """
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from uuid import uuid4
@@ -21,7 +21,7 @@ for seat, (who, score) in enumerate([(user, 1), (None, -1)]):
     paid = {"amount": 25 * score, "reason": "match", "match": match.pk, "cause": seat}
     make("accounts.LedgerEntry", user=who, **paid)
 """
-READ_IT = """
+AUDIT_AND_SHOW_PROFILE = """
 from django.core.management import call_command
 from django.test import Client
 call_command("audit")
@@ -32,6 +32,6 @@ print(Client().get("/players/1/").text)
 @pytest.mark.slow
 def test_earlier_results_show_on_the_profile_and_pass_the_audit(tmp_path):
     bare = [MANAGE[0], "-m", "django", "shell", "--settings=config.settings", "--no-imports"]
-    assert run_command([*bare, "-c", FILL_IT], tmp_path).stderr == ""
-    page = run_command([*MANAGE, "shell", "--no-imports", "-c", READ_IT], tmp_path)
+    assert run_command([*bare, "-c", FILL_OLD_DATABASE], tmp_path).stderr == ""
+    page = run_command([*MANAGE, "shell", "--no-imports", "-c", AUDIT_AND_SHOW_PROFILE], tmp_path)
     assert all(part in page.stdout for part in ("Wuhu Qi", "Won 1, lost 0", "+25")), page.stderr

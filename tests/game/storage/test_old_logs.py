@@ -10,16 +10,16 @@ from game.tables.events import Event, LoggedEvent
 from game.tables.reducer import replay_events
 
 LINES = Path(__file__).with_name("logs_format_1.jsonl").read_bytes()
-ENTRIES = msgspec.json.Decoder(LoggedEvent).decode_lines(LINES)
+EVENTS = msgspec.json.Decoder(LoggedEvent).decode_lines(LINES)
 
 
 def test_every_kind_of_event_has_a_stored_example():
-    assert {type(logged.event) for logged in ENTRIES} == set(get_args(Event))
+    assert {type(logged.event) for logged in EVENTS} == set(get_args(Event))
 
 
 def test_stored_logs_still_replay():
-    starts = [index for index, logged in enumerate(ENTRIES) if logged.seq == 1]
-    cards, stones = (replay_events(ENTRIES[start:end]) for start, end in pairwise([*starts, None]))
+    starts = [index for index, logged in enumerate(EVENTS) if logged.seq == 1]
+    cards, stones = (replay_events(EVENTS[start:end]) for start, end in pairwise([*starts, None]))
     assert (cards.phase, cards.match.ply) == ("closed", 61)
     assert cards.totals == {1: 12, 2: 12, "Longjing": -24}
     assert (stones.phase, stones.match.moves, stones.totals) == ("playing", ("a1",), {1: 1, 2: -1})

@@ -4,35 +4,37 @@ import psycopg
 import pytest
 
 from game.storage.audit import CHECKS
-from tests.game.storage.racers import PLAYERS, TABLES, VOIDED
+from tests.game.storage.race_worker import PLAYERS, TABLES, VOIDED
 from tests.support.server import MANAGE, build_environment, run_command
 
 
-def shell(code):
+def build_shell_command(code):
     return [
         *MANAGE,
         "shell",
         "--no-imports",
         "-c",
-        f"from tests.game.storage.racers import *; {code}",
+        f"from tests.game.storage.race_worker import *; {code}",
     ]
 
 
 @pytest.mark.slow
 def test_racing_settlements_claims_and_voidings_pay_exactly_once(postgres, tmp_path):
     variables = {"DATABASE_URL": postgres.create_database(), "TEAHOUSE_RATE_LIMITS": "off"}
-    assert run_command(shell("prepare()"), tmp_path, **variables).stderr == ""
+    assert run_command(build_shell_command("create_tables()"), tmp_path, **variables).stderr == ""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    racers = [
+    workers = [
         subprocess.Popen(
-            shell(f"race({seed})"), env=build_environment(tmp_path, **variables), **pipes
+            build_shell_command(f"race({seed})"),
+            env=build_environment(tmp_path, **variables),
+            **pipes,
         )
         for seed in range(4)
     ]
-    assert [racer.stdout.readline() for racer in racers] == ["ready\n"] * 4
-    for racer in racers:
-        print(file=racer.stdin, flush=True)
-    assert sum(int(racer.communicate(timeout=120)[0]) for racer in racers) == TABLES
+    assert [worker.stdout.readline() for worker in workers] == ["ready\n"] * 4
+    for worker in workers:
+        print(file=worker.stdin, flush=True)
+    assert sum(int(worker.communicate(timeout=120)[0]) for worker in workers) == TABLES
     with psycopg.connect(variables["DATABASE_URL"]) as database:
         counts = dict(
             database.execute("SELECT reason, count(*) FROM accounts_ledgerentry GROUP BY 1")

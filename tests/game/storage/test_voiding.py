@@ -38,7 +38,7 @@ SCORES = {
 
 
 @dataclass(frozen=True)
-class Play:
+class PlannedMatch:
     number: int
     hours: float
     game: str
@@ -67,9 +67,9 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(rating_recount, "BATCH_RESULTS", 9)
+    monkeypatch.setattr(rating_recount, "RESULTS_PER_BATCH", 9)
     monkeypatch.setattr(rating_recount, "PAUSE_SECONDS", 0)
-    monkeypatch.setattr(reward_recount, "BATCH_RESULTS", 4)
+    monkeypatch.setattr(reward_recount, "RESULTS_PER_BATCH", 4)
 
 
 def void(*matches):
@@ -82,26 +82,26 @@ def finish_recounts():
         pass
 
 
-def random_history(dice, players, length):
+def generate_history(rng, players, length):
     hours = 0
     for number in range(length):
-        hours += dice.choice([0.001, 0.001, 1, 5, 20, 50])
-        game = dice.choice(["gomoku", "gomoku", *SCORES])
-        scores = dice.choice(SCORES[game])
-        yield Play(
+        hours += rng.choice([0.001, 0.001, 1, 5, 20, 50])
+        game = rng.choice(["gomoku", "gomoku", *SCORES])
+        scores = rng.choice(SCORES[game])
+        yield PlannedMatch(
             number,
             hours,
             game,
-            dice.sample(range(players), len(scores)),
+            rng.sample(range(players), len(scores)),
             scores,
-            stake=dice.choice([0, 10, 37]),
-            rated=dice.random() < 0.85,
-            misbehaves=dice.random() < 0.4,
+            stake=rng.choice([0, 10, 37]),
+            rated=rng.random() < 0.85,
+            misbehaves=rng.random() < 0.4,
             reward=30 + number // 10,
         )
 
 
-def play(plan, users, clock):
+def play_planned_match(plan, users, clock):
     clock.go_to(plan.hours)
     SiteRules.objects.update(first_win_reward=plan.reward, streak_length=2 + plan.reward % 2)
     seated = [users[player] for player in plan.players]
@@ -115,7 +115,7 @@ def play(plan, users, clock):
     return driver.end(plan.scores)
 
 
-def everything(users, matches):
+def take_snapshot(users, matches):
     """Return all that pages show or that later matches depend on, by the matches' numbers."""
     numbers = {match.pk: number for number, match in matches.items()}
     paid = Counter()
@@ -146,33 +146,33 @@ def everything(users, matches):
 def test_a_history_with_voids_equals_the_same_history_without_those_matches(
     seed, clock, small_batches
 ):
-    dice, users = random.Random(seed), create_members(4)
+    rng, users = random.Random(seed), create_members(4)
     SiteRules.objects.create(first_wait_seconds=3000)
     for name, hours in [("Spring", 60), ("Summer", 250)]:
         Season.objects.create(name=name, starts_at=clock.start + timedelta(hours=hours))
-    history = list(random_history(dice, len(users), 36))
+    history = list(generate_history(rng, len(users), 36))
     voided_after = {
-        number: dice.randrange(number, len(history))
-        for number in dice.sample(range(len(history)), 10)
+        number: rng.randrange(number, len(history))
+        for number in rng.sample(range(len(history)), 10)
     }
     kept = [plan for plan in history if plan.number not in voided_after]
     with transaction.atomic():
-        matches = {plan.number: play(plan, users, clock) for plan in kept}
+        matches = {plan.number: play_planned_match(plan, users, clock) for plan in kept}
         clock.go_to(history[-1].hours)
-        expected = everything(users, matches)
+        expected = take_snapshot(users, matches)
         transaction.set_rollback(True)
     matches, ledger = {}, []
     for plan in history:
-        matches[plan.number] = play(plan, users, clock)
+        matches[plan.number] = play_planned_match(plan, users, clock)
         if due := [number for number, after in voided_after.items() if after == plan.number]:
             ledger = list(LedgerEntry.objects.order_by("pk").values())
             void(*(matches.pop(number) for number in due))
         # Matches end, and more are voided, while a recount is under way.
-        if dice.random() < 0.3:
+        if rng.random() < 0.3:
             recounts.run_recount_batches()
     call_command("audit")
     finish_recounts()
-    assert everything(users, matches) == expected
+    assert take_snapshot(users, matches) == expected
     assert list(LedgerEntry.objects.order_by("pk").values())[: len(ledger)] == ledger
     call_command("audit")
 
@@ -225,7 +225,7 @@ def test_a_void_moves_the_first_releases_rewards_that_followed_from_it():
     ]
 
 
-def test_a_top_up_is_kept_only_if_the_purse_was_empty_without_the_voided_matches(clock):
+def test_a_top_up_is_kept_only_if_the_balance_was_empty_without_the_voided_matches(clock):
     SiteRules.objects.create(signup_reward=100, daily_reward=0, first_win_reward=0)
     north, south = create_members(2)
     record_win(south, north, stake=100)

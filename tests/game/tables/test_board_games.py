@@ -3,30 +3,30 @@ from game.tables import events
 from tests.support.table_driver import TableDriver
 
 
-def gomoku(*moves, **terms):
+def start_gomoku(*moves, **terms):
     driver = TableDriver("gomoku", **terms).start()
     driver.move(*moves)
     return driver
 
 
-def result(driver):
+def get_result(driver):
     return driver.table.match.scores, driver.table.match.ending
 
 
 def test_resigning_leaving_and_running_out_of_time_lose():
-    resigned, left, slow = gomoku("h8"), gomoku("h8"), gomoku("h8")
+    resigned, left, slow = start_gomoku("h8"), start_gomoku("h8"), start_gomoku("h8")
     resigned.send(1, "resign")
     left.send(2, "leave")
     slow.advance_clock(30)
-    assert result(resigned) == ((-1, 1), Ending("resign", 0))
-    assert result(left) == ((1, -1), Ending("resign", 1))
+    assert get_result(resigned) == ((-1, 1), Ending("resign", 0))
+    assert get_result(left) == ((1, -1), Ending("resign", 1))
     assert (left.seat_names, left.get_events(events.LeftMatch)) == (["p1", None], [])
-    assert result(slow) == ((1, -1), Ending("timeout", 1))
-    assert gomoku().send_expecting_error(1, "auto", on=True) == "no_auto"
+    assert get_result(slow) == ((1, -1), Ending("timeout", 1))
+    assert start_gomoku().send_expecting_error(1, "auto", on=True) == "no_auto"
 
 
 def test_a_rematch_swaps_the_seats_and_the_running_score_follows():
-    driver = gomoku()
+    driver = start_gomoku()
     driver.send(1, "resign")
     driver.start()
     assert (driver.seat_names, driver.mover) == (["p2", "p1"], 2)
@@ -34,7 +34,7 @@ def test_a_rematch_swaps_the_seats_and_the_running_score_follows():
 
 
 def test_a_total_clock_is_charged_and_gains_its_increment():
-    driver = gomoku(turn_seconds=0, total_seconds=60, increment_seconds=5)
+    driver = start_gomoku(turn_seconds=0, total_seconds=60, increment_seconds=5)
     driver.advance_clock(20)
     driver.move("h8")
     driver.advance_clock(10)
@@ -43,21 +43,21 @@ def test_a_total_clock_is_charged_and_gains_its_increment():
     driver.advance_clock(44)
     assert driver.table.running_match
     driver.advance_clock(1)
-    assert result(driver) == ((-1, 1), Ending("timeout", 0))
+    assert get_result(driver) == ((-1, 1), Ending("timeout", 0))
 
 
 def test_a_draw_needs_the_other_sides_consent():
-    driver = gomoku()
+    driver = start_gomoku()
     driver.send(1, "offer", what="draw")
     assert driver.send_expecting_error(1, "answer", what="draw", accept=True) == "no_offer"
     assert driver.send_expecting_error(2, "answer", what="takeback", accept=True) == "no_offer"
     driver.move("h8")
     driver.send(2, "answer", what="draw", accept=True)
-    assert result(driver) == ((0, 0), Ending("agreement", None))
+    assert get_result(driver) == ((0, 0), Ending("agreement", None))
 
 
-def test_an_offer_lapses_with_the_other_sides_move_and_cannot_pester():
-    driver = gomoku("h8")
+def test_an_offer_lapses_with_the_other_sides_move_and_cannot_be_repeated():
+    driver = start_gomoku("h8")
     driver.send(1, "offer", what="draw")
     driver.send(2, "answer", what="draw", accept=False)
     assert driver.send_expecting_error(1, "offer", what="draw") == "offered_already"
@@ -67,7 +67,7 @@ def test_an_offer_lapses_with_the_other_sides_move_and_cannot_pester():
 
 
 def test_a_take_back_returns_to_the_askers_last_turn_and_old_moves_change_nothing():
-    driver = gomoku("h8", "h9", "h10")
+    driver = start_gomoku("h8", "h9", "h10")
     before = driver.position
     driver.move("h11")
     driver.send(1, "offer", what="takeback")
@@ -118,14 +118,14 @@ def test_on_one_screen_one_user_plays_both_sides():
 
 
 def test_a_deserted_match_with_time_left_is_void_and_not_lost():
-    driver = gomoku("h8", turn_seconds=0, total_seconds=1800)
+    driver = start_gomoku("h8", turn_seconds=0, total_seconds=1800)
     driver.disconnect(1, 2)
     driver.advance_clock(600)
-    assert (driver.table.closed, *result(driver)) == (True, (0, 0), Ending("abandoned"))
+    assert (driver.table.closed, *get_result(driver)) == (True, (0, 0), Ending("abandoned"))
 
 
-def test_a_take_back_mints_no_time_and_the_last_turn_is_charged():
-    driver = gomoku("h8", "h9", turn_seconds=0, total_seconds=60, increment_seconds=5)
+def test_a_take_back_adds_no_time_and_the_last_turn_is_charged():
+    driver = start_gomoku("h8", "h9", turn_seconds=0, total_seconds=60, increment_seconds=5)
     driver.send(1, "offer", what="takeback")
     assert driver.send_expecting_error(2, "offer", what="draw") == "answer_first"
     driver.send(2, "answer", what="takeback", accept=True)
@@ -134,7 +134,7 @@ def test_a_take_back_mints_no_time_and_the_last_turn_is_charged():
 
 
 def test_a_draw_offer_survives_asking_for_a_take_back():
-    driver = gomoku("h8")
+    driver = start_gomoku("h8")
     driver.send(1, "offer", what="draw")
     driver.send(1, "offer", what="takeback")
     draw, takeback = {"what": "draw", "seat": 0}, {"what": "takeback", "seat": 0}
@@ -145,7 +145,7 @@ def test_a_draw_offer_survives_asking_for_a_take_back():
     driver.send(2, "answer", what="takeback", accept=False)
     assert driver.state_frame()["match"]["offer"] == draw
     driver.send(2, "answer", what="draw", accept=True)
-    assert result(driver) == ((0, 0), Ending("agreement", None))
+    assert get_result(driver) == ((0, 0), Ending("agreement", None))
 
 
 def test_a_take_back_sent_twice_undoes_one_turn():

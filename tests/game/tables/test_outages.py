@@ -5,7 +5,7 @@ from game.tables import outages
 from tests.support.table_driver import TableDriver
 
 
-def test_a_fault_gives_its_time_back_once():
+def test_an_outage_gives_its_time_back_once():
     driver = TableDriver("gomoku", turn_seconds=0, total_seconds=100).start()
     driver.advance_clock(50)
     for _ in range(2):
@@ -13,7 +13,7 @@ def test_a_fault_gives_its_time_back_once():
     assert driver.state_frame()["match"]["clocks"] == [80, 100]
 
 
-def test_a_fault_gives_back_no_more_than_the_turn_has_lasted():
+def test_an_outage_gives_back_no_more_than_the_turn_has_lasted():
     driver = TableDriver("gomoku").start()
     driver.advance_clock(20)
     driver.move("h8")
@@ -22,7 +22,7 @@ def test_a_fault_gives_back_no_more_than_the_turn_has_lasted():
     assert driver.state_frame()["match"]["time_left"] == 30
 
 
-def test_whoever_went_with_their_worker_and_stayed_away_does_not_lose():
+def test_a_player_who_stays_offline_after_their_worker_died_does_not_lose():
     driver = TableDriver("gomoku").start()
     driver.advance_clock(10)
     driver.apply(partial(outages.drop_dead_connection, connection_id="1", dead_seconds=6))
@@ -40,7 +40,7 @@ def test_a_watchers_dead_socket_interrupts_nothing():
     assert driver.table.match.ending == Ending("timeout", 0)
 
 
-def test_a_move_after_its_deadline_is_refused_though_no_alarm_has_rung():
+def test_a_move_after_its_deadline_is_refused_though_no_timer_has_fired():
     driver = TableDriver("gomoku").start()
     driver.now = 30
     driver.move("h8")

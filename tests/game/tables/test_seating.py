@@ -155,7 +155,7 @@ def test_the_lock_is_shown_from_the_first_match_on_and_between_matches_too():
     assert not driver.connect(3).state_frame()["closed_to_newcomers"]
 
 
-def test_the_creators_television_is_let_in_and_takes_no_watchers_place():
+def test_the_creators_watching_screen_is_let_in_and_takes_no_watchers_place():
     driver = TableDriver(max_watchers=0).connect(1, 2).connect(1, watching=True, tab="tv")
     with pytest.raises(Refusal, match="limit of watchers is 0"):
         driver.connect(2, watching=True, tab="tv")

@@ -1,14 +1,13 @@
-from functools import partial
-
 import pytest
 from django.db.models import Sum
 
 from accounts.models import LedgerEntry, User
 from game.schemas import TableRequest
+from game.selectors import build_identity
+from game.services import open_table, seat_users
 from game.storage import event_store
 from game.storage.limits import get_default_table_limits
-from game.storage.opening import build_identity, open_table
-from game.tables import creator_actions, gameplay, seating
+from game.tables import gameplay, seating
 from game.tables.change import PendingChange
 from game.tables.reducer import replay_events
 from game.tables.state import ConnectionInfo
@@ -16,17 +15,11 @@ from game.tables.state import ConnectionInfo
 pytestmark = pytest.mark.django_db
 
 
-def whole_match_against_computers(user):
-    row = open_table(
-        user,
-        TableRequest("doudizhu"),
-        partial(creator_actions.seat_with_computers, identity=build_identity(user)),
-    )
+def play_match_against_computers(user):
+    row = open_table(user, TableRequest("doudizhu"), seat_users([user], "normal"))
     before = replay_events(event_store.read_events(row.pk))
-    pending, connection = (
-        PendingChange(before, 0, get_default_table_limits()),
-        ConnectionInfo(row.code, build_identity(user), "worker", False),
-    )
+    pending = PendingChange(before, 0, get_default_table_limits())
+    connection = ConnectionInfo(row.code, build_identity(user), "worker", False)
     seating.connect(pending, connection)
     gameplay.set_ready(pending, connection, True, "")
     gameplay.set_auto_play(pending, connection, True)
@@ -36,18 +29,18 @@ def whole_match_against_computers(user):
     return event_store.TableChange(row.pk, before, pending)
 
 
-def test_a_change_that_lost_its_table_stores_nothing_and_the_rest_of_the_batch_commits():
+def test_an_outdated_change_stores_nothing_and_the_rest_of_the_batch_commits():
     user = User.objects.create_user("north")
-    first, second = (whole_match_against_computers(user) for _ in range(2))
+    first, second = (play_match_against_computers(user) for _ in range(2))
     assert event_store.commit_changes([first]) == [True]
     assert event_store.commit_changes([second, first]) == [True, False]
     assert user.ledger.filter(reason="match").count() == 2
     assert replay_events(event_store.read_events(first.table_id)) == first.pending.table
 
 
-def test_computers_are_booked_to_the_house_so_that_a_match_sums_to_zero():
+def test_computers_points_go_to_the_house_so_that_a_match_sums_to_zero():
     user = User.objects.create_user("north")
-    event_store.commit_changes([whole_match_against_computers(user)])
+    event_store.commit_changes([play_match_against_computers(user)])
     entries = LedgerEntry.objects.filter(reason="match")
     assert [entry.user for entry in entries.order_by("pk")] == [user, None, None]
     assert entries.aggregate(total=Sum("amount")) == {"total": 0}

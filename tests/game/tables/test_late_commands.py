@@ -1,4 +1,4 @@
-"""What arrives after the deadline, but before the timer has fired."""
+"""Commands that arrive after the deadline, but before the timer has fired."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from game.tables.state import ConnectionInfo, Identity
 from tests.support.table_driver import TableDriver
 
 
-def with_a_socket_elsewhere():
+def start_overdue_match_with_second_worker():
     driver = TableDriver("gomoku").start()
     driver.apply(
         partial(
@@ -19,20 +19,20 @@ def with_a_socket_elsewhere():
     return driver
 
 
-def test_a_socket_on_another_worker_buys_no_time():
-    driver = with_a_socket_elsewhere()
+def test_a_socket_on_another_worker_gains_no_time():
+    driver = start_overdue_match_with_second_worker()
     assert driver.send_expecting_error(1, "move", **driver.position, move="h8") == "out_of_time"
 
 
 def test_if_that_worker_had_died_the_move_can_be_made_again():
-    driver = with_a_socket_elsewhere()
+    driver = start_overdue_match_with_second_worker()
     driver.apply(partial(outages.drop_dead_connection, connection_id="far", dead_seconds=6))
     driver.advance_clock(5)
     driver.move("h8")
     assert driver.table.match.moves == ("h8",)
 
 
-def test_auto_play_buys_no_time():
+def test_auto_play_gains_no_time():
     driver = TableDriver().start()
     driver.now = 30.1
     assert driver.send_expecting_error(driver.mover, "auto", on=True) == "out_of_time"

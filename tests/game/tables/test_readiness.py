@@ -1,16 +1,16 @@
-"""Whom a table waits for between matches, and for how long."""
+"""Who a table waits for between matches, and for how long."""
 
 from tests.support.table_driver import TableDriver
 
 
-def after_a_match(**terms):
+def play_one_match(**terms):
     driver = TableDriver(**terms).start()
     driver.play_to_end()
     return driver
 
 
 def test_no_match_starts_until_an_offline_player_is_back():
-    for driver in (TableDriver().connect(1, 2, 3), after_a_match(), after_a_match(quick=True)):
+    for driver in (TableDriver().connect(1, 2, 3), play_one_match(), play_one_match(quick=True)):
         driver.send(1, "ready")
         driver.disconnect(1)
         driver.send(2, "ready")
@@ -28,8 +28,8 @@ def test_a_second_tab_in_mid_match_starts_nothing():
     assert driver.connect(1, tab="b").table.match.id == match
 
 
-def test_an_idler_at_a_quick_table_loses_seat_and_role_once_someone_waits():
-    driver = after_a_match(quick=True)
+def test_an_idle_player_at_a_quick_table_loses_seat_and_role_once_someone_waits():
+    driver = play_one_match(quick=True)
     driver.advance_clock(100)
     assert [seat["freed_in"] for seat in driver.state_frame()["seats"]] == [None] * 3
     driver.send(2, "ready")
@@ -44,23 +44,23 @@ def test_an_idler_at_a_quick_table_loses_seat_and_role_once_someone_waits():
     assert driver.seat_names == [None, "p2", "p3"]
 
 
-def test_friends_may_take_their_time():
-    driver = after_a_match()
+def test_an_ordinary_table_keeps_an_idle_players_seat():
+    driver = play_one_match()
     driver.send(2, "ready")
     driver.advance_clock(1000)
     assert driver.seat_names == ["p1", "p2", "p3"]
 
 
 def test_after_a_quick_match_an_offline_seat_is_freed_in_ten_seconds():
-    driver = after_a_match(quick=True)
+    driver = play_one_match(quick=True)
     driver.send(3, "ready")
     driver.disconnect(3)
     driver.advance_clock(10)
     assert driver.seat_names == ["p1", "p2", None]
 
 
-def all_ready_but_unconfirmed(**terms):
-    """Players 1 and 2 will confirm, and were ready a second before 3, who is a program."""
+def make_all_ready_but_unconfirmed(**terms):
+    """Players 1 and 2 will confirm, and were ready a second before 3, who does not confirm."""
     driver = TableDriver(**terms).connect(1, 2, 3)
     for user in (1, 2):
         driver.send(user, "ready", nonce=f"n{user}", confirms=True)
@@ -71,7 +71,7 @@ def all_ready_but_unconfirmed(**terms):
 
 
 def test_a_match_waits_for_those_who_said_that_they_would_confirm():
-    driver = all_ready_but_unconfirmed()
+    driver = make_all_ready_but_unconfirmed()
     assert (driver.table.running_match, driver.state_frame()["waiting_for"]) == (None, [0, 1])
     driver.send(1, "confirm")
     driver.connect(2, watching=True, tab="tv").send("2tv", "confirm")
@@ -82,7 +82,7 @@ def test_a_match_waits_for_those_who_said_that_they_would_confirm():
 
 
 def test_a_confirmation_does_not_outlast_a_wait_for_someone_else():
-    driver = all_ready_but_unconfirmed()
+    driver = make_all_ready_but_unconfirmed()
     driver.send(1, "confirm")
     driver.disconnect(2)
     driver.advance_clock(30)
@@ -103,7 +103,7 @@ def test_whoever_is_ready_last_need_not_confirm():
 
 
 def test_a_quick_table_frees_a_seat_that_never_confirms():
-    driver = all_ready_but_unconfirmed(quick=True)
+    driver = make_all_ready_but_unconfirmed(quick=True)
     driver.send(2, "confirm")
     driver.advance_clock(15)
     assert driver.seat_names == [None, "p2", "p3"]

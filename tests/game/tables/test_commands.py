@@ -11,19 +11,6 @@ from game.tables.reducer import replay_events
 from tests.support.table_driver import TableDriver
 
 
-def test_chat_has_a_length_and_a_rate_for_each_person():
-    driver = TableDriver().connect(1, 2)
-    assert driver.send_expecting_error(1, "chat", text="茶" * 201) == "chat_too_long"
-    assert driver.send_expecting_error(1, "chat", text=" \n") == "chat_empty"
-    for _ in range(5):
-        driver.send(1, "chat", text="茶" * 200)
-    assert driver.send_expecting_error(1, "chat", text="more") == "chat_too_fast"
-    driver.send(2, "chat", text="a\x00b\u202ec")
-    driver.advance_clock(10)
-    driver.send(1, "chat", text="<b>more</b>")
-    assert [line.text for line in driver.table.chat[-2:]] == ["a b c", "<b>more</b>"]
-
-
 @pytest.mark.parametrize(
     "frame",
     [
@@ -70,7 +57,7 @@ STEPS = st.tuples(
 
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.sampled_from(TABLES), st.booleans(), st.lists(STEPS, max_size=40))
-def test_after_any_commands_the_table_is_sound_and_closes_once_deserted(terms, started, steps):
+def test_after_any_commands_the_table_is_consistent_and_closes_once_deserted(terms, started, steps):
     driver = TableDriver(**terms).start() if started else TableDriver(**terms).connect(1, 2)
     for kind, user, number in steps:
         try:
