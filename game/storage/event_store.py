@@ -14,9 +14,8 @@ from accounts.exceptions import Denied
 from game import signals
 from game.models import ListedSeat, Table
 from game.storage import projections, sql
-from game.storage.limits import load_table_limits
 from game.storage.results.settlement import Settlement
-from game.tables.change import Action, PendingChange
+from game.tables.change import PendingChange
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
 from game.tables.reducer import apply_event, replay_events
@@ -84,26 +83,6 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
             settlement.add_event(change.table_id, applied, change.pending.limits)
     settlement.pay_points()
     return won
-
-
-def apply_action(
-    table_id: int, action: Action, now: float, loaded: TableState | None = None
-) -> TableState:
-    """Change a table from outside the live layer, whose replicas notice within a second.
-
-    The log is replayed before the table is locked. A caller that holds locks of its own loads the
-    table before it takes them, and passes that as `loaded`.
-    """
-    loaded, limits = loaded or load_table(table_id), load_table_limits()
-    with transaction.atomic():
-        sql.lock_tables([table_id])
-        if not contains_redaction(news := read_events(table_id, loaded.seq)):
-            pending = PendingChange(before := reduce(apply_event, news, loaded), now, limits)
-            action(pending)
-            if pending.applied_events:
-                commit_changes([TableChange(table_id, before, pending)])
-            return pending.table
-    return apply_action(table_id, action, now)
 
 
 def create_table(opened: LoggedEvent, table: TableState) -> Table:
