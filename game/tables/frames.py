@@ -19,11 +19,6 @@ class Frame(Struct):
     pass
 
 
-class Error(Frame, tag="error"):
-    error: str
-    message: str
-
-
 class Pong(Frame, tag="pong"):
     version: int
 
