@@ -19,6 +19,7 @@ from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blocking_ids
 from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
+from game.bots.request import Level
 from game.models import Connection, Match, Table
 from game.rules import GAMES
 from game.rules.interface import AnyRules
@@ -28,7 +29,7 @@ from game.storage.results.rating_status import get_rating_status as get_rating_s
 from game.tables import events
 from game.tables.frames import Player as Player
 from game.tables.reducer import replay_events
-from game.tables.state import Identity, Level, SeatedPlayer
+from game.tables.state import Identity, SeatedPlayer
 from game.tables.state import Terms as Terms
 
 # The condition is written exactly as in the index on open tables, or SQLite would not use it.

@@ -20,6 +20,7 @@ from accounts.exceptions import Denied
 from accounts.guests import require_guests_allowed
 from accounts.models import User
 from accounts.moderation.word_filter import validate_no_filtered_words
+from game.bots.request import Level
 from game.live.engine_pool.pool import RankedMoves
 from game.live.runtime import get_runtime
 from game.models import IS_OPEN, Table
@@ -37,7 +38,7 @@ from game.storage.voiding.services import void_matches as void_matches
 from game.tables import creator_actions, events, guards, practice, seating
 from game.tables.change import Action, PendingChange, generate_secret
 from game.tables.reducer import replay_events
-from game.tables.state import Level, TableState, Terms
+from game.tables.state import TableState, Terms
 from game.translation import to_denied
 
 T = TypeVar("T")

@@ -3,12 +3,13 @@
 import uuid
 from collections.abc import Mapping
 
+from game.bots.request import Level
 from game.records.format import Record
 from game.rules.interface import Seat
 from game.tables import events, seating
 from game.tables.change import PendingChange
 from game.tables.creator_actions import COMPUTER_NAMES
-from game.tables.state import Identity, Level
+from game.tables.state import Identity
 
 
 def resume_match(

@@ -12,10 +12,9 @@ from game.records.verifier import verify_record
 from game.rules import GAMES
 from game.schemas import TableRequest
 from game.selectors import build_identity
-from game.services import open_table
+from game.services import open_table, seat_users
 from game.storage import event_store
 from game.tables import events, gameplay, seating
-from game.tables.creator_actions import seat_with_computers
 from game.tables.state import ConnectionInfo
 from tests.support.matches import random_record
 
@@ -47,7 +46,7 @@ def finish(table):
 
 def started(user, game="doudizhu"):
     def arrange(change):
-        seat_with_computers(change, build_identity(user))
+        seat_users([user], "normal")(change)
         change.add(
             events.Connected(
                 ConnectionInfo("socket", build_identity(user), "worker", watching=False)
