@@ -109,7 +109,7 @@ class TableConsumer(BaseConsumer):
         table = self.replica.table
         connection = guards.require_connection(table, self.session.connection.id)
         match = guards.require_turn(table, connection)
-        guards.require_unrated(match)
+        guards.require_hints_allowed(table)
         ranked = await get_runtime().engine_pool.rank_moves(table)
         self.send_soon(encode(frames.Hint(ranked.moves, *match.position_key)))
 
