@@ -49,6 +49,10 @@ class Window:
         return self.cpu_seconds / self.seconds
 
     @property
+    def frame_rate(self) -> float:
+        return self.frames / self.seconds
+
+    @property
     def ms_per_move(self) -> float:
         return 1000 * self.cpu_seconds / self.moves if self.moves else math.inf
 

@@ -11,6 +11,8 @@ from game.rules.options import Options
 
 
 class SeededRandom(Random):
+    """A `Random` that the rules can also deal with, as their `RandomSource`."""
+
     def shuffled(self, cards: Iterable[str]) -> list[str]:
         pile = list(cards)
         return self.sample(pile, len(pile))
@@ -29,9 +31,8 @@ def _place_balanced_stones(rules: AnyRules, options: Options, rng: SeededRandom)
     state, moves = rules.start({**options, "opening": "swap2"}, {}), []
     for _ in range(3):
         budget = SearchBudget(0.2, rng.getrandbits(31))
-        moves.append(
-            bots.rank_moves(MoveRequest(rules.name, rules.view(state, 0), (), "hard", budget))[0]
-        )
+        request = MoveRequest(rules.name, rules.view(state, 0), (), "hard", budget)
+        moves.append(bots.rank_moves(request)[0])
         state = rules.play(state, rules.read_move(moves[-1]))
     return [*moves, "take white"] if options["opening"] == "swap2" else moves
 

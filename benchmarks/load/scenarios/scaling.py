@@ -28,7 +28,7 @@ class ScalingResult:
         few, many = (figure(window) - figure(self.none) for window in (self.few, self.many))
         return few / self.count, many / (10 * self.count)
 
-    def format(self, figure: Callable[[Window], float]) -> str:
+    def format_costs(self, figure: Callable[[Window], float]) -> str:
         return " → ".join(f"{cost:,.1f}" for cost in self.get_unit_costs(figure))
 
     @property
@@ -47,7 +47,7 @@ def run(options: Options) -> Iterator[Report[ScalingResult]]:
     yield report
 
     report = _build_report("watcher", options.scale_count(_WATCHERS), _grow_watchers, options)
-    report.add_row("frames a second to each", lambda r: r.format(lambda w: w.frames / w.seconds))
+    report.add_row("frames a second to each", lambda r: r.format_costs(lambda w: w.frame_rate))
     report.add_row("the seats' delay with none", lambda r: format_delays(r.none))
     report.add_load_rows(lambda r: r.many)
     yield report
@@ -56,7 +56,7 @@ def run(options: Options) -> Iterator[Report[ScalingResult]]:
     report.add_row("new tables a second", lambda r: f"{r.many.tables / r.many.seconds:.1f}")
     report.add_row(
         "frames a second to each",
-        lambda r: r.format(lambda w: w.frames / w.seconds),
+        lambda r: r.format_costs(lambda w: w.frame_rate),
         "batched: ≤ 1",
         lambda r: 0 < r.many.frames / (10 * r.count + 1) <= math.ceil(r.many.seconds),
     )
@@ -76,14 +76,14 @@ def _build_report(
 
     title = f"scaling: {count:,} → {10 * count:,} {what}s"
     report = Report(title, options.servers, measure)
-    report.add_row(f"CPU a {what}, µs a second", lambda r: r.format(lambda w: 1e6 * w.cores))
+    report.add_row(f"CPU a {what}, µs a second", lambda r: r.format_costs(lambda w: 1e6 * w.cores))
     report.add_row(
         "growth",
         lambda r: "lost in the noise" if math.isnan(r.ratio) else f"{r.ratio:.2f}×",
         f"≤ {_MAX_GROWTH}×",
         lambda r: r.is_valid and r.ratio <= _MAX_GROWTH,
     )
-    report.add_row(f"KiB a {what}", lambda r: r.format(lambda w: w.kib))
+    report.add_row(f"KiB a {what}", lambda r: r.format_costs(lambda w: w.kib))
     report.add_row(
         "cores: none / few / many",
         lambda r: " / ".join(f"{window.cores:.3f}" for window in (r.none, r.few, r.many)),

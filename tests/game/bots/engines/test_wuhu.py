@@ -16,20 +16,19 @@ def test_the_engine_moves_as_the_rules_do(preset):
     from game.bots.engines.jit import new_struct
     from game.bots.engines.wuhu import position
 
-    ours, theirs, moves = (
-        new_struct(position.POSITION),
-        new_struct(position.POSITION),
-        np.zeros(48, int),
-    )
+    ours, theirs = new_struct(position.POSITION), new_struct(position.POSITION)
+    moves = np.zeros(position.MAX_MOVES, int)
     for seed in range(25):
         found = random_positions("wuhu", seed, {"preset": preset})
         position.write_position(ours, found[0][0])
         for state, history in found[1:]:
-            position.make_move(ours, position.encode(RULES.read_move(history[-1][1])))
+            position.make_move(ours, position.encode_move(RULES.read_move(history[-1][1])))
             position.write_position(theirs, state)
             assert ours == theirs
             count = position.list_moves(ours, moves)
-            assert sorted(moves[:count]) == sorted(map(position.encode, RULES.legal_moves(state)))
+            assert sorted(moves[:count]) == sorted(
+                map(position.encode_move, RULES.legal_moves(state))
+            )
 
 
 def make_endgame(rng):
