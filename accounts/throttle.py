@@ -10,11 +10,12 @@ from ipaddress import IPv6Address, IPv6Network
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from accounts import sql
 from accounts.exceptions import Denied
 from accounts.models import Attempt, User
 from accounts.names import make_name_key
@@ -70,9 +71,8 @@ class Throttle:
 
     def _lock(self) -> None:
         """Lock the key until the transaction ends. SQLite's transaction already locks all."""
-        if connection.vendor == "postgresql":
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [self.key])
+        if sql.is_postgres():
+            sql.fetch_rows("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", self.key)
 
 
 def delete_expired_attempts() -> None:

@@ -17,6 +17,7 @@ from django.dispatch import Signal
 from accounts.models import Block, Photo, Token, User
 from accounts.models.users import update_and_recheck_sockets
 from accounts.points import ledger
+from accounts.privacy.redaction import PLACEHOLDER_PREFIX
 from accounts.ranking import standings
 
 BLANK_AVATAR = "teapot"
@@ -40,8 +41,7 @@ def erase_users(users: QuerySet[User]) -> list[int]:
     for model in (Token, Photo, EmailAddress, SocialAccount, *permissions):
         model.objects.filter(user__in=ids).delete()
     Block.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids)).delete()
-    # `redaction.get_placeholder_name`, in SQL.
-    name = Concat(Value("#"), Cast("pk", CharField()))
+    name = Concat(Value(PLACEHOLDER_PREFIX), Cast("pk", CharField()))
     update_and_recheck_sockets(
         User.objects.filter(pk__in=ids),
         username=name,

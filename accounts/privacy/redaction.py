@@ -12,6 +12,7 @@ from django.db.models import Model
 
 from accounts.models import LedgerEntry, User
 
+PLACEHOLDER_PREFIX = "#"
 # Leaves out the scripts that put no space between words: there a name may touch any letter.
 _WORD_CHARACTER = r"[[\p{L}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}]]"
 # The audit trail's "Rename → new name: reason". No name contains a colon.
@@ -20,7 +21,7 @@ _RENAME_MESSAGE = regex.compile(r"^[^:]*→ ([^:]+):")
 
 def get_placeholder_name(user_id: int) -> str:
     """Return the name shown for a deleted player. No real name may contain #."""
-    return f"#{user_id}"
+    return f"{PLACEHOLDER_PREFIX}{user_id}"
 
 
 class Redactor:
