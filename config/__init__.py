@@ -1,1 +1,1 @@
-"""Settings, routes and the launcher."""
+"""The Django project: settings, routes, the `teahouse` command, and running a site."""

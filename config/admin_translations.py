@@ -1,4 +1,4 @@
-"""Messages of Django's admin that its Chinese catalogues lack. Listing them puts them in ours."""
+"""Django admin messages that its own Chinese catalogues lack, listed for `makemessages`."""
 
 from django.utils.translation import gettext_noop
 

@@ -1,4 +1,4 @@
-"""The `teahouse` command: serve, or run any Django command."""
+"""The `teahouse` command: serve the site, or run any Django command."""
 
 import io
 import os
@@ -6,11 +6,12 @@ import sys
 
 from config.environment import SetupError
 
-# A host may run these before ever having served.
-_NEEDING_TABLES = ("audit", "changepassword", "createsuperuser", "dumpdata", "shell")
+# A host may run these before the first `serve`, so they migrate the database first.
+_COMMANDS_NEEDING_DATABASE = ("audit", "changepassword", "createsuperuser", "dumpdata", "shell")
 
 
 def main() -> None:
+    """Run the command named on the command line, or `serve` if there is none."""
     arguments = sys.argv[1:]
     if not arguments or arguments[0].startswith("-"):
         arguments.insert(0, "serve")
@@ -18,20 +19,21 @@ def main() -> None:
 
 
 def manage(arguments: list[str]) -> None:
+    """Run a command. A SetupError ends it with one line instead of a traceback."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe's encoding lacks most characters.
             stream.reconfigure(errors="backslashreplace", line_buffering=True)
     try:
-        _run(arguments)
+        _run_command(arguments)
     except SetupError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
 
 
-def _run(arguments: list[str]) -> None:
+def _run_command(arguments: list[str]) -> None:
     command = arguments[0] if arguments else "help"
     if command == "serve":
         from config.server.serve import serve
@@ -45,6 +47,6 @@ def _run(arguments: list[str]) -> None:
 
     from config.server.database import prepare_database
 
-    if command in _NEEDING_TABLES:
+    if command in _COMMANDS_NEEDING_DATABASE:
         prepare_database()
     execute_from_command_line(["teahouse", *arguments])

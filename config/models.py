@@ -2,7 +2,7 @@ from django.db import models
 
 
 class SiteTimeZone(models.Model):
-    """The one row that says where the site's days and weeks begin."""
+    """The time zone in which the site's days and weeks begin. There is only one row."""
 
     id = models.PositiveSmallIntegerField(primary_key=True, default=1)
     name = models.TextField()

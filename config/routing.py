@@ -1,56 +1,75 @@
-"""Which ASGI application gets which connection."""
+"""ASGI routing of HTTP requests, WebSockets and lifespan events."""
 
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
+from django.http import HttpResponse
 from django.urls import path, re_path
 
-from config.http.body_limit import limit_body
+from config.http.body_limit import body_limit_middleware
+from config.http.handler import ThreadPoolASGIHandler
 from config.ops import gc_tuning
 from config.ops.draining import drain
-from config.ops.health import health
-from config.ops.metrics import metrics, start_reporting
+from config.ops.health import health_view
+from config.ops.metrics import metrics_view, start_metrics_reporting
 from game.live.consumer import TableConsumer
 from game.live.runtime import get_runtime, stop_runtime
 from lobby.consumers import LobbyConsumer
 
-_FOR_MONITORS = {"/healthz": health, "/metrics": metrics}
-"""Answered before Django, so under any host name, on plain HTTP and when pages queue."""
+_MONITORING_VIEWS = {"/healthz": health_view, "/metrics": metrics_view}
+"""These bypass Django, so they answer under any host name, on plain HTTP and while pages queue."""
+
+_django_application = body_limit_middleware(ThreadPoolASGIHandler())
 
 
-def route(pages: Any) -> ProtocolTypeRouter:
-    limited_pages = limit_body(pages)
-
-    async def http(scope: Any, receive: Any, send: Any) -> None:
-        get_runtime()
-        # daphne takes this from a header, which would let a caller choose where our links lead.
-        scope = {**scope, "root_path": ""}
-        receive = gc_tuning.count_request(receive)
-        with drain.held_up():
-            await _FOR_MONITORS.get(scope["path"], limited_pages)(scope, receive, send)
-
-    sockets: list[Any] = [
-        re_path(r"^ws/tables/(?P<code>[^/]+)/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
-        path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
-        re_path("", no_such_socket),  # type: ignore[arg-type]
-    ]
-    return ProtocolTypeRouter({"http": http, "websocket": URLRouter(sockets), "lifespan": lifespan})
+async def handle_http(scope: Any, receive: Any, send: Any) -> None:
+    get_runtime()  # Starts it, under a server that has no lifespan events.
+    # daphne takes `root_path` from a header, which would let a client choose where our links lead.
+    scope = {**scope, "root_path": ""}
+    receive = gc_tuning.count_request_bytes(receive)
+    with drain.track_request():
+        if view := _MONITORING_VIEWS.get(scope["path"]):
+            await _send_response(send, await view(scope))
+        else:
+            await _django_application(scope, receive, send)
 
 
-async def no_such_socket(scope: Any, receive: Any, send: Any) -> None:
+async def _send_response(send: Any, response: HttpResponse) -> None:
+    response["Content-Length"] = len(response.content)
+    headers = [(name.lower().encode(), value.encode()) for name, value in response.items()]
+    await send({"type": "http.response.start", "status": response.status_code, "headers": headers})
+    await send({"type": "http.response.body", "body": response.content})
+
+
+async def reject_websocket(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     await send({"type": "websocket.close"})
 
 
-def start_up() -> None:
-    gc_tuning.tune(get_runtime())
-    start_reporting()
-
-
-async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+async def handle_lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
-    start_up()
+    start_background_tasks()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await stop_runtime()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def start_background_tasks() -> None:
+    gc_tuning.tune_gc(get_runtime())
+    start_metrics_reporting()
+
+
+websocket_urlpatterns: list[Any] = [
+    re_path(r"^ws/tables/(?P<code>[^/]+)/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
+    re_path("", reject_websocket),  # type: ignore[arg-type]
+]
+
+router = ProtocolTypeRouter(
+    {
+        "http": handle_http,
+        "websocket": URLRouter(websocket_urlpatterns),
+        "lifespan": handle_lifespan,
+    }
+)

@@ -1,0 +1,1 @@
+"""Handling HTTP requests: the ASGI handler, middleware and error responses."""

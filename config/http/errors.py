@@ -13,10 +13,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views import defaults
 
-from accounts.api.endpoints import database_unavailable, error_response
+from accounts.api.endpoints import error_response
 from accounts.exceptions import Denied
 from accounts.profile.photos import get_size_limit_message
-from config.http.body_limit import PHOTO_FORM, TOO_LARGE
+from config.http.body_limit import BODY_TOO_LARGE, PHOTO_FORM_PATH
 from game.live.database import OUTAGE_ERRORS
 
 
@@ -27,32 +27,35 @@ def bad_request(request: HttpRequest, exception: Exception | None = None) -> Htt
             "limit": settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
         }
     elif isinstance(exception, RequestDataTooBig):
-        message = _too_many_bytes()
-    return _respond_without_database(request, Denied("bad_request", message))
+        message = _get_body_limit_message()
+    return _render_error_without_database(request, Denied("bad_request", message))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Answer 503 if the database is down, locked or full, and otherwise 500."""
+    """Respond with 503 if the database is down, locked or full, and otherwise 500."""
     # Django calls this while it handles the exception, whether a view or middleware raised it.
     if isinstance(sys.exception(), OUTAGE_ERRORS):
-        return _respond_without_database(request, database_unavailable())
+        message = _("The database is busy, full or out of reach. Try again in a moment.")
+        return _render_error_without_database(request, Denied("unavailable", message, 503))
     return defaults.server_error(request)
 
 
-class ErrorPages(MiddlewareMixin):
-    """Refuse a body that is too large, and show a page for Denied or the wrong method."""
+class ErrorResponseMiddleware(MiddlewareMixin):
+    """Refuse a body that is too large, and render `Denied` and Django's empty 405 as pages."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        if not getattr(request, "scope", {}).get(TOO_LARGE):
+        if not getattr(request, "scope", {}).get(BODY_TOO_LARGE):
             return None
-        denial, form = _too_large(request), request.headers.get("Referer", "")
-        if _is_api(request) or not url_has_allowed_host_and_scheme(form, request.get_host()):
-            return _respond(request, denial)
-        messages.error(request, denial.message)
-        return HttpResponseRedirect(form, status=303)
+        is_photo_form = request.path == PHOTO_FORM_PATH
+        message = get_size_limit_message() if is_photo_form else _get_body_limit_message()
+        referer = request.headers.get("Referer", "")
+        if _is_api(request) or not url_has_allowed_host_and_scheme(referer, request.get_host()):
+            return _render_error(request, Denied("body_too_large", message, 413))
+        messages.error(request, message)
+        return HttpResponseRedirect(referer, status=303)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _respond(request, error) if isinstance(error, Denied) else None
+        return _render_error(request, error) if isinstance(error, Denied) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.status_code == 405 and not response.content:
@@ -61,12 +64,7 @@ class ErrorPages(MiddlewareMixin):
         return response
 
 
-def _too_large(request: HttpRequest) -> Denied:
-    message = get_size_limit_message() if request.path == PHOTO_FORM else _too_many_bytes()
-    return Denied("body_too_large", message, 413)
-
-
-def _too_many_bytes() -> str:
+def _get_body_limit_message() -> str:
     limit = settings.TEAHOUSE_BODY_BYTES
     return _("A request may have at most %(limit)d bytes.") % {"limit": limit}
 
@@ -75,13 +73,13 @@ def _is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
 
 
-def _respond(request: HttpRequest, denial: Denied) -> HttpResponse:
+def _render_error(request: HttpRequest, error: Denied) -> HttpResponse:
     if _is_api(request):
-        return error_response(denial)
-    return render(request, "problem.html", {"cause": denial.message}, status=denial.status)
+        return error_response(error)
+    return render(request, "problem.html", {"cause": error.message}, status=error.status)
 
 
-def _respond_without_database(request: HttpRequest, denial: Denied) -> HttpResponse:
+def _render_error_without_database(request: HttpRequest, error: Denied) -> HttpResponse:
     if _is_api(request):
-        return error_response(denial)
-    return render(None, "bare_problem.html", {"cause": denial.message}, status=denial.status)
+        return error_response(error)
+    return render(None, "bare_problem.html", {"cause": error.message}, status=error.status)

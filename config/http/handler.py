@@ -1,4 +1,7 @@
-"""Django's pages and API, on a few standing threads."""
+"""Django's ASGI handler, changed to run each request on one thread of a fixed pool.
+
+It overrides undocumented methods. `tests/config/test_library_internals.py` names each one.
+"""
 
 import codecs
 from concurrent.futures import ThreadPoolExecutor
@@ -15,39 +18,42 @@ from servestatic.middleware import ServeStaticMiddleware
 
 from game.live.database import call_and_release_connection
 
-PAGES_AT_ONCE = 8
-"""A crowd of requests would otherwise take the tables' connections to the database."""
+MAX_CONCURRENT_REQUESTS = 8
+"""More would use up the database connections that the tables need."""
 
 
-class Pages(ASGIHandler):
-    """Django's own handler changes thread twice for each middleware, and opens a new connection
-    for each request, which together cost more than most views."""
+class ThreadPoolASGIHandler(ASGIHandler):
+    """Run the middleware and the view synchronously, in one call to a pooled thread.
+
+    Django's own handler switches thread twice for each middleware, and opens a database connection
+    for each request. Together those cost more than most views.
+    """
 
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        threads = ThreadPoolExecutor(PAGES_AT_ONCE, "pages")
-        self._page: Any = sync_to_async(self._respond, thread_sensitive=False, executor=threads)
-        self._file: Any = SecurityMiddleware(ServeStaticMiddleware(self._page))
+        pool = ThreadPoolExecutor(MAX_CONCURRENT_REQUESTS, "requests")
+        self._serve_view: Any = sync_to_async(self._run_view, thread_sensitive=False, executor=pool)
+        self._serve_static: Any = SecurityMiddleware(ServeStaticMiddleware(self._serve_view))
 
     def create_request(self, scope: Any, body_file: IO[bytes]) -> Any:
-        """Also refuse a Content-Type that Django would fail on."""
+        """Build the request, or a 400 response for a Content-Type that Django would fail on."""
         try:
-            request, refusal = super().create_request(scope, body_file)
+            request, error_response = super().create_request(scope, body_file)
             if request and request.content_type == "multipart/form-data":
                 _require_utf_8(request.encoding or "utf-8")
         except (ValueError, BadRequest):  # Django 5.2 raises the first, and 6.1 the second.
             return None, HttpResponseBadRequest("The Content-Type cannot be read.", "text/plain")
-        return request, refusal
+        return request, error_response
 
     async def get_response_async(self, request: HttpRequest) -> Any:
-        is_file = request.path.startswith(settings.STATIC_URL)
-        return await (self._file if is_file else self._page)(request)
+        is_static = request.path.startswith(settings.STATIC_URL)
+        return await (self._serve_static if is_static else self._serve_view)(request)
 
-    def _respond(self, request: HttpRequest) -> Any:
+    def _run_view(self, request: HttpRequest) -> Any:
         return call_and_release_connection(partial(self.get_response, request))
 
 
 def _require_utf_8(charset: str) -> None:
-    """Raise ValueError otherwise. Django would take any codec, even `hex`."""
+    """Raise ValueError for any other charset. Django would accept any codec, even `hex`."""
     if codecs.lookup(charset).name != "utf-8":
         raise ValueError(charset)

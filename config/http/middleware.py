@@ -7,10 +7,10 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
-_known_zones = cache(available_timezones)
+_get_time_zone_names = cache(available_timezones)
 
 
-class GZipExceptStreams(GZipMiddleware):
+class NonStreamingGZipMiddleware(GZipMiddleware):
     """Compress only responses that are sent in one piece.
 
     Django 5.2 makes each chunk of an async stream a gzip member, and Chromium keeps only the first.
@@ -22,7 +22,7 @@ class GZipExceptStreams(GZipMiddleware):
         return response if response.streaming else super().process_response(request, response)
 
 
-class ContentSecurityPolicy(MiddlewareMixin):
+class ContentSecurityPolicyMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         # Older Safari does not count a socket to the same host as 'self'.
         host = request.get_host()
@@ -34,13 +34,13 @@ class ContentSecurityPolicy(MiddlewareMixin):
         return response
 
 
-class ReaderTimeZone:
-    """Show times in the zone that `static/js/time_zone.js` has put in a cookie."""
+class TimeZoneMiddleware:
+    """Show times in the visitor's zone, which the page's script has put in a cookie."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
         self._get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         zone = request.COOKIES.get("time_zone")
-        with timezone.override(zone if zone in _known_zones() else None):
+        with timezone.override(zone if zone in _get_time_zone_names() else None):
             return self._get_response(request)

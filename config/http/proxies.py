@@ -1,51 +1,52 @@
-"""Who is really calling, when the call comes through one of the host's proxies."""
+"""Taking the client's address and scheme from a trusted proxy's X-Forwarded headers."""
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import Any, TypeAlias
 
 from django.conf import settings
 
-Address: TypeAlias = IPv4Address | IPv6Address
+IPAddress: TypeAlias = IPv4Address | IPv6Address
 
-_SCHEMES = {
+_SCHEMES_BY_SCOPE_TYPE = {
     "http": {"http": "http", "https": "https"},
     "websocket": {"http": "ws", "https": "wss", "ws": "ws", "wss": "wss"},
 }
 
 
-def trust_proxies(application: Any) -> Any:
-    async def forwarded(scope: Any, receive: Any, send: Any) -> None:
+def proxy_headers_middleware(application: Any) -> Any:
+    async def middleware(scope: Any, receive: Any, send: Any) -> None:
         if settings.TEAHOUSE_PROXIES and scope.get("client"):
-            scope = _as_forwarded(scope)
+            scope = _apply_forwarded_headers(scope)
         await application(scope, receive, send)
 
-    return forwarded
+    return middleware
 
 
-def _as_forwarded(scope: Any) -> Any:
-    caller = _address(scope["client"][0])
-    if caller is None or not _is_proxy(caller):
+def _apply_forwarded_headers(scope: Any) -> Any:
+    client = _parse_address(scope["client"][0])
+    if client is None or not _is_trusted_proxy(client):
         return scope
-    # Each proxy appends its own caller, so all that is left of the first stranger is hearsay.
-    for hop in map(_address, reversed(_values(scope, b"x-forwarded-for"))):
+    # Each proxy appends its peer's address. Those before the last untrusted one may be forged.
+    for hop in map(_parse_address, reversed(_get_header_values(scope, b"x-forwarded-for"))):
         if hop is None:
             break
-        caller = hop
-        if not _is_proxy(hop):
+        client = hop
+        if not _is_trusted_proxy(hop):
             break
-    scope = {**scope, "client": (str(caller), 0)}
-    if scheme := _SCHEMES[scope["type"]].get(_values(scope, b"x-forwarded-proto")[-1].lower()):
+    scope = {**scope, "client": (str(client), 0)}
+    protocol = _get_header_values(scope, b"x-forwarded-proto")[-1].lower()
+    if scheme := _SCHEMES_BY_SCOPE_TYPE[scope["type"]].get(protocol):
         scope["scheme"] = scheme
     return scope
 
 
-def _values(scope: Any, header: bytes) -> list[str]:
+def _get_header_values(scope: Any, header: bytes) -> list[str]:
     lines = b",".join(value for name, value in scope["headers"] if name == header)
     return [value.strip() for value in lines.decode("latin-1").split(",")]
 
 
-def _address(text: str) -> Address | None:
-    """Some proxies add the port: 192.0.2.1:4711 or [2001:db8::1]:4711."""
+def _parse_address(text: str) -> IPAddress | None:
+    """Return the address, without the port that some proxies add: [2001:db8::1]:4711."""
     if text.startswith("["):
         text = text[1:].partition("]")[0]
     elif text.count(":") == 1:
@@ -57,5 +58,5 @@ def _address(text: str) -> Address | None:
     return (address.ipv4_mapped or address) if isinstance(address, IPv6Address) else address
 
 
-def _is_proxy(address: Address) -> bool:
+def _is_trusted_proxy(address: IPAddress) -> bool:
     return any(address in network for network in settings.TEAHOUSE_PROXIES)

@@ -1,1 +1,1 @@
-"""What a host watches and relies on: health, metrics, logs and draining."""
+"""Operating a site: health, metrics, logs, backups and graceful shutdown."""

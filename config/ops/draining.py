@@ -1,4 +1,4 @@
-"""Ending a worker without losing a command. Its players come back through another."""
+"""Graceful shutdown: finish the commands in flight, and tell clients to reconnect elsewhere."""
 
 import asyncio
 import logging
@@ -17,77 +17,82 @@ from game.storage.leases import has_connections
 
 logger = logging.getLogger(__name__)
 
-COME_BACK = 4503
-SOCKETS_SECONDS, DEPARTURES_SECONDS, MOST_SECONDS = 5, 7, 9
-"""Counted from when the port closes. Docker kills after 10."""
-_TICK_SECONDS = 0.05
-_WAVES = 40
+RECONNECT_CLOSE_CODE = 4503
+# Seconds from when the port closes. Docker kills the process after 10.
+CLOSE_SOCKETS_TIMEOUT = 5
+_STORE_DISCONNECTS_TIMEOUT = 7
+_EXIT_TIMEOUT = 9
+_POLL_INTERVAL = 0.05
+_CLOSE_BATCHES = 40
 
 
 class Drain:
     def __init__(self) -> None:
         self.has_begun = False
-        self._requests = 0
+        self._requests_in_flight = 0
 
     @contextmanager
-    def held_up(self) -> Iterator[None]:
-        """Mark a request that is to be answered before the worker ends."""
-        self._requests += 1
+    def track_request(self) -> Iterator[None]:
+        """Make the drain wait for this request."""
+        self._requests_in_flight += 1
         try:
             yield
         finally:
-            self._requests -= 1
+            self._requests_in_flight -= 1
 
     async def run(self, stop_accepting: Callable[[], object]) -> None:
         self.has_begun, runtime = True, get_runtime()
-        notice = settings.TEAHOUSE_DRAIN_NOTICE_SECONDS
-        _end_within(notice + MOST_SECONDS)
+        notice_seconds = settings.TEAHOUSE_DRAIN_NOTICE_SECONDS
+        _force_exit_after(notice_seconds + _EXIT_TIMEOUT)
         if OPEN_SOCKETS:
             logger.info("Draining %d sockets", len(OPEN_SOCKETS))
-        await asyncio.sleep(notice)
+        await asyncio.sleep(notice_seconds)
         stop_accepting()
-        began = time.monotonic()
-        await self._see_everyone_off(began + SOCKETS_SECONDS)
+        port_closed_at = time.monotonic()
+        await self._close_sockets(port_closed_at + CLOSE_SOCKETS_TIMEOUT)
         try:
-            await _wait_for_departures(runtime, began + DEPARTURES_SECONDS)
+            await _wait_for_stored_disconnects(runtime, port_closed_at + _STORE_DISCONNECTS_TIMEOUT)
             await runtime.stop()
-            await runtime.services.clock.give_up_lease()
+            await runtime.clock.give_up_lease()
         except Error as error:
             logger.warning("The lease could not be given up, and will run out: %s", error)
 
-    async def _see_everyone_off(self, give_up_at: float) -> None:
-        # In waves, so that the servers that stay are not met by everyone at once.
-        wave = max(100, len(OPEN_SOCKETS) // _WAVES)
-        while (now := time.monotonic()) < give_up_at:
-            await asyncio.sleep(_TICK_SECONDS)
-            if not (OPEN_SOCKETS or self._requests):
+    async def _close_sockets(self, deadline: float) -> None:
+        """Close each socket once it is idle, and wait for requests. At the deadline, close all."""
+        # In batches, so that the other workers do not get every reconnection at once.
+        batch_size = max(100, len(OPEN_SOCKETS) // _CLOSE_BATCHES)
+        while (now := time.monotonic()) < deadline:
+            await asyncio.sleep(_POLL_INTERVAL)
+            if not (OPEN_SOCKETS or self._requests_in_flight):
                 return
-            # Quiet for a whole tick, so no command waits in the server's own queue either.
-            quiet = [s for s in OPEN_SOCKETS if s.idle_since < now and not s.is_closing]
-            for socket in quiet[:wave]:
-                socket.close_soon(COME_BACK)
+            # A socket that was idle for the whole sleep has no command queued in the ASGI server.
+            idle = [each for each in OPEN_SOCKETS if each.idle_since < now and not each.is_closing]
+            for socket in idle[:batch_size]:
+                socket.close_soon(RECONNECT_CLOSE_CODE)
         for socket in OPEN_SOCKETS:
-            socket.close_soon(COME_BACK)
-        await asyncio.sleep(_TICK_SECONDS)
+            socket.close_soon(RECONNECT_CLOSE_CODE)
+        await asyncio.sleep(_POLL_INTERVAL)
 
 
-async def _wait_for_departures(runtime: Runtime, give_up_at: float) -> None:
-    """A sweeper would store them too, but only a few hundred a second."""
-    services = runtime.services
-    while time.monotonic() < give_up_at:
-        if not await services.database.run(has_connections, services.worker):
+async def _wait_for_stored_disconnects(runtime: Runtime, deadline: float) -> None:
+    """Wait until the database lists no socket of this worker.
+
+    Another worker's sweeper would store the disconnects too, but only a few hundred a second.
+    """
+    while time.monotonic() < deadline:
+        if not await runtime.database.run(has_connections, runtime.worker_id):
             return
-        await asyncio.sleep(_TICK_SECONDS)
+        await asyncio.sleep(_POLL_INTERVAL)
 
 
-def _end_within(seconds: float) -> None:
-    """A thread that waits for the database cannot be cancelled, and Python would wait for it."""
+def _force_exit_after(seconds: float) -> None:
+    """Start a timer that kills the process. A normal exit would wait for a stuck query."""
 
-    def end() -> None:
+    def force_exit() -> None:
         logger.error("Draining took over %g s, so the worker ends unfinished", seconds)
         os._exit(1)
 
-    timer = threading.Timer(seconds, end)
+    timer = threading.Timer(seconds, force_exit)
     timer.daemon = True
     timer.start()
 

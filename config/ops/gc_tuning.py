@@ -1,51 +1,51 @@
-"""Python's garbage collector, tuned so that it seldom stops a server with many sockets.
+"""Tuning Python's garbage collector, so that it seldom pauses a worker with many sockets.
 
-A full collection stops everything for as long as it takes to walk every socket, and by default it
-comes most often while a crowd arrives. Here it comes when closed sockets and answered requests may
-have left as much garbage as the open sockets take.
+A full collection pauses everything while it walks every socket, and by default it runs most often
+just when many clients connect. Here it runs only once the estimated garbage from closed sockets and
+finished requests equals the memory of the open sockets.
 """
 
 import gc
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from game.live import metrics
 from game.live.runtime import Runtime
-from game.sockets.consumer import OPEN_SOCKETS
+from game.sockets.consumer import OPEN_SOCKETS, SOCKET_COUNTS
 
-_NEVER = 2**30
-_SOCKET_BYTES = 25 * 2**10
-_REQUEST_BYTES = 16 * 2**10
-"""Besides its body, which may stay in the same cycle of references."""
-_FEWEST_SOCKETS = 200
+_UNREACHABLE_THRESHOLD = 2**30
+_BYTES_PER_SOCKET = 25 * 2**10
+_BYTES_PER_REQUEST = 16 * 2**10
+"""Not counting the body, which may stay in the same reference cycle."""
+_MIN_SOCKET_COUNT = 200
 
 _request_bytes = 0
 
 
-def count_request(receive: Callable[[], Awaitable[Any]]) -> Callable[[], Awaitable[Any]]:
-    """Count what an HTTP request will leave behind. Return the `receive` to read it with."""
+def count_request_bytes(receive: Callable[[], Awaitable[Any]]) -> Callable[[], Awaitable[Any]]:
+    """Add a request to the estimate of garbage. Return a `receive` that adds its body too."""
     global _request_bytes
-    _request_bytes += _REQUEST_BYTES
+    _request_bytes += _BYTES_PER_REQUEST
 
-    async def counting() -> Any:
+    async def receive_and_count() -> Any:
         global _request_bytes
         message = await receive()
         _request_bytes += len(message.get("body", b""))
         return message
 
-    return counting
+    return receive_and_count
 
 
-def tune(runtime: Runtime) -> None:
+def tune_gc(runtime: Runtime) -> None:
+    """Turn off automatic full collections, and check every 2 s whether one is due."""
     collected = 0
 
-    async def collect_if_worth_it() -> None:
+    async def collect_if_due() -> None:
         nonlocal collected
-        garbage = metrics.sockets["closed"] * _SOCKET_BYTES + _request_bytes
-        if garbage - collected >= max(len(OPEN_SOCKETS), _FEWEST_SOCKETS) * _SOCKET_BYTES:
+        garbage = SOCKET_COUNTS["closed"] * _BYTES_PER_SOCKET + _request_bytes
+        if garbage - collected >= max(len(OPEN_SOCKETS), _MIN_SOCKET_COUNT) * _BYTES_PER_SOCKET:
             collected = garbage
             gc.collect()
 
     gc.freeze()
-    gc.set_threshold(10_000, 2, _NEVER)
-    runtime.services.tasks.repeat(collect_if_worth_it, 2)
+    gc.set_threshold(10_000, 2, _UNREACHABLE_THRESHOLD)
+    runtime.tasks.repeat(collect_if_due, 2)

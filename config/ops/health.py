@@ -8,67 +8,69 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error
+from django.http import HttpResponse, JsonResponse
 from redis import RedisError
 from redis.asyncio import Redis
 
-from config.http.body_limit import send_json
 from config.ops.draining import drain
 from game.live import metrics
 from game.live.runtime import Runtime, get_runtime
 
-STUCK_SECONDS = 5
-"""Also how long a failed commit counts, so that a worker that was taken out gets another try."""
-_PATIENCE_SECONDS = 2
+_DATABASE_TIMEOUT = 2
+_STUCK_COMMIT_SECONDS = 5
+_FAILED_COMMIT_SECONDS = 5
+"""How long a failed commit is reported. After that, a balancer gives the worker another try."""
 
 
-async def health(scope: Any, receive: Any, send: Any) -> None:
-    if trouble := await _why_not_playable():
-        await send_json(send, 503, {"status": trouble})
-    elif await redis_is_up() is False:
-        await send_json(send, 200, {"status": "degraded", "cause": "Redis cannot be reached"})
-    else:
-        await send_json(send, 200, {"status": "ok"})
+async def health_view(scope: Any) -> HttpResponse:
+    if problem := await _find_problem():
+        return JsonResponse({"status": problem}, status=503)
+    if await is_redis_up() is False:
+        return JsonResponse({"status": "degraded", "cause": "Redis cannot be reached"})
+    return JsonResponse({"status": "ok"})
 
 
-async def _why_not_playable() -> str | None:
+async def _find_problem() -> str | None:
+    """Return why this worker cannot serve games, or None if it can."""
     if drain.has_begun:
         return "draining"
     try:
-        # It returns at once if this process has written to the database in the last seconds.
-        await asyncio.wait_for(get_runtime().services.clock.now(), _PATIENCE_SECONDS)
+        # This returns at once if the worker has written to the database in the last seconds.
+        await asyncio.wait_for(get_runtime().clock.now(), _DATABASE_TIMEOUT)
     except (Error, TimeoutError):
         return "the database cannot be reached"
-    if time.monotonic() - metrics.commits.running_since > STUCK_SECONDS:
+    if time.monotonic() - metrics.commits.running_since > _STUCK_COMMIT_SECONDS:
         return "the commit queue is stuck"
-    if time.monotonic() - metrics.commits.failed_at < STUCK_SECONDS:
+    if time.monotonic() - metrics.commits.failed_at < _FAILED_COMMIT_SECONDS:
         return "the database does not store moves"
     return None
 
 
-async def redis_is_up() -> bool | None:
-    """Return None where the site runs without Redis."""
-    return await _probe(get_runtime()).answers() if settings.REDIS_URL else None
+async def is_redis_up() -> bool | None:
+    """Return whether Redis answers, or None if the site runs without it."""
+    return await _get_redis_probe(get_runtime()).is_up() if settings.REDIS_URL else None
 
 
 class _RedisProbe:
-    """It asks at most once a second, however often it is asked."""
+    """Pings Redis, and caches the result for a second."""
 
     def __init__(self) -> None:
         self._client = Redis.from_url(settings.REDIS_URL)
-        self._asking = asyncio.Lock()
-        self._asked_at, self._answered = -math.inf, False
+        self._lock = asyncio.Lock()
+        self._pinged_at, self._was_up = -math.inf, False
 
-    async def answers(self) -> bool:
-        async with self._asking:
-            if time.monotonic() - self._asked_at > 1:
+    async def is_up(self) -> bool:
+        async with self._lock:
+            if time.monotonic() - self._pinged_at > 1:
                 try:
-                    self._answered = bool(await asyncio.wait_for(self._client.ping(), 1))
+                    self._was_up = bool(await asyncio.wait_for(self._client.ping(), 1))
                 except (RedisError, OSError):
-                    self._answered = False
-                self._asked_at = time.monotonic()
-        return self._answered
+                    self._was_up = False
+                self._pinged_at = time.monotonic()
+        return self._was_up
 
 
 @cache
-def _probe(runtime: Runtime) -> _RedisProbe:
+def _get_redis_probe(runtime: Runtime) -> _RedisProbe:
+    """Return one probe for each runtime, since a Redis client belongs to one event loop."""
     return _RedisProbe()

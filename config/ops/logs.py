@@ -1,18 +1,18 @@
-"""The log's two forms. Every line, a library's too, passes through `redaction`."""
+"""The text and JSON log formatters. Both redact every line, a library's too."""
 
 import json
 import logging
 from datetime import UTC, datetime
 
-from config.ops.redaction import describe, redact, trace
+from config.ops.redaction import format_exception, format_traceback, redact
 
 
 class TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        # A path may hold a line break or a terminal's escape, and so forge a line.
-        message = "".join(c if c.isprintable() else " " for c in _message(record))
+        # A request's path may hold a line break or a terminal escape, and so forge a log line.
+        message = "".join(c if c.isprintable() else " " for c in _format_message(record))
         line = f"{self.formatTime(record)} {record.levelname} {record.name}: {message}"
-        return f"{line}\n{trace(error)}" if (error := _exception(record)) else line
+        return f"{line}\n{format_traceback(error)}" if (error := _get_exception(record)) else line
 
 
 class JsonFormatter(logging.Formatter):
@@ -22,32 +22,32 @@ class JsonFormatter(logging.Formatter):
             "level": record.levelname,
             "logger": record.name,
             "process": record.process,
-            "message": _message(record),
+            "message": _format_message(record),
         }
-        if error := _exception(record):
-            fields |= {"error": describe(error), "traceback": trace(error)}
+        if error := _get_exception(record):
+            fields |= {"error": format_exception(error), "traceback": format_traceback(error)}
         return json.dumps(fields)
 
 
-def _exception(record: logging.LogRecord) -> BaseException | None:
-    # Django attaches the exception to a refused request too, which is no fault of the server's.
-    is_refusal = getattr(record, "status_code", 500) < 500
-    return record.exc_info[1] if record.exc_info and not is_refusal else None
+def _get_exception(record: logging.LogRecord) -> BaseException | None:
+    # Django also attaches an exception to a 4xx response, which needs no traceback.
+    is_client_error = getattr(record, "status_code", 500) < 500
+    return record.exc_info[1] if record.exc_info and not is_client_error else None
 
 
-def _message(record: logging.LogRecord) -> str:
-    text = str(_described(record.msg))
+def _format_message(record: logging.LogRecord) -> str:
+    text = str(_redact_if_exception(record.msg))
     if record.name == "asyncio":
-        # It goes on to quote the callback's arguments and the task's exception.
+        # The rest of its message quotes the callback's arguments and the task's exception.
         text = text.partition("\n")[0].partition("(")[0]
-    elif arguments := record.args:
+    elif args := record.args:
         try:
-            text %= tuple(map(_described, arguments)) if isinstance(arguments, tuple) else arguments
+            text %= tuple(map(_redact_if_exception, args)) if isinstance(args, tuple) else args
         except (TypeError, ValueError):
-            # Left to logging, the mistake would be printed with all its arguments.
+            # `logging` would report this mistake by printing all the arguments.
             text += " (its arguments do not fit)"
     return redact(text)
 
 
-def _described(value: object) -> object:
-    return describe(value) if isinstance(value, BaseException) else value
+def _redact_if_exception(value: object) -> object:
+    return format_exception(value) if isinstance(value, BaseException) else value

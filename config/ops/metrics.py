@@ -1,18 +1,19 @@
-"""`/metrics`: any worker answers for all that share its port.
+"""`/metrics`: the metrics of all workers on this port, from whichever one gets the request.
 
-Each leaves a report in a file every second. prometheus-client's own way maps files into memory,
-where a full disk kills the process.
+Each worker writes its report to a file every second. prometheus-client's multiprocess mode is not
+used, because it maps files into memory, where a full disk kills the process.
 """
 
 import asyncio
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
+from django.http import HttpResponse, HttpResponseNotFound
 from django.utils.crypto import constant_time_compare
 from prometheus_client import Metric
 from prometheus_client.exposition import CONTENT_TYPE_LATEST, generate_latest
@@ -20,90 +21,84 @@ from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.registry import Collector
 
 from accounts.authentication import get_bearer_token
-from config.http.body_limit import send_content
-from config.ops.worker_metrics import Readings
+from config.ops.worker_metrics import WorkerMetrics
 from game.live.runtime import Runtime, get_runtime
 from game.sockets.handshake import BadHandshake, build_request
 
 
-def start_reporting() -> None:
+def start_metrics_reporting() -> None:
     if settings.TEAHOUSE_METRICS_TOKEN:
-        _reporter(get_runtime())
+        _get_reporter(get_runtime())
 
 
-async def metrics(scope: Any, receive: Any, send: Any) -> None:
-    if _has_token(scope):
-        reports = await _reporter(get_runtime()).gather()
-        await send_content(send, 200, CONTENT_TYPE_LATEST, generate_latest(_Merged(reports)))
-    else:
-        await send_content(send, 404, "text/plain", b"Not Found")
+async def metrics_view(scope: Any) -> HttpResponse:
+    if not _has_metrics_token(scope):
+        return HttpResponseNotFound("Not Found", "text/plain")
+    reports = await _get_reporter(get_runtime()).get_all_reports()
+    return HttpResponse(generate_latest(_MergedReports(reports)), CONTENT_TYPE_LATEST)
 
 
-def _has_token(scope: Any) -> bool:
-    token = settings.TEAHOUSE_METRICS_TOKEN
+def _has_metrics_token(scope: Any) -> bool:
+    expected = settings.TEAHOUSE_METRICS_TOKEN
     try:
-        return bool(token) and constant_time_compare(
-            get_bearer_token(build_request(scope)) or "", token
-        )
+        token = get_bearer_token(build_request(scope)) or ""
     except BadHandshake:
         return False
+    return bool(expected) and constant_time_compare(token, expected)
 
 
 class _Reporter:
+    """Renders this worker's report every second, and shares it with the other workers."""
+
     def __init__(self, runtime: Runtime) -> None:
-        self._readings = Readings(runtime)
-        self._filing = asyncio.Lock()
-        # The launcher names one for each of several workers.
-        name = os.environ.get("TEAHOUSE_WORKER_REPORT")
-        self._file = Path(name) if name else None
-        if self._file:
-            runtime.services.tasks.repeat(self._report, 1)
-        else:
-            runtime.services.tasks.repeat(self._readings.take, 1)
+        self._metrics = WorkerMetrics(runtime)
+        self._write_lock = asyncio.Lock()
+        # `supervise_workers` sets this variable when there are several workers.
+        path = os.environ.get("TEAHOUSE_WORKER_REPORT")
+        self._path = Path(path) if path else None
+        runtime.tasks.repeat(self._write_report if self._path else self._metrics.render, 1)
 
-    async def gather(self) -> dict[str, bytes]:
-        if self._file is None:
-            return {"0": await self._readings.take()}
-        # Filed first, or the next answer, from another worker, could show lower counts.
+    async def get_all_reports(self) -> dict[str, bytes]:
+        """Return each worker's report, by its number."""
+        if self._path is None:
+            return {"0": await self._metrics.render()}
+        # Write ours first, or the next response, from another worker, could show lower counts.
         with suppress(OSError):
-            await self._report()
-        return await asyncio.to_thread(_read_all, self._file.parent)
+            await self._write_report()
+        return await asyncio.to_thread(_read_reports, self._path.parent)
 
-    async def _report(self) -> None:
-        assert self._file
-        async with self._filing:
-            await asyncio.to_thread(_replace, self._file, await self._readings.take())
-
-
-@cache
-def _reporter(runtime: Runtime) -> _Reporter:
-    return _Reporter(runtime)
+    async def _write_report(self) -> None:
+        assert self._path
+        async with self._write_lock:
+            await asyncio.to_thread(_replace_file, self._path, await self._metrics.render())
 
 
-def _replace(file: Path, report: bytes) -> None:
-    draft = file.with_suffix(".draft")
-    draft.write_bytes(report)
-    draft.replace(file)
+_get_reporter = cache(_Reporter)
 
 
-def _read_all(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in sorted(folder.iterdir()) if not file.suffix}
+def _replace_file(path: Path, content: bytes) -> None:
+    temporary = path.with_suffix(".part")
+    temporary.write_bytes(content)
+    temporary.replace(path)
 
 
-class _Merged(Collector):
+def _read_reports(folder: Path) -> dict[str, bytes]:
+    return {path.name: path.read_bytes() for path in sorted(folder.iterdir()) if not path.suffix}
+
+
+class _MergedReports(Collector):
+    """All workers' samples, each with a `worker` label."""
+
     def __init__(self, reports: dict[str, bytes]) -> None:
         self._reports = reports
 
-    def collect(self) -> Iterable[Metric]:
+    def collect(self) -> Iterator[Metric]:
         merged: dict[str, Metric] = {}
-        for worker, part in self._parts():
-            whole = merged.setdefault(part.name, Metric(part.name, part.documentation, part.type))
-            for sample in part.samples:
-                whole.add_sample(sample.name, {**sample.labels, "worker": worker}, sample.value)
-        return merged.values()
-
-    def _parts(self) -> Iterator[tuple[str, Metric]]:
         for worker, report in self._reports.items():
-            for part in text_string_to_metric_families(report.decode()):
-                if not part.name.endswith("_created"):
-                    yield worker, part
+            for family in text_string_to_metric_families(report.decode()):
+                name = family.name
+                metric = merged.setdefault(name, Metric(name, family.documentation, family.type))
+                for sample in family.samples:
+                    labels = {**sample.labels, "worker": worker}
+                    metric.add_sample(sample.name, labels, sample.value)
+        return (metric for name, metric in merged.items() if not name.endswith("_created"))

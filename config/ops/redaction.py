@@ -1,7 +1,7 @@
-"""Keeping secrets and hidden cards out of the log, which an admin who plays may read.
+"""Redacting secrets and hidden cards from the log, which an admin who plays may read.
 
-An exception's text can quote anything that its code held, so it is shown only for kinds that are
-known to speak of the machinery. Patterns then mask what a library may still have put in a line.
+An exception's text can quote any data, so it is shown only for types that report system problems.
+Patterns then hide the secrets that a library may still have put in a line.
 """
 
 import os
@@ -17,12 +17,12 @@ from redis import exceptions as redis
 
 HIDDEN = "[hidden]"
 
-_OF_THE_MACHINERY = (
+_ERRORS_WITH_SAFE_TEXT = (
     AttributeError,
     ImportError,
     NameError,
     OSError,
-    # The row that a database quotes comes after the first line.
+    # A database may quote a row, but only after the first line, which is all that is shown.
     IntegrityError,
     InterfaceError,
     OperationalError,
@@ -31,7 +31,7 @@ _OF_THE_MACHINERY = (
     redis.TimeoutError,
 )
 _CARD = "(?:[3-9TJQKA2][dchs]|[BR]J)"
-_MASKS = [
+_SECRET_PATTERNS = [
     re.compile(pattern)
     for pattern in (
         r"(://)[^\s/]+(?=@)",
@@ -39,7 +39,7 @@ _MASKS = [
         r"(\?)[\w.-]+=[^\s'\"]*",
         r"(?i)(\bbearer\s+)[^\s'\"]+",
         r"(?i)((?:sessionid|token|password\d?|secret)['\"]?\s*[=:]\s*['\"]?)[^\s;&'\"]+",
-        r"(column '\w+' with text ).*",  # SQLite, of a damaged row.
+        r"(column '\w+' with text ).*",  # SQLite quoting a damaged row.
         r"()(?<![\w-])(?=[\w-]*[A-Z0-9])[A-Za-z0-9_-]{32,}",  # Tokens, keys, a deal's secret.
         rf"()\b{_CARD}(?:[\s,'\"\\]+{_CARD})+\b",
         rf"(['\"]){_CARD}\b",
@@ -47,52 +47,55 @@ _MASKS = [
 ]
 _SECRET_VARIABLE = re.compile(r"TEAHOUSE_\w*(SECRET|TOKEN|KEY)")
 _PASSWORD_IN_URL = re.compile(r"://[^:/]*:(.+)@")
-_SHORTEST_SECRET = 6
+_MIN_SECRET_LENGTH = 6
 """Masking a shorter one would garble ordinary words, and so give it away."""
 
 
 def redact(text: str) -> str:
-    for secret in _configured_secrets():
+    for secret in _get_configured_secrets():
         text = text.replace(secret, HIDDEN)
-    for mask in _MASKS:
-        text = mask.sub(rf"\1{HIDDEN}", text)
+    for pattern in _SECRET_PATTERNS:
+        text = pattern.sub(rf"\1{HIDDEN}", text)
     return text
 
 
-def describe(error: BaseException) -> str:
+def format_exception(error: BaseException) -> str:
+    """Return the exception's type, with the first line of its text if that is safe to show."""
     name = type(error).__name__
     if state := getattr(error.__cause__, "sqlstate", None):
         name += f" (SQLSTATE {state})"
     if not (text := str(error).partition("\n")[0]):
         return name
-    return f"{name}: {redact(text) if isinstance(error, _OF_THE_MACHINERY) else HIDDEN}"
+    return f"{name}: {redact(text) if isinstance(error, _ERRORS_WITH_SAFE_TEXT) else HIDDEN}"
 
 
-def trace(last: BaseException) -> str:
-    """Return where the exception and its causes were raised, the first cause first."""
+def format_traceback(exception: BaseException) -> str:
+    """Return the redacted tracebacks of the exception and its causes, the root cause first."""
     chain: list[BaseException] = []
-    error: BaseException | None = last
+    error: BaseException | None = exception
     while error is not None and error not in chain:
         chain.append(error)
         error = error.__cause__ or (None if error.__suppress_context__ else error.__context__)
     return "\n".join(
-        f"Traceback (most recent call last):\n{_frames(error)}{describe(error)}"
+        f"Traceback (most recent call last):\n{_format_frames(error)}{format_exception(error)}"
         for error in reversed(chain)
     )
 
 
-def _frames(error: BaseException) -> str:
-    if type(error).__name__ == "_RemoteTraceback":  # Another process's, which comes as text.
+def _format_frames(error: BaseException) -> str:
+    if type(error).__name__ == "_RemoteTraceback":  # From a child process, as text.
         return "".join(re.findall(r'^  File ".*\n', str(error), re.MULTILINE))
     return "".join(traceback.format_tb(error.__traceback__))
 
 
 @cache
-def _configured_secrets() -> list[str]:
+def _get_configured_secrets() -> list[str]:
     found = {settings.SECRET_KEY}
     for name, value in os.environ.items():
         if _SECRET_VARIABLE.fullmatch(name):
             found.add(value)
         elif name.endswith("_URL") and (password := _PASSWORD_IN_URL.search(value)):
             found |= {password[1], unquote(password[1])}
-    return sorted((text for text in found if len(text) >= _SHORTEST_SECRET), key=len, reverse=True)
+    return sorted(
+        (text for text in found if len(text) >= _MIN_SECRET_LENGTH), key=len, reverse=True
+    )

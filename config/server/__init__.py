@@ -1,1 +1,1 @@
-"""From one command to a running site: port, database, Redis and workers."""
+"""Launching the site: the port, the database, Redis and the worker processes."""

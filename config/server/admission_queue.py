@@ -1,6 +1,6 @@
-"""New connections' first requests take turns, one for each round of the event loop.
+"""A queue that admits one new connection in each iteration of the event loop.
 
-The loop would otherwise see to all of a crowd's handshakes before the next move.
+Without it, the loop would handle all the handshakes of a burst before the next move.
 """
 
 import asyncio
@@ -10,14 +10,14 @@ from collections.abc import Callable
 _waiting: deque[Callable[[], None]] = deque()
 
 
-def enter(loop: asyncio.AbstractEventLoop, proceed: Callable[[], None]) -> None:
-    _waiting.append(proceed)
+def enqueue(admit: Callable[[], None]) -> None:
+    _waiting.append(admit)
     if len(_waiting) == 1:
-        loop.call_soon(_turn, loop)
+        asyncio.get_running_loop().call_soon(_admit_next)
 
 
-def _turn(loop: asyncio.AbstractEventLoop) -> None:
-    proceed = _waiting.popleft()
+def _admit_next() -> None:
+    admit = _waiting.popleft()
     if _waiting:
-        loop.call_soon(_turn, loop)
-    proceed()
+        asyncio.get_running_loop().call_soon(_admit_next)
+    admit()

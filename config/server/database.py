@@ -1,37 +1,56 @@
-"""Reaching the database and bringing it up to date."""
+"""Preparing the database for use: its version, its migrations and the site's time zone."""
+
+import os
+import time
 
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
-from config.checks import check_sqlite_version
-from config.environment import SetupError
+from config.apps import check_sqlite_version
+from config.environment import SetupError, validate_time_zone
+from config.ops.backups.schema import has_pending_migrations
+from config.server.banner import print_notice
 from config.server.migration_lock import migration_lock
-from config.server.time_zone import use_site_time_zone
 
 
 def prepare_database(serving: bool = False) -> None:
+    """Set Django up, migrate if that is needed, and switch to the site's time zone."""
     for error in check_sqlite_version():
         raise SetupError(f"{error.msg} {error.hint}")
     with migration_lock():
         django.setup()
-        needs_migrating = _needs_migrating()
+        # Even with nothing to do, `migrate` would take a third of the start-up time.
+        needs_migrating = has_pending_migrations()
     if needs_migrating:
         call_command("migrate", interactive=False, verbosity=0)
     with migration_lock():
-        use_site_time_zone(serving)
+        _sync_site_time_zone(serving)
     connection.close()
 
 
-def _needs_migrating() -> bool:
-    """Tell whether `migrate` has work. Even with none, it takes a third of a start."""
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
-    if any(app in loader.migrated_apps for app, _ in unknown):
-        raise SetupError(
-            "A newer Teahouse has migrated this database. Run that version, "
-            "or go back to a copy from before the upgrade."
-        )
-    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+def _sync_site_time_zone(serving: bool) -> None:
+    """Store this process's zone for a new site, and otherwise switch to the stored one.
+
+    TEAHOUSE_TIME_ZONE overrides the stored zone in any process, and a server also stores it.
+    """
+    from config.models import SiteTimeZone
+
+    stored, is_new = SiteTimeZone.objects.get_or_create(defaults={"name": settings.TIME_ZONE})
+    if not os.environ.get("TEAHOUSE_TIME_ZONE"):
+        _set_time_zone(validate_time_zone(stored.name, f"The site's time zone, {stored.name},"))
+    if serving and (is_new or stored.name != settings.TIME_ZONE):
+        SiteTimeZone.objects.update(name=settings.TIME_ZONE)
+        print_notice(f"From now on, the site's days begin at midnight in {settings.TIME_ZONE}.")
+
+
+def _set_time_zone(name: str) -> None:
+    """Replace the TIME_ZONE setting, which was loaded before the database could be read."""
+    settings.TIME_ZONE = name
+    timezone.get_default_timezone.cache_clear()  # type: ignore[attr-defined]
+    os.environ["TEAHOUSE_TIME_ZONE"] = name  # For the workers.
+    if hasattr(time, "tzset"):
+        os.environ["TZ"] = name
+        time.tzset()

@@ -1,4 +1,4 @@
-"""The listening socket, which the launcher owns so that workers can share it."""
+"""The listening socket that all workers share, and the limits on its connections."""
 
 import errno
 import platform
@@ -9,13 +9,16 @@ from contextlib import suppress
 from config.environment import SetupError
 
 BACKLOG = 4096
+MAX_UNSENT_BYTES = 2**20
+PING_INTERVAL, PING_TIMEOUT = 4, 5
+"""In seconds. Their sum is the longest that a dead connection goes unnoticed."""
 
 
-def listen(address: str, port: int) -> socket.socket:
-    _allow_many_sockets()
+def open_listener(address: str, port: int) -> socket.socket:
+    _raise_open_file_limit()
     try:
         if port and platform.system() != "Linux":
-            _check_nobody_answers(port)
+            _check_port_is_free(port)
         listener = socket.create_server((address, port), backlog=BACKLOG)
     except OSError as error:
         if error.errno == errno.EADDRNOTAVAIL:
@@ -28,23 +31,18 @@ def listen(address: str, port: int) -> socket.socket:
     return listener
 
 
-def _check_nobody_answers(port: int) -> None:
-    """macOS and Windows let a server on loopback share its port with one on every interface."""
+def _check_port_is_free(port: int) -> None:
+    """Raise OSError if a server answers there. macOS and Windows might let us bind it anyway."""
     with socket.socket() as probe:
         probe.settimeout(0.2)
         if probe.connect_ex(("127.0.0.1", port)) == 0:
             raise OSError(errno.EADDRINUSE, "in use")
 
 
-def lan_url(port: int) -> str:
-    address = _lan_address()
-    return f"http://{address}:{port}" if address else ""
-
-
-def _lan_address() -> str | None:
-    """Ask which interface leads out. Connecting a UDP socket sends nothing."""
+def find_lan_address() -> str | None:
+    """Return this machine's address on the local network, if it has one."""
     with socket.socket(type=socket.SOCK_DGRAM) as probe, suppress(OSError):
-        probe.connect(("192.0.2.1", 9))
+        probe.connect(("192.0.2.1", 9))  # This picks the outgoing interface, and sends nothing.
         return str(probe.getsockname()[0])
     with suppress(OSError):
         addresses = socket.gethostbyname_ex(socket.gethostname())[2]
@@ -52,13 +50,13 @@ def _lan_address() -> str | None:
     return None
 
 
-def _allow_many_sockets() -> None:
+def _raise_open_file_limit() -> None:
     if sys.platform != "win32":
         import resource
 
-        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-        # macOS reports no ceiling, and then refuses more than 10,240.
-        for wanted in (most, 10_240):
+        soft_limit, hard_limit = resource.getrlimit(resource.RLIMIT_NOFILE)
+        # macOS reports no hard limit, and then refuses more than 10,240.
+        for wanted in (hard_limit, 10_240):
             with suppress(ValueError, OSError):
-                resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, wanted), most))
+                resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft_limit, wanted), hard_limit))
                 return

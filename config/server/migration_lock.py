@@ -10,33 +10,33 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import Error, connection
 
 from config.environment import SetupError
-from config.server.banner import say
+from config.server.banner import print_notice
 
-_ADVISORY_KEY = 0x7EA0
+_ADVISORY_LOCK_KEY = 0x7EA0
 _NOTICE_SECONDS = 3
 _TIMEOUT_SECONDS = 600
-_HOLDER = "another Teahouse process that is starting, migrating or restoring this database"
+_LOCK_HOLDER = "another Teahouse process that is starting, migrating or restoring this database"
 
 
 @contextmanager
 def migration_lock() -> Iterator[None]:
-    """Keep other servers from starting, and report a database error in one line."""
+    """Hold the lock, and turn any database error meanwhile into a SetupError."""
     is_postgres = settings.DATABASES["default"]["ENGINE"].endswith("postgresql")
     try:
         with _postgres_lock() if is_postgres else _sqlite_lock() as acquire:
-            if not _retry(acquire, _NOTICE_SECONDS):
-                say(f"Waiting for {_HOLDER} ...")
-                if not _retry(acquire, _TIMEOUT_SECONDS):
-                    raise SetupError(f"Gave up waiting for {_HOLDER}. If it hangs, end it.")
+            if not _acquire_within(acquire, _NOTICE_SECONDS):
+                print_notice(f"Waiting for {_LOCK_HOLDER} ...")
+                if not _acquire_within(acquire, _TIMEOUT_SECONDS):
+                    raise SetupError(f"Gave up waiting for {_LOCK_HOLDER}. If it hangs, end it.")
             yield
     except (Error, sqlite3.Error) as error:
-        raise unusable(error) from None
+        raise database_setup_error(error) from None
 
 
-def _retry(acquire: Callable[[], bool], seconds: float) -> bool:
-    give_up_at = time.monotonic() + seconds
+def _acquire_within(acquire: Callable[[], bool], seconds: float) -> bool:
+    deadline = time.monotonic() + seconds
     while not acquire():
-        if time.monotonic() > give_up_at:
+        if time.monotonic() > deadline:
             return False
         time.sleep(0.05)
     return True
@@ -49,17 +49,17 @@ def _postgres_lock() -> Iterator[Callable[[], bool]]:
     except ImportError:
         raise SetupError("PostgreSQL needs Teahouse's [postgres] extra. Install that.") from None
     try:
-        # Not from the pool, which would only report a timeout, and not its cause.
-        with psycopg.connect(**connection.get_connection_params(), autocommit=True) as direct:
+        # Connect directly: the pool would report only a timeout, and not its cause.
+        with psycopg.connect(**connection.get_connection_params(), autocommit=True) as session:
             query = "SELECT pg_try_advisory_lock(%s)"
-            yield lambda: direct.execute(query, [_ADVISORY_KEY]).fetchone() == (True,)
+            yield lambda: session.execute(query, [_ADVISORY_LOCK_KEY]).fetchone() == (True,)
     except (psycopg.Error, ImproperlyConfigured) as error:
-        raise unusable(error) from None
+        raise database_setup_error(error) from None
 
 
 @contextmanager
 def _sqlite_lock() -> Iterator[Callable[[], bool]]:
-    """Lock an empty database, which works on every system, and ends with its holder."""
+    """Use an empty SQLite file as a lock. It works on every system, and a crash releases it."""
 
     def acquire() -> bool:
         try:
@@ -74,7 +74,7 @@ def _sqlite_lock() -> Iterator[Callable[[], bool]]:
         yield acquire
 
 
-def unusable(error: Exception) -> SetupError:
+def database_setup_error(error: Exception) -> SetupError:
     database = settings.DATABASES["default"]
     name = f"{database['NAME']} (DATABASE_URL)" if database.get("HOST") else database["NAME"]
     cause = " ".join(str(error).splitlines()[:1])

@@ -1,4 +1,4 @@
-"""Redis: the host's, else a private one, else none."""
+"""Finding the host's Redis, or starting a private one."""
 
 import os
 import secrets
@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import redis
 from redis.backoff import NoBackoff
@@ -17,65 +18,72 @@ from redis.retry import Retry
 
 from config.environment import SetupError
 
-_START_SECONDS = 10
-# Runs redis-server until our end of its stdin closes, as it does even when we are killed.
-_KEEPER = """
-import subprocess, sys, threading
+_START_TIMEOUT = 10
+# Runs redis-server until this process and its workers have ended, even if they were killed.
+_SUPERVISOR_SCRIPT = """
+import subprocess, sys
+sys.path.append(sys.argv[2])
+from game.child_process import on_parent_exit
 server = subprocess.Popen([sys.argv[1], "-"], stdin=subprocess.PIPE, text=True)
 server.stdin.write(sys.stdin.readline().replace(";", "\\n"))
 server.stdin.close()
-threading.Thread(target=lambda: (sys.stdin.read(), server.terminate()), daemon=True).start()
+on_parent_exit(server.terminate)
 server.wait()
 """
 
 
 @contextmanager
-def provide_redis() -> Iterator[str]:
-    """Yield the URL of a Redis that answers, or "" if there is none to be had."""
+def find_or_start_redis() -> Iterator[str]:
+    """Yield REDIS_URL, or else the URL of a private Redis, or else an empty string."""
     if url := os.environ.get("REDIS_URL"):
-        if problem := _ping(url):
-            raise SetupError(f"Cannot reach Redis at REDIS_URL: {problem}")
+        if error := _get_ping_error(url):
+            raise SetupError(f"Cannot reach Redis at REDIS_URL: {error}")
         yield url
     elif program := shutil.which("redis-server"):
-        with _private_redis(program) as url:
+        with _start_private_redis(program) as url:
             yield url
     else:
         yield ""
 
 
 @contextmanager
-def _private_redis(program: str) -> Iterator[str]:
+def _start_private_redis(program: str) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    # Hands cross the wire, so other users of this computer must not listen in.
+    # Players' cards pass through Redis, so other users of this computer must not listen in.
     password = secrets.token_hex(16)
     url = f"redis://:{password}@127.0.0.1:{port}"
+    project_dir = Path(__file__).resolve().parents[2]
     with subprocess.Popen(
-        [sys.executable, "-I", "-c", _KEEPER, program],
+        [sys.executable, "-I", "-c", _SUPERVISOR_SCRIPT, program, project_dir],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         text=True,
         cwd=tempfile.gettempdir(),
-        # Out of reach of Ctrl-C, so that Redis outlasts the server that is still using it.
+        # Keep Ctrl-C from reaching Redis, which the server needs while it drains.
         start_new_session=True,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    ) as keeper:
-        # Workers inherit our end, so that Redis outlasts them even when we are killed.
-        assert keeper.stdin
-        os.set_inheritable(keeper.stdin.fileno(), True)
+    ) as supervisor:
+        # Workers inherit this pipe, so that Redis outlasts them even if this process is killed.
+        assert supervisor.stdin
+        os.set_inheritable(supervisor.stdin.fileno(), True)
         settings = (
             f'bind 127.0.0.1;port {port};requirepass {password};save "";dbfilename {port}.rdb'
         )
-        print(settings, file=keeper.stdin, flush=True)
-        give_up_at = time.monotonic() + _START_SECONDS
-        while (problem := _ping(url)) and keeper.poll() is None and time.monotonic() < give_up_at:
+        print(settings, file=supervisor.stdin, flush=True)
+        deadline = time.monotonic() + _START_TIMEOUT
+        while (
+            (error := _get_ping_error(url))
+            and supervisor.poll() is None
+            and time.monotonic() < deadline
+        ):
             time.sleep(0.05)
-        yield "" if problem else url
+        yield "" if error else url
 
 
-def _ping(url: str) -> str | None:
-    """Return what is wrong, if anything."""
+def _get_ping_error(url: str) -> str | None:
+    """Ping Redis. Return the error's text, or None if it answers."""
     try:
         with redis.Redis.from_url(
             url, socket_connect_timeout=3, socket_timeout=3, retry=Retry(NoBackoff(), 0)

@@ -1,4 +1,4 @@
-"""Two instances, one on each server, behind the nginx configuration that hosts get."""
+"""Two instances, one on daphne and one on uvicorn, behind `deploy/nginx.conf`."""
 
 import asyncio
 import io
@@ -43,8 +43,8 @@ def cluster(tmp_path_factory, postgres):
             yield nginx, (first, second)
 
 
-class Player:
-    """Comes back when told to, and sends an unanswered move again, as the page does."""
+class ReconnectingPlayer:
+    """Reconnects when its socket closes, and sends an unanswered move again, as the page does."""
 
     def __init__(self, nginx, code, guest, finish):
         self.nginx, self.code, self.guest, self.finish = nginx, code, guest, finish
@@ -54,11 +54,11 @@ class Player:
         while True:
             async with self.nginx.connect(self.code, self.guest) as socket:
                 try:
-                    return await self._play_on(socket)
+                    return await self._play_until_over(socket)
                 except ConnectionClosed as closed:
                     self.close_codes.append(closed.rcvd and closed.rcvd.code)
 
-    async def _play_on(self, socket):
+    async def _play_until_over(self, socket):
         if not self.match:
             await socket.send(json.dumps({"type": "ready"}))
         moved_at = None
@@ -75,9 +75,9 @@ class Player:
                 moved_at = self.ply
                 # The board must outlast a slow machine's restarts.
                 await asyncio.sleep(0.1 if self.ply < 150 else 2)
-                await socket.send(json.dumps(self._move(state["seat"])))
+                await socket.send(json.dumps(self._choose_command(state["seat"])))
 
-    def _move(self, seat):
+    def _choose_command(self, seat):
         if self.finish.is_set():
             return {"type": "resign"}
         point = STONES[seat][self.ply // 2]
@@ -91,22 +91,22 @@ async def test_a_rolling_restart_during_play_loses_no_move_and_fails_no_page(clu
     for _ in range(2):
         guests = [nginx.create_guest(), nginx.create_guest()]
         code = guests[0].open_table(game="gomoku", turn_seconds=0)
-        players += [Player(nginx, code, guest, finish) for guest in guests]
+        players += [ReconnectingPlayer(nginx, code, guest, finish) for guest in guests]
 
     def browse():
         while not finish.wait(0.2):
             statuses.add(nginx.request("/api/me", headers=players[0].guest.headers)[0])
 
-    def all_play_on():
+    def wait_for_more_moves():
         plies = [player.ply for player in players]
         wait_until(lambda: all(p.ply > ply + 2 for p, ply in zip(players, plies, strict=True)))
 
     def restart_in_turn():
         for instance in instances:
-            all_play_on()
+            wait_for_more_moves()
             instance.process.terminate()
             assert instance.process.wait(30) == 0
-            all_play_on()
+            wait_for_more_moves()
             instance.start()
         finish.set()
 
@@ -152,8 +152,8 @@ def test_plain_http_is_redirected_except_for_monitors(cluster):
     token = {"Authorization": "Bearer for-prometheus"}
     with nginx.session() as browser:
         for url in (first.url, f"http://127.0.0.1:{nginx.plain_port}"):
-            answer = browser.get(f"{url}/leaderboard/", allow_redirects=False)
-            assert answer.headers["Location"].startswith("https://127.0.0.1")
+            response = browser.get(f"{url}/leaderboard/", allow_redirects=False)
+            assert response.headers["Location"].startswith("https://127.0.0.1")
         assert browser.get(f"{nginx.url}/metrics", headers=token).status_code == 404
     assert first.request("/healthz") == (200, {"status": "ok"})
     assert first.request("/metrics", headers=token)[0] == 200
@@ -179,13 +179,13 @@ def test_nginx_logs_no_secret_while_the_instances_are_down():
         assert "hunter2" not in nginx.logs
 
 
-def test_a_body_of_any_size_gets_teahouses_own_refusal(cluster):
+def test_an_oversized_body_gets_teahouses_413_page_and_not_nginxs(cluster):
     nginx, _ = cluster
     for _turn in range(4):  # nginx sends these to both instances.
         with nginx.session() as browser:
             photo = {"photo": ("me.jpg", bytes(30 * 2**20))}
-            answer = browser.post(f"{nginx.url}/accounts/profile/", files=photo)
-        assert (answer.status_code, "at most 10 MiB" in answer.text) == (413, True)
+            response = browser.post(f"{nginx.url}/accounts/profile/", files=photo)
+        assert (response.status_code, "at most 10 MiB" in response.text) == (413, True)
 
 
 def test_a_download_that_breaks_off_does_not_arrive_as_whole():

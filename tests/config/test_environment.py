@@ -1,6 +1,6 @@
 import pytest
 
-from config import logins
+from config import environment
 from config.environment import SetupError
 
 MAIL = {
@@ -11,36 +11,38 @@ MAIL = {
 
 
 @pytest.fixture
-def given(monkeypatch):
-    def set_variables(**variables):
+def set_variables(monkeypatch):
+    def set_all(**variables):
         for name, value in variables.items():
             monkeypatch.setenv(f"TEAHOUSE_{name}", value)
 
-    return set_variables
+    return set_all
 
 
-def test_the_variables_are_read(given):
-    given(**MAIL, WECHAT_ID="wx1", WECHAT_SECRET="s")
-    assert logins.mail_server() == logins.MailServer(
+def test_mail_and_provider_variables_are_parsed(set_variables):
+    set_variables(**MAIL, WECHAT_ID="wx1", WECHAT_SECRET="s")
+    assert environment.get_mail_server() == environment.MailServer(
         "smtps", "mail.example.org", 465, "tea@example.org", "p/w", MAIL["EMAIL_FROM"]
     )
-    assert logins.providers() == {"weixin": {"APP": {"client_id": "wx1", "secret": "s"}}}
+    assert environment.get_social_providers() == {
+        "weixin": {"APP": {"client_id": "wx1", "secret": "s"}}
+    }
 
 
 @pytest.mark.parametrize(
     ("read", "name", "value"),
     [
-        (logins.mail_server, "EMAIL_URL", "mail.example.org"),
-        (logins.mail_server, "EMAIL_URL", "imap://mail.example.org:143"),
-        (logins.mail_server, "EMAIL_URL", "smtp://mail.example.org:port"),
-        (logins.mail_server, "EMAIL_URL", "smtp://tea:in-the-clear@mail.example.org"),
-        (logins.mail_server, "EMAIL_FROM", ""),
-        (logins.mail_server, "URL", "tea.example.org"),
-        (logins.providers, "QQ_ID", "101"),
-        (logins.proxies, "PROXIES", "nginx"),
+        (environment.get_mail_server, "EMAIL_URL", "mail.example.org"),
+        (environment.get_mail_server, "EMAIL_URL", "imap://mail.example.org:143"),
+        (environment.get_mail_server, "EMAIL_URL", "smtp://mail.example.org:port"),
+        (environment.get_mail_server, "EMAIL_URL", "smtp://tea:in-the-clear@mail.example.org"),
+        (environment.get_mail_server, "EMAIL_FROM", ""),
+        (environment.get_mail_server, "URL", "tea.example.org"),
+        (environment.get_social_providers, "QQ_ID", "101"),
+        (environment.get_trusted_proxies, "PROXIES", "nginx"),
     ],
 )
-def test_a_mistake_is_named(given, read, name, value):
-    given(**{**MAIL, name: value})
+def test_a_bad_value_is_reported_with_its_variables_name(set_variables, read, name, value):
+    set_variables(**{**MAIL, name: value})
     with pytest.raises(SetupError, match=f"TEAHOUSE_{name} ?"):
         read()

@@ -46,38 +46,39 @@ def add_source_that_does_not_build(project, name, version):
         source.addfile(tarfile.TarInfo(f"{name}-{version}/README"), io.BytesIO())
 
 
-def command(project):
+def run_script(project):
     env = {name: value for name, value in os.environ.items() if not name.startswith("PIP_")}
     env |= {"PIP_CONFIG_FILE": os.devnull, "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": "index"}
-    return {"args": [sys.executable, "run.py"], "cwd": project, "env": env, "text": True}
-
-
-def run(project):
-    return subprocess.run(**command(project), capture_output=True, timeout=300)
+    command = [sys.executable, "run.py"]
+    return subprocess.run(
+        command, cwd=project, env=env, text=True, capture_output=True, timeout=300
+    )
 
 
 @pytest.mark.slow
 def test_a_first_run_takes_wheels_and_goes_on_without_numba(project):
     add_source_that_does_not_build(project, "numba", "2")
-    failed = run(project)
+    failed = run_script(project)
     assert failed.returncode == 1
     assert failed.stderr.endswith("No matching distribution found for tea\n")
 
     add_wheel(project, "tea", "1")
     add_source_that_does_not_build(project, "tea", "2")
-    first = run(project)
+    first = run_script(project)
     assert first.stdout == "['tea 1']\n", first.stderr
     assert "no numba for this computer" in first.stderr
     with closing(sqlite3.connect(project / ".venv.lock")) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        assert run(project).stderr == "", "with nothing to install, it waits for nobody"
+        assert run_script(project).stderr == "", "with nothing to install, it waits for nobody"
 
     (project / "requirements.txt").write_text("tea\nnumba>=1,<3\n")
     (project / "index/numba-1-py3-none-any.whl").write_text("a download that broke off")
-    assert run(project).returncode == 1, "a wheel exists, so the next run should try it again"
+    assert run_script(project).returncode == 1, (
+        "a wheel exists, so the next run should try it again"
+    )
 
     add_wheel(project, "numba", "1")
-    assert run(project).stdout == "['numba 1', 'tea 1']\n"
+    assert run_script(project).stdout == "['numba 1', 'tea 1']\n"
 
 
 def test_waiting_for_another_install_is_announced_and_ends(project):
@@ -85,7 +86,7 @@ def test_waiting_for_another_install_is_announced_and_ends(project):
     script.write_text(script.read_text().replace("LOCK_SECONDS = 1800", "LOCK_SECONDS = 0.1"))
     with closing(sqlite3.connect(project / ".venv.lock")) as lock:
         lock.execute("BEGIN EXCLUSIVE")
-        notice, refusal = run(project).stderr.splitlines()
+        notice, refusal = run_script(project).stderr.splitlines()
     assert notice.startswith("Waiting for another run.py")
     assert refusal.startswith("Gave up waiting")
 

@@ -21,7 +21,7 @@ def test_an_installed_package_serves_the_game_outside_the_checkout(start_server,
         [package] = (clone / "dist").glob("*.whl")
     scripts = venv / ("Scripts" if os.name == "nt" else "bin")
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
-    # The dependencies are borrowed. The first evening's test installs the same list from nothing.
+    # Borrow this environment's dependencies, to save installing them.
     borrowed = Path(sysconfig.get_path("purelib", "venv", {"base": venv})) / "borrowed.pth"
     borrowed.write_text(sysconfig.get_path("purelib"))
     subprocess.run([scripts / "python", "-m", "pip", "install", "--quiet", package], check=True)
@@ -30,7 +30,7 @@ def test_an_installed_package_serves_the_game_outside_the_checkout(start_server,
         "--workers", "2", command=[scripts / "teahouse"], TEAHOUSE_COMPUTER_SECONDS="0"
     )
     assert "茶馆" in server.request("/", headers={"Accept-Language": "zh-CN"})[1]
-    assert server.request("/static/js/table/room.js")[0] == 200
+    assert server.request("/static/js/table/page.js")[0] == 200
     guest = server.create_guest()
     socket = guest.join(guest.open_table())
     for kind in ("add_bot", "add_bot", "ready"):

@@ -13,25 +13,27 @@ from tests.support.services import find_program
 CATALOGUES = sorted(path.relative_to(ROOT) for path in ROOT.glob("locale/*/LC_MESSAGES/*.po"))
 
 
-def translation(entry):
-    """Chinese has one form for any number."""
+def get_translation(entry):
+    """Return the entry's text. Chinese has only one plural form."""
     return entry.msgstr_plural.get(0, entry.msgstr)
 
 
-def pairs(catalogue):
-    return {entry.msgid_with_context: translation(entry) for entry in catalogue}
+def get_translations(catalogue):
+    return {entry.msgid_with_context: get_translation(entry) for entry in catalogue}
 
 
 @pytest.mark.parametrize("path", CATALOGUES, ids=str)
-def test_every_message_is_translated_with_its_places_and_compiled(path):
+def test_every_message_is_translated_with_its_placeholders_and_compiled(path):
     source = polib.pofile(ROOT / path)
     for entry in source:
         assert entry.translated(), entry.msgid
-        places = [
-            set(re.findall(r"%\(\w+\)\w", text)) for text in (entry.msgid, translation(entry))
+        placeholders = [
+            set(re.findall(r"%\(\w+\)\w", text)) for text in (entry.msgid, get_translation(entry))
         ]
-        assert places[0] == places[1], entry.msgid
-    assert pairs(polib.mofile(str((ROOT / path).with_suffix(".mo")))) == pairs(source)
+        assert placeholders[0] == placeholders[1], entry.msgid
+    assert get_translations(
+        polib.mofile(str((ROOT / path).with_suffix(".mo")))
+    ) == get_translations(source)
 
 
 def test_the_catalogues_hold_every_message_of_the_source(tmp_path):
@@ -40,7 +42,9 @@ def test_the_catalogues_hold_every_message_of_the_source(tmp_path):
     subprocess.run([sys.executable, clone / "scripts/translate.py"], check=True)
     assert len(CATALOGUES) == 4
     for path in CATALOGUES:
-        assert pairs(polib.pofile(clone / path)) == pairs(polib.pofile(ROOT / path))
+        assert get_translations(polib.pofile(clone / path)) == get_translations(
+            polib.pofile(ROOT / path)
+        )
 
 
 @pytest.mark.django_db

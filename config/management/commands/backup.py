@@ -7,9 +7,9 @@ from django.core.management.base import BaseCommand
 from django.db import Error
 
 from config.environment import SetupError
-from config.ops.backups.dump import save
-from config.ops.backups.files import private_draft
-from config.server.migration_lock import unusable
+from config.ops.backups.dump import dump_database
+from config.ops.private_files import create_private_file
+from config.server.migration_lock import database_setup_error
 
 
 class Command(BaseCommand):
@@ -21,24 +21,24 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         try:
-            rows = _save_to_stdout() if file == "-" else _save_as(Path(file))
+            rows = _dump_to_stdout() if file == "-" else _dump_to_file(Path(file))
         except OSError as error:
             raise SetupError(f"Cannot write {file}: {error.strerror}.") from None
         except Error as error:
-            raise unusable(error) from None
+            raise database_setup_error(error) from None
         print(f"Saved {rows} rows and the secret key. Keep the file private.", file=sys.stderr)
 
 
-def _save_to_stdout() -> int:
+def _dump_to_stdout() -> int:
     if sys.stdout.isatty():
         raise SetupError("A backup is not text. Redirect it, or name a file.")
-    rows = save(sys.stdout.buffer)
+    rows = dump_database(sys.stdout.buffer)
     sys.stdout.buffer.flush()
     return rows
 
 
-def _save_as(path: Path) -> int:
+def _dump_to_file(path: Path) -> int:
     if path.exists():
         raise SetupError(f"{path} exists already. Name a new file.")
-    with private_draft(path) as draft:
-        return save(draft)
+    with create_private_file(path) as file:
+        return dump_database(file)

@@ -12,8 +12,8 @@ from django.core.management.commands import migrate
 
 from config.environment import SetupError
 from config.ops.backups import archive
-from config.ops.backups.files import private_draft
-from config.ops.backups.restore import restore
+from config.ops.backups.restore import restore_database
+from config.ops.private_files import create_private_file
 from config.server.migration_lock import migration_lock
 from game.records.text import replace_unprintable
 
@@ -34,17 +34,17 @@ class Command(BaseCommand):
             raise SetupError(f"Cannot use {error.filename or file}: {error.strerror}.") from None
 
     def _restore(self, source: IO[bytes], replace: bool) -> None:
-        heading, body = archive.read(source)
+        header, body = archive.read_archive(source)
         with migration_lock():
-            # Written first and named last, so that the key and the rows change together.
-            with private_draft(settings.TEAHOUSE_DATA / "secret_key") as key:
-                key.write(heading.secret_key.encode())
+            # The key is written first and renamed last, so that it changes only with the rows.
+            with create_private_file(settings.TEAHOUSE_DATA / "secret_key") as key:
+                key.write(header.secret_key.encode())
                 key.flush()
-                rows = restore(heading, body, replace)
-            # Django's own command: the lock is held, and the backup is the copy from before.
+                rows = restore_database(header, body, replace)
+            # Use Django's own command. Ours would take the lock again, and copy the database.
             call_command(migrate.Command(), interactive=False, verbosity=0)
-        self.stdout.write(f"Restored {rows} rows, as of {replace_unprintable(heading.made_at)}.")
-        if os.environ.get("TEAHOUSE_SECRET_KEY", "") not in ("", heading.secret_key):
+        self.stdout.write(f"Restored {rows} rows, as of {replace_unprintable(header.made_at)}.")
+        if os.environ.get("TEAHOUSE_SECRET_KEY", "") not in ("", header.secret_key):
             self.stderr.write(
                 "TEAHOUSE_SECRET_KEY is not the backup's key, so everyone is logged out and guests "
                 f"lose their points. Set it to the text of {settings.TEAHOUSE_DATA / 'secret_key'}."

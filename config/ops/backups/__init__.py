@@ -1,1 +1,1 @@
-"""A copy of the whole site in one file, which fits SQLite and PostgreSQL alike."""
+"""Backups: the whole site in one file, which restores to SQLite and PostgreSQL alike."""

@@ -1,6 +1,6 @@
-"""The file: gzipped lines of JSON, written and read a line at a time.
+"""The backup file's format: gzipped lines of JSON, written and read a line at a time.
 
-A `Heading` comes first. Each table is a `Section` and then a list a row. An `End` comes last.
+A `Header` comes first and a `Footer` last. Each table is a `TableHeader`, then one list per row.
 """
 
 import base64
@@ -14,84 +14,86 @@ import msgspec
 
 from config.environment import SetupError
 
-FORMAT = 1
-_LONGEST_LINE = 64 * 2**20
+FORMAT_VERSION = 1
+_MAX_LINE_BYTES = 64 * 2**20
 
 
-class Heading(msgspec.Struct, tag="teahouse backup"):
+class Header(msgspec.Struct, tag="teahouse backup"):
     format: int
     made_at: str
     secret_key: str
     migrations: list[tuple[str, str]]
 
 
-class Section(msgspec.Struct, tag="table"):
+class TableHeader(msgspec.Struct, tag="table"):
     table: str
     columns: list[str]
     last_id: int | None
 
 
-class End(msgspec.Struct, tag="end"):
+class Footer(msgspec.Struct, tag="end"):
     rows: int
 
 
 Row: TypeAlias = list[Any]
-Line: TypeAlias = Heading | Section | Row | End
+_Metadata: TypeAlias = Header | TableHeader | Footer
+Line: TypeAlias = _Metadata | Row
 
 
-def write(file: IO[bytes], lines: Iterable[Line]) -> None:
-    with gzip.GzipFile("", "wb", 6, file) as packed:
+def write_archive(file: IO[bytes], lines: Iterable[Line]) -> None:
+    with gzip.GzipFile("", "wb", 6, file) as gzip_file:
         for line in lines:
-            packed.write(json.dumps(line, default=_plain, separators=(",", ":")).encode() + b"\n")
+            text = json.dumps(line, default=_to_json_value, separators=(",", ":"))
+            gzip_file.write(text.encode() + b"\n")
 
 
-def _plain(value: object) -> object:
-    """In the form that a field's `to_python` reads. Django's own encoder drops microseconds."""
+def _to_json_value(value: object) -> object:
+    """Return a form that a field's `to_python` reads. Django's own encoder drops microseconds."""
     if isinstance(value, msgspec.Struct):
         return msgspec.to_builtins(value)
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def read(file: IO[bytes]) -> tuple[Heading, Iterator[Section | Row]]:
-    """The file is known to be whole only once the iterator has ended."""
-    lines = _lines(file)
+def read_archive(file: IO[bytes]) -> tuple[Header, Iterator[TableHeader | Row]]:
+    """Return the header and the body. Damage may raise SetupError until the body is exhausted."""
+    lines = _parse_lines(file)
     try:
-        heading = next(lines, None)
+        header = next(lines, None)
     except SetupError:
-        heading = None
-    if not isinstance(heading, Heading) or not heading.secret_key.strip():
+        header = None
+    if not isinstance(header, Header) or not header.secret_key.strip():
         raise SetupError("That file is not a backup as `backup` wrote it, or its start is damaged.")
-    if heading.format != FORMAT:
-        raise too_new()
-    return heading, _body(lines)
+    if header.format != FORMAT_VERSION:
+        raise too_new_error()
+    return header, _validate_body(lines)
 
 
-def _lines(file: IO[bytes]) -> Iterator[Line]:
+def _parse_lines(file: IO[bytes]) -> Iterator[Line]:
     try:
-        with gzip.GzipFile(mode="rb", fileobj=file) as packed:
-            while text := packed.readline(_LONGEST_LINE):
+        with gzip.GzipFile(mode="rb", fileobj=file) as gzip_file:
+            while text := gzip_file.readline(_MAX_LINE_BYTES):
                 line = json.loads(text)
-                yield line if type(line) is list else msgspec.convert(line, Heading | Section | End)
+                yield line if type(line) is list else msgspec.convert(line, _Metadata)
     except (OSError, EOFError, zlib.error, ValueError, RecursionError, msgspec.ValidationError):
-        raise damaged("it is cut short or garbled") from None
+        raise damaged_error("it is cut short or garbled") from None
 
 
-def _body(lines: Iterator[Line]) -> Iterator[Section | Row]:
+def _validate_body(lines: Iterator[Line]) -> Iterator[TableHeader | Row]:
     rows = 0
     for line in lines:
-        if isinstance(line, Heading | End):
+        if isinstance(line, Header | Footer):
             # Reading past the end is what makes gzip compare its checksum.
-            if line == End(rows) and next(lines, None) is None:
+            if line == Footer(rows) and next(lines, None) is None:
                 return
             break
         rows += isinstance(line, list)
         yield line
-    raise damaged("rows are missing or added")
+    raise damaged_error("rows are missing or added")
 
 
-def damaged(how: str) -> SetupError:
-    return SetupError(f"The backup is damaged: {how}.")
+def damaged_error(reason: str) -> SetupError:
+    return SetupError(f"The backup is damaged: {reason}.")
 
 
-def too_new() -> SetupError:
+def too_new_error() -> SetupError:
     return SetupError("The backup is from a newer Teahouse. Upgrade this one first.")

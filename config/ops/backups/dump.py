@@ -1,4 +1,4 @@
-"""Copying one moment of the database, without holding up those who write to it."""
+"""Writing a backup from a snapshot of the database, without blocking its writers."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,24 +11,24 @@ from django.utils import timezone
 from config.environment import SetupError
 from config.ops.backups import archive, schema
 
-_ROWS_AT_ONCE = 200
+_BATCH_SIZE = 200
 
 
-def save(file: IO[bytes]) -> int:
-    """Return the number of rows."""
-    end = archive.End(rows=0)
-    with _snapshot():
-        migrations = schema.applied_migrations()
+def dump_database(file: IO[bytes]) -> int:
+    """Write a backup to the file, and return the number of rows."""
+    footer = archive.Footer(rows=0)
+    with _read_snapshot():
+        migrations = schema.get_applied_migrations()
         if not migrations:
             raise SetupError("There is no site here. Check TEAHOUSE_DATA and DATABASE_URL.")
-        if not schema.knows(migrations):
+        if not schema.are_migrations_known(migrations):
             raise SetupError("A newer Teahouse has used this database. Back it up with that one.")
-        archive.write(file, _lines(migrations, end))
-    return end.rows
+        archive.write_archive(file, _generate_lines(migrations, footer))
+    return footer.rows
 
 
 @contextmanager
-def _snapshot() -> Iterator[None]:
+def _read_snapshot() -> Iterator[None]:
     # Django's own transaction would take SQLite's write lock, and so stop every table.
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
@@ -43,14 +43,16 @@ def _snapshot() -> Iterator[None]:
             yield
 
 
-def _lines(migrations: list[schema.Migration], end: archive.End) -> Iterator[archive.Line]:
+def _generate_lines(
+    migrations: list[schema.MigrationKey], footer: archive.Footer
+) -> Iterator[archive.Line]:
     made_at = timezone.now().isoformat(timespec="seconds")
-    yield archive.Heading(archive.FORMAT, made_at, settings.SECRET_KEY, migrations)
-    for table, model in sorted(schema.tables_after(migrations).items()):
-        fields = schema.stored_fields(model)
-        yield archive.Section(table, list(fields), schema.last_id(model))
+    yield archive.Header(archive.FORMAT_VERSION, made_at, settings.SECRET_KEY, migrations)
+    for table, model in sorted(schema.get_models_by_table(migrations).items()):
+        fields = schema.get_fields_by_column(model)
+        yield archive.TableHeader(table, list(fields), schema.get_last_id(model))
         rows = model._base_manager.order_by().values_list(*(f.attname for f in fields.values()))
-        for row in rows.iterator(_ROWS_AT_ONCE):
-            end.rows += 1
+        for row in rows.iterator(_BATCH_SIZE):
+            footer.rows += 1
             yield list(row)
-    yield end
+    yield footer

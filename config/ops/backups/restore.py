@@ -1,4 +1,4 @@
-"""Putting a backup in the database's place. It is one transaction, so a bad file loses nothing."""
+"""Replacing the database with a backup, in one transaction, so that a bad file loses nothing."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,31 +12,31 @@ from config.environment import SetupError
 from config.ops.backups import archive, schema
 from config.ops.running_servers import LEASE_TABLE, is_server_running
 
-_ROWS_AT_ONCE = 200
+_BATCH_SIZE = 200
 
 
-def restore(
-    heading: archive.Heading, body: Iterator[archive.Section | archive.Row], replace: bool
+def restore_database(
+    header: archive.Header, body: Iterator[archive.TableHeader | archive.Row], replace: bool
 ) -> int:
-    """Return the number of rows. The tables are left as of the backup's migrations."""
-    if not schema.knows(heading.migrations):
-        raise archive.too_new()
-    _check_unused(replace)
-    # SQLite alters tables only with its foreign keys off, and cannot turn them off once begun.
+    """Load the backup, and return the number of rows. The caller migrates afterwards."""
+    if not schema.are_migrations_known(header.migrations):
+        raise archive.too_new_error()
+    _check_database_is_unused(replace)
+    # SQLite alters tables only with its foreign keys off, and a transaction cannot turn them off.
     with connection.constraint_checks_disabled(), transaction.atomic():
-        schema.rebuild(heading.migrations)
+        schema.recreate_tables(header.migrations)
         try:
-            rows = _load(schema.tables_after(heading.migrations), body)
+            rows = _load_tables(schema.get_models_by_table(header.migrations), body)
             connection.check_constraints()
         except IntegrityError:
-            raise archive.damaged("its rows contradict each other") from None
+            raise archive.damaged_error("its rows contradict each other") from None
         # The leases are those of the servers that ran when the backup was made.
         with connection.cursor() as cursor:
             cursor.execute(f"DELETE FROM {LEASE_TABLE}")
     return rows
 
 
-def _check_unused(replace: bool) -> None:
+def _check_database_is_unused(replace: bool) -> None:
     if is_server_running():
         raise SetupError("A server is using this database. Stop it first.")
     tables = connection.introspection.table_names()
@@ -44,65 +44,67 @@ def _check_unused(replace: bool) -> None:
         raise SetupError("This database has players. To erase them all, add --replace.")
 
 
-def _load(unseen: dict[str, type[Model]], body: Iterator[archive.Section | archive.Row]) -> int:
+def _load_tables(
+    models_left: dict[str, type[Model]], body: Iterator[archive.TableHeader | archive.Row]
+) -> int:
     loader, rows = None, 0
     for line in body:
-        if isinstance(line, archive.Section):
+        if isinstance(line, archive.TableHeader):
             if loader:
                 loader.finish()
-            if line.table not in unseen:
-                raise archive.damaged("it has a table too many")
-            loader = _Loader(unseen.pop(line.table), line)
+            if line.table not in models_left:
+                raise archive.damaged_error("it has a table too many")
+            loader = _TableLoader(models_left.pop(line.table), line)
         elif loader:
             loader.add(line)
             rows += 1
         else:
-            raise archive.damaged("a row has no table")
-    if unseen or not loader:
-        raise archive.damaged("a table is missing")
+            raise archive.damaged_error("a row has no table")
+    if models_left or not loader:
+        raise archive.damaged_error("a table is missing")
     loader.finish()
     return rows
 
 
-class _Loader:
-    """Plain SQL, as saving a model would run its defaults and stamps again."""
+class _TableLoader:
+    """Inserts one table's rows with plain SQL. The ORM would set defaults and timestamps again."""
 
-    def __init__(self, model: type[Model], section: archive.Section) -> None:
-        fields, quote = schema.stored_fields(model), connection.ops.quote_name
-        if sorted(section.columns) != sorted(fields):
-            raise archive.damaged(f"{section.table} has the wrong columns")
-        self._model, self._section = model, section
-        self._fields = [fields[column] for column in section.columns]
-        self._waiting: list[archive.Row] = []
-        columns, marks = ", ".join(map(quote, section.columns)), ", ".join(["%s"] * len(fields))
-        self._insert = f"INSERT INTO {quote(section.table)} ({columns}) VALUES ({marks})"
+    def __init__(self, model: type[Model], header: archive.TableHeader) -> None:
+        fields, quote = schema.get_fields_by_column(model), connection.ops.quote_name
+        if sorted(header.columns) != sorted(fields):
+            raise archive.damaged_error(f"{header.table} has the wrong columns")
+        self._model, self._header = model, header
+        self._fields = [fields[column] for column in header.columns]
+        self._batch: list[archive.Row] = []
+        columns = ", ".join(map(quote, header.columns))
+        placeholders = ", ".join(["%s"] * len(fields))
+        self._insert_sql = f"INSERT INTO {quote(header.table)} ({columns}) VALUES ({placeholders})"
 
     def add(self, row: archive.Row) -> None:
-        self._waiting.append(row)
-        if len(self._waiting) == _ROWS_AT_ONCE:
+        self._batch.append(row)
+        if len(self._batch) == _BATCH_SIZE:
             self._flush()
 
     def finish(self) -> None:
         self._flush()
-        if self._model._meta.auto_field:
-            schema.continue_ids(self._model, self._section.last_id or 0)
+        schema.reset_id_sequence(self._model, self._header.last_id or 0)
 
     def _flush(self) -> None:
         try:
             with connection.cursor() as cursor:
                 rows = [
-                    [_stored(cursor.db, *pair) for pair in zip(self._fields, row, strict=True)]
-                    for row in self._waiting
+                    [_to_db_value(cursor.db, *pair) for pair in zip(self._fields, row, strict=True)]
+                    for row in self._batch
                 ]
-                cursor.executemany(self._insert, rows)
+                cursor.executemany(self._insert_sql, rows)
         except (DataError, OverflowError, TypeError, ValidationError, ValueError):
-            # Not the error's text, which quotes the row.
-            table = self._section.table
+            # Leave out the error's text, which quotes the row.
+            table = self._header.table
             raise SetupError(f"A value in {table} is damaged, or does not fit here.") from None
-        self._waiting.clear()
+        self._batch.clear()
 
 
-def _stored(database: Any, field: "Field[Any, Any]", value: object) -> Any:
+def _to_db_value(database: Any, field: "Field[Any, Any]", value: object) -> Any:
     if value is None and isinstance(field, JSONField) and not field.null:
         return field.get_db_prep_value(None, database)  # JSON's null, not SQL's.
     return field.get_db_prep_save(field.to_python(value), database)

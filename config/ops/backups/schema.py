@@ -1,4 +1,7 @@
-"""The tables as they were after a given set of migrations, so that a backup outlives upgrades."""
+"""The database's schema as of a given set of migrations, so that a backup outlives upgrades.
+
+Django documents no API for this. `tests/config/test_library_internals.py` names what it uses.
+"""
 
 from collections.abc import Collection
 from typing import Any, TypeAlias
@@ -9,52 +12,67 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Field, Model
 
-Migration: TypeAlias = tuple[str, str]
+from config.environment import SetupError
+
+MigrationKey: TypeAlias = tuple[str, str]
 
 
-def applied_migrations() -> list[Migration]:
+def get_applied_migrations() -> list[MigrationKey]:
     return sorted(MigrationLoader(connection).applied_migrations)
 
 
-def knows(migrations: Collection[Migration]) -> bool:
+def are_migrations_known(migrations: Collection[MigrationKey]) -> bool:
     return set(migrations) <= MigrationLoader(None).disk_migrations.keys()
 
 
-def tables_after(migrations: Collection[Migration]) -> dict[str, type[Model]]:
+def has_pending_migrations() -> bool:
+    """Return whether `migrate` has work. Raise SetupError if a newer version has migrated."""
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    unknown = loader.applied_migrations.keys() - loader.disk_migrations.keys()
+    if any(app in loader.migrated_apps for app, _ in unknown):
+        raise SetupError(
+            "A newer Teahouse has migrated this database. Run that version, "
+            "or go back to a copy from before the upgrade."
+        )
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))
+
+
+def get_models_by_table(migrations: Collection[MigrationKey]) -> dict[str, type[Model]]:
     loader = MigrationLoader(None)
     state = loader.project_state([key for key in migrations if key in loader.graph.nodes])
     models = state.apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
 
 
-def stored_fields(model: type[Model]) -> "dict[str, Field[Any, Any]]":
+def get_fields_by_column(model: type[Model]) -> "dict[str, Field[Any, Any]]":
     return {str(f.column): f for f in model._meta.local_concrete_fields if not f.generated}
 
 
-def rebuild(migrations: Collection[Migration]) -> None:
-    """Leave empty tables, as of these migrations. Other programs' tables stay."""
+def recreate_tables(migrations: Collection[MigrationKey]) -> None:
+    """Drop our tables, and create them empty as of these migrations. Other programs' stay."""
     quote = connection.ops.quote_name
     cascade = " CASCADE" if connection.vendor == "postgresql" else ""
-    # By prefix too, for those that a later version made.
+    # Match by prefix too, to drop the tables that a later version created.
     prefixes = ("django_", "teahouse_", *(f"{app.label}_" for app in apps.get_app_configs()))
-    present = connection.introspection.django_table_names()
+    django_tables = connection.introspection.django_table_names()
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
-            if table in present or table.startswith(prefixes):
+            if table in django_tables or table.startswith(prefixes):
                 cursor.execute(f"DROP TABLE {quote(table)}{cascade}")
         executor = MigrationExecutor(connection)
         planned = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
         plan = [step for step in planned if (step[0].app_label, step[0].name) in migrations]
         executor.migrate(None, plan)
         if connection.vendor == "postgresql":
-            # A migration makes those that it adds immediate, but rows will come in any order.
+            # A migration makes its new constraints immediate, but rows are loaded in any order.
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
-        for table in tables_after(migrations):
+        for table in get_models_by_table(migrations):
             cursor.execute(f"DELETE FROM {quote(table)}")  # A migration may have added rows.
 
 
-def last_id(model: type[Model]) -> int | None:
-    """Return the highest id ever given out, so that a deleted row's is never given again."""
+def get_last_id(model: type[Model]) -> int | None:
+    """Return the highest id ever assigned, so that a deleted row's id is never reused."""
     if not (key := model._meta.auto_field):
         return None
     with connection.cursor() as cursor:
@@ -70,12 +88,14 @@ def last_id(model: type[Model]) -> int | None:
     return int(last or 0)
 
 
-def continue_ids(model: type[Model], after: int) -> None:
-    table, key, quote = model._meta.db_table, model._meta.auto_field, connection.ops.quote_name
-    assert key
+def reset_id_sequence(model: type[Model], last_id: int) -> None:
+    """Make new ids follow both `last_id` and the highest id in the table."""
+    if not (key := model._meta.auto_field):
+        return
+    table, quote = model._meta.db_table, connection.ops.quote_name
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT coalesce(max({quote(str(key.column))}), 0) FROM {quote(table)}")
-        last = max(after, cursor.fetchone()[0])
+        last = max(last_id, cursor.fetchone()[0])
         if connection.vendor == "postgresql":
             cursor.execute(
                 "SELECT setval(pg_get_serial_sequence(%s, %s), %s, %s)",

@@ -1,4 +1,4 @@
-"""What a real server answers to requests that it cannot take."""
+"""A real server's responses to bad requests."""
 
 import http.client
 import subprocess
@@ -8,18 +8,18 @@ import pytest
 
 from tests.support.services import find_program
 
-TOKEN = "t" * 32
+CSRF_TOKEN = "t" * 32
 FORM = "application/x-www-form-urlencoded"
 MULTIPART = b'--x\r\nContent-Disposition: form-data; name="game"\r\n\r\ngomoku\r\n--x--\r\n'
 
 
-def post(server, path, fields):
-    body = urlencode({"csrfmiddlewaretoken": TOKEN, **fields}).encode()
-    return server.request(path, body, {"Cookie": f"csrftoken={TOKEN}"})
+def post_form(server, path, fields):
+    body = urlencode({"csrfmiddlewaretoken": CSRF_TOKEN, **fields}).encode()
+    return server.request(path, body, {"Cookie": f"csrftoken={CSRF_TOKEN}"})
 
 
 @pytest.mark.parametrize(
-    ("kind", "body"),
+    ("content_type", "body"),
     [
         (f"{FORM}; charset=gbk", b"game=gomoku"),
         (f"{FORM}; charset=utf-16", b"game=gomoku"),
@@ -31,18 +31,16 @@ def post(server, path, fields):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_form_that_cannot_be_read_is_refused_without_a_traceback(shared_server, kind, body):
+def test_an_unreadable_form_gets_400_without_a_traceback(shared_server, content_type, body):
     logged = len(shared_server.output)
-    headers = {"Content-Type": kind, "Cookie": f"csrftoken={TOKEN}"}
-    status, answer = shared_server.request("/play", body, headers)
+    headers = {"Content-Type": content_type, "Cookie": f"csrftoken={CSRF_TOKEN}"}
+    status, response = shared_server.request("/play", body, headers)
     assert status == 400
-    assert isinstance(answer, str)
+    assert isinstance(response, str)
     assert "Traceback" not in shared_server.output[logged:]
 
 
-def test_too_many_fields_are_refused_by_their_limit_in_the_form_that_the_caller_reads(
-    shared_server,
-):
+def test_too_many_fields_get_a_400_that_names_the_limit(shared_server):
     query, message = "?" + "a=1&" * 1500, "A request may have at most 1000 fields."
     assert shared_server.request(f"/api/tables{query}") == (
         400,
@@ -52,41 +50,38 @@ def test_too_many_fields_are_refused_by_their_limit_in_the_form_that_the_caller_
     assert (status, message in page) == (400, True)
 
 
-def test_an_address_for_forms_gives_a_page_when_it_is_opened(shared_server):
+def test_a_get_of_a_post_only_view_gets_a_405_page(shared_server):
     status, page = shared_server.request("/play")
     assert (status, "cannot be opened in this way" in page) == (405, True)
 
 
-def test_a_page_that_is_sent_too_much_names_the_limit(shared_server):
+def test_an_oversized_body_gets_a_413_page_that_names_the_limit(shared_server):
     status, page = shared_server.request("/accounts/signup/", b" " * (2**20 + 1))
     assert (status, "<p>A request may have at most 1048576 bytes.</p>" in page) == (413, True)
 
 
-def test_text_may_not_use_the_room_that_a_form_has_for_its_photo(shared_server):
-    status, page = post(shared_server, "/accounts/profile/", {"motto": "a" * 2**21})
+def test_text_fields_may_not_use_the_extra_bytes_allowed_for_a_photo(shared_server):
+    status, page = post_form(shared_server, "/accounts/profile/", {"motto": "a" * 2**21})
     assert (status, "at most 1048576 bytes" in page) == (400, True)
 
 
-@pytest.mark.parametrize("server", ["daphne", pytest.param("uvicorn", marks=pytest.mark.slow)])
-def test_a_photo_that_is_too_large_leads_back_to_its_form(shared_server, start_server, server):
-    shared_server = shared_server if server == "daphne" else start_server("--server", server)
-    connection = http.client.HTTPConnection("127.0.0.1", shared_server.port)
+@pytest.mark.parametrize("kind", ["daphne", pytest.param("uvicorn", marks=pytest.mark.slow)])
+def test_an_oversized_photo_redirects_back_to_its_form(shared_server, start_server, kind):
+    server = shared_server if kind == "daphne" else start_server("--server", kind)
+    form_url = f"{server.url}/accounts/profile/"
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
 
     def send(referer):
         connection.request("POST", "/accounts/profile/", b" " * 13_000_000, {"Referer": referer})
-        answer = connection.getresponse()
-        answer.read()
-        return answer
+        response = connection.getresponse()
+        response.read()
+        return response
 
-    answer = send(f"{shared_server.url}/accounts/profile/")
-    assert (answer.status, answer.headers["Location"]) == (
-        303,
-        f"{shared_server.url}/accounts/profile/",
-    )
-    cookie = answer.headers["Set-Cookie"].partition(";")[0]
+    response = send(form_url)
+    assert (response.status, response.headers["Location"]) == (303, form_url)
+    cookie = response.headers["Set-Cookie"].partition(";")[0]
     assert (
-        "A picture may have at most 10 MiB."
-        in shared_server.request("/", headers={"Cookie": cookie})[1]
+        "A picture may have at most 10 MiB." in server.request("/", headers={"Cookie": cookie})[1]
     )
     assert send("https://elsewhere.example/").status == 413
     connection.close()
@@ -102,7 +97,7 @@ def test_a_full_disk_gives_pages_the_503_that_it_gives_the_api(start_server):
     status, problem = server.request("/api/guests", {})
     assert (status, problem["error"]) == (503, "unavailable")
     for path, fields in [("/play", {"game": "gomoku"}), ("/accounts/signup/", member)]:
-        status, page = post(server, path, fields)
+        status, page = post_form(server, path, fields)
         assert (status, f"<p>{problem['message']}</p>" in page) == (503, True)
 
 
@@ -117,11 +112,11 @@ def test_a_full_disk_gives_pages_the_503_that_it_gives_the_api(start_server):
     ],
 )
 def test_an_unknown_field_is_refused_by_name(shared_server, path, body, field):
-    status, answer = shared_server.request(
+    status, response = shared_server.request(
         path, body, {"Authorization": f"Bearer {shared_server.create_guest().token}"}
     )
-    assert (status, answer["error"]) == (400, "bad_request")
-    assert f"unknown field `{field}`" in answer["message"]
+    assert (status, response["error"]) == (400, "bad_request")
+    assert f"unknown field `{field}`" in response["message"]
 
 
 def test_an_unknown_field_on_the_socket_is_refused_by_name(shared_server):
@@ -133,6 +128,6 @@ def test_an_unknown_field_on_the_socket_is_refused_by_name(shared_server):
     assert "version" in socket.wait_for_frame("pong")
 
 
-def test_a_caller_cannot_put_a_prefix_into_links(shared_server):
+def test_the_daphne_root_path_header_is_ignored(shared_server):
     status, page = shared_server.request("/", headers={"Daphne-Root-Path": ".elsewhere.example"})
     assert (status, "elsewhere.example" in page) == (200, False)

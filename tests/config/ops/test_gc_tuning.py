@@ -11,7 +11,7 @@ from tests.support.client import choose_random_move, play_match, seat_three_gues
 from tests.support.services import wait_until
 
 MIB = 2**20
-_LOG_IN = """
+LOG_IN_SCRIPT = """
 from django.test import Client
 from accounts.models import User
 client = Client()
@@ -24,14 +24,14 @@ print(client.cookies["sessionid"].value)
 def test_memory_levels_off_under_uploads_although_no_socket_closes(start_server):
     # Otherwise glibc keeps large blocks that were freed, which would hide what is still in use.
     server = start_server(TEAHOUSE_RATE_LIMITS="off", MALLOC_MMAP_THRESHOLD_=str(MIB // 8))
-    process, dice, csrf = psutil.Process(server.process.pid), random.Random(0), "a" * 32
+    process, rng, csrf = psutil.Process(server.process.pid), random.Random(0), "a" * 32
     headers = {
-        "Cookie": f"sessionid={server.shell(_LOG_IN).strip()}; csrftoken={csrf}",
+        "Cookie": f"sessionid={server.shell(LOG_IN_SCRIPT).strip()}; csrftoken={csrf}",
         "X-CSRFToken": csrf,
         "Content-Type": MULTIPART_CONTENT,
     }
-    # Under a name that the form ignores, as it is the upload that stays, and not the picture.
-    body = encode_multipart(BOUNDARY, {"upload": io.BytesIO(dice.randbytes(2 * MIB))})
+    # The form ignores this field, so the test measures the upload and not image processing.
+    body = encode_multipart(BOUNDARY, {"upload": io.BytesIO(rng.randbytes(2 * MIB))})
     _, _, sockets = seat_three_guests(server, turn_seconds=0)
 
     def upload(times):
@@ -39,7 +39,7 @@ def test_memory_levels_off_under_uploads_although_no_socket_closes(start_server)
             assert server.request("/accounts/profile/", body, headers)[0] == 200
             if sockets[0].state["phase"] != "playing":
                 start_match(sockets)
-            play_match(sockets, lambda view: choose_random_move(view, dice), plies=3)
+            play_match(sockets, lambda view: choose_random_move(view, rng), plies=3)
 
     upload(1)
     before = process.memory_info().rss

@@ -1,4 +1,4 @@
-"""One server with real troubles: what its health check, its metrics and its log then say."""
+"""The health check, metrics and log of a server whose PostgreSQL or Redis really fails."""
 
 import json
 import re
@@ -15,8 +15,8 @@ TOKEN = {"Authorization": "Bearer for-prometheus"}
 
 
 @pytest.fixture(scope="module")
-def troubled(tmp_path_factory, postgres):
-    data, url = tmp_path_factory.mktemp("troubled"), postgres.create_database()
+def deployment(tmp_path_factory, postgres):
+    data, url = tmp_path_factory.mktemp("deployment"), postgres.create_database()
     variables = {"TEAHOUSE_LOG_FORMAT": "json", "TEAHOUSE_METRICS_TOKEN": "for-prometheus"}
     with (
         Redis(data) as redis,
@@ -26,29 +26,29 @@ def troubled(tmp_path_factory, postgres):
         yield server, redis, database
 
 
-def health_becomes(server, answer):
-    wait_until(lambda: server.request("/healthz") == answer)
+def wait_for_health(server, expected):
+    wait_until(lambda: server.request("/healthz") == expected)
 
 
-def bid(server):
+def start_bidding(server):
     code, _, sockets = seat_three_guests(server)
     start_match(sockets)
     return code, sockets[sockets[0].match["turn"]]
 
 
-def test_without_redis_it_is_degraded_and_playable(troubled):
-    server, redis, _ = troubled
+def test_without_redis_it_is_degraded_and_playable(deployment):
+    server, redis, _ = deployment
     redis.stop()
-    health_becomes(server, (200, {"status": "degraded", "cause": "Redis cannot be reached"}))
+    wait_for_health(server, (200, {"status": "degraded", "cause": "Redis cannot be reached"}))
     assert 'teahouse_redis_up{worker="0"} 0' in server.request("/metrics", headers=TOKEN)[1]
-    bid(server)
+    start_bidding(server)
     redis.start()
-    health_becomes(server, OK)
+    wait_for_health(server, OK)
 
 
-def test_a_commit_that_hangs_is_reported_although_the_database_answers(troubled):
-    server, _, database = troubled
-    _, mover = bid(server)
+def test_a_commit_that_hangs_is_reported_although_the_database_answers(deployment):
+    server, _, database = deployment
+    _, mover = start_bidding(server)
     # An ordinary lock would time out.
     database.execute(
         "CREATE FUNCTION hang() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS"
@@ -58,44 +58,44 @@ def test_a_commit_that_hangs_is_reported_although_the_database_answers(troubled)
     with database.transaction():
         database.execute("SELECT pg_advisory_xact_lock(1)")
         mover.move("bid 3")
-        health_becomes(server, (503, {"status": "the commit queue is stuck"}))
+        wait_for_health(server, (503, {"status": "the commit queue is stuck"}))
     mover.wait_for_state(lambda state: state["match"]["ply"] == 1)
     assert server.request("/healthz") == OK
 
 
-def test_a_database_that_does_not_answer_is_reported_without_waiting_for_it(troubled):
-    server, _, database = troubled
+def test_a_database_that_does_not_answer_is_reported_without_waiting_for_it(deployment):
+    server, _, database = deployment
     with database.transaction():
         database.execute("LOCK game_pulse")
-        health_becomes(server, (503, {"status": "the database cannot be reached"}))
-    health_becomes(server, OK)
+        wait_for_health(server, (503, {"status": "the database cannot be reached"}))
+    wait_for_health(server, OK)
 
 
-def test_a_database_that_takes_heartbeats_but_no_moves_is_reported(troubled):
-    server, _, database = troubled
-    _, mover = bid(server)
+def test_a_database_that_takes_heartbeats_but_no_moves_is_reported(deployment):
+    server, _, database = deployment
+    _, mover = start_bidding(server)
     database.execute(
-        "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS"
+        "CREATE FUNCTION fail_disk_full() RETURNS trigger LANGUAGE plpgsql AS"
         " $$ BEGIN RAISE disk_full; END $$;"
-        "CREATE TRIGGER no_room BEFORE INSERT ON game_event EXECUTE FUNCTION no_room()"
+        "CREATE TRIGGER disk_full BEFORE INSERT ON game_event EXECUTE FUNCTION fail_disk_full()"
     )
     mover.move("bid 3")
     assert mover.wait_for_frame("error")["error"] == "unavailable"
     assert server.request("/healthz") == (503, {"status": "the database does not store moves"})
-    database.execute("DROP TRIGGER no_room ON game_event")
+    database.execute("DROP TRIGGER disk_full ON game_event")
     mover.move("bid 3")
     mover.wait_for_state(lambda state: state["match"]["ply"] == 1)
     assert server.request("/healthz") == OK
 
 
-def test_errors_that_quote_a_deal_a_login_or_a_password_link_are_logged_without_them(troubled):
-    server, _, database = troubled
+def test_errors_that_quote_a_deal_a_login_or_a_password_link_are_logged_without_them(deployment):
+    server, _, database = deployment
     _, guests, sockets = seat_three_guests(server)
     database.execute(
-        "CREATE FUNCTION tattle() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
+        "CREATE FUNCTION quote_row() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN"
         " RAISE 'hunter2 %', NEW; END $$;"
-        "CREATE TRIGGER tattle BEFORE INSERT ON game_event FOR EACH ROW"
-        " WHEN (NEW.data LIKE '%MatchStarted%') EXECUTE FUNCTION tattle();"
+        "CREATE TRIGGER quote_row BEFORE INSERT ON game_event FOR EACH ROW"
+        " WHEN (NEW.data LIKE '%MatchStarted%') EXECUTE FUNCTION quote_row();"
         "ALTER TABLE accounts_token ADD CONSTRAINT no_tokens CHECK (false) NOT VALID;"
         "ALTER TABLE accounts_user RENAME password TO gone"
     )
@@ -109,7 +109,7 @@ def test_errors_that_quote_a_deal_a_login_or_a_password_link_are_logged_without_
         database.execute("ALTER TABLE accounts_user RENAME gone TO password")
     assert server.request("/api/guests", {})[0] >= 500
     database.execute(
-        "DROP TRIGGER tattle ON game_event; ALTER TABLE accounts_token DROP CONSTRAINT no_tokens"
+        "DROP TRIGGER quote_row ON game_event; ALTER TABLE accounts_token DROP CONSTRAINT no_tokens"
     )
 
     lines = [json.loads(line) for line in server.output.splitlines()]

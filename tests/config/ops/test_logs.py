@@ -54,38 +54,38 @@ def test_an_ordinary_line_is_left_as_it_is(log):
     assert line in log()
 
 
-def test_the_hosts_own_secrets_are_masked_wherever_they_stand(log, monkeypatch):
+def test_configured_secrets_are_masked_anywhere_in_a_line(log, monkeypatch):
     monkeypatch.setenv("TEAHOUSE_QQ_SECRET", "jasmine")
     monkeypatch.setenv("DATABASE_URL", "postgres://tea:oo%2Flong@db/tea")
-    redaction._configured_secrets.cache_clear()
+    redaction._get_configured_secrets.cache_clear()
     logger.error("jasmine and oo/long")
-    redaction._configured_secrets.cache_clear()
+    redaction._get_configured_secrets.cache_clear()
     assert "[hidden] and [hidden]" in log()
 
 
-def fail():
+def raise_chained_error():
     try:
         raise ValueError(f"the hand holds {HIDDEN_CARD}")
     except ValueError as error:
         raise ConnectionRefusedError(111, "Connection refused") from error
 
 
-def test_an_exception_shows_its_kind_and_place_and_only_the_machinerys_text(log):
+def test_an_exception_shows_its_type_and_traceback_but_only_safe_text(log):
     with pytest.raises(ConnectionRefusedError) as raised:
-        fail()
+        raise_chained_error()
     logger.error("It failed with %r", raised.value.__cause__, exc_info=raised.value)
     assert HIDDEN_CARD not in log()
-    for useful in ("ValueError: [hidden]", ", in fail", "Connection refused"):
+    for useful in ("ValueError: [hidden]", ", in raise_chained_error", "Connection refused"):
         assert useful in log()
 
 
-def test_a_thinking_processs_exception_keeps_its_place(log):
+def test_a_child_process_exception_keeps_its_traceback(log):
     with pytest.raises(ConnectionRefusedError) as raised:
-        fail()
+        raise_chained_error()
     sent = _ExceptionWithTraceback(raised.value, raised.tb)
     logger.error("The search failed", exc_info=_rebuild_exc(sent.exc, sent.tb))
     assert HIDDEN_CARD not in log()
-    assert ", in fail" in log()
+    assert ", in raise_chained_error" in log()
 
 
 def test_sqlite_quoting_a_damaged_row_is_masked(log):
@@ -104,8 +104,8 @@ async def test_the_event_loop_does_not_quote_a_callbacks_arguments(log):
     assert "Exception in callback int" in log()
 
 
-def test_a_mistaken_call_does_not_print_its_arguments(log, capsys):
-    # Past pytest's own handler, which would raise.
+def test_a_bad_format_string_does_not_print_its_arguments(log, capsys):
+    # Bypass pytest's own handler, which would raise.
     logging.root.handlers[0].handle(logging.makeLogRecord({"msg": "Table %d", "args": ("Qs",)}))
     assert "Table %d" in log()
     assert HIDDEN_CARD not in log() + capsys.readouterr().err

@@ -23,7 +23,7 @@ def scrape(server):
     return series
 
 
-def totals(server, names):
+def sum_over_workers(server, names):
     series = scrape(server)
     return {name: sum(series[f"teahouse_{name}"].values()) for name in names}
 
@@ -46,18 +46,18 @@ def test_any_worker_answers_for_all_and_a_dead_one_is_replaced(start_server):
     start_match(sockets)
     play_match(sockets, lambda view: "pass", plies=2)
     refusal = sockets[0].send_expecting_error("resign")
-    # The kernel chooses among the workers that are awake.
+    # Suspend each worker in turn, so that the other gets the connection.
     workers = {
         name[-1]: process
         for process in psutil.Process(server.process.pid).children()
         if (name := process.environ().get("TEAHOUSE_WORKER_REPORT"))
     }
-    for asleep in workers.values():
-        asleep.suspend()
+    for suspended in workers.values():
+        suspended.suspend()
         try:
             sockets.append(guests[0].connect(code))
         finally:
-            asleep.resume()
+            suspended.resume()
         sockets[-1].wait_for_frame("state")
     expected = {
         "sockets": len(sockets),
@@ -68,9 +68,11 @@ def test_any_worker_answers_for_all_and_a_dead_one_is_replaced(start_server):
         f"refusals_total {refusal}": 1,
         "commit_failures_total": 0,
     }
-    wait_until(lambda: totals(server, expected) == expected)
-    assert all(totals(server, expected) == expected for _ in range(10))
-    counts = totals(server, ["commit_changes_total", "commit_seconds_count", "commit_seconds_sum"])
+    wait_until(lambda: sum_over_workers(server, expected) == expected)
+    assert all(sum_over_workers(server, expected) == expected for _ in range(10))
+    counts = sum_over_workers(
+        server, ["commit_changes_total", "commit_seconds_count", "commit_seconds_sum"]
+    )
     assert counts["commit_changes_total"] >= counts["commit_seconds_count"] >= 8
     assert counts["commit_seconds_sum"] > 0
     wait_until(lambda: all(scrape(server)["teahouse_loop_lag_seconds_sum"].values()))

@@ -35,23 +35,23 @@ main()
 
 
 @pytest.mark.slow
-def test_a_crowd_beyond_what_windows_can_select_is_refused_and_play_goes_on(start_server):
+def test_connections_beyond_the_windows_select_limit_get_503_and_play_goes_on(start_server):
     server = start_server(command=[sys.executable, "-c", WITH_WINDOWS_SELECT])
     guest = server.create_guest()
     player = guest.join(guest.open_table())
-    with ExitStack() as crowd:
+    with ExitStack() as stack:
 
-        def arrive(count):
+        def open_connections(count):
             for _ in range(count):
-                crowd.enter_context(socket.create_connection(("127.0.0.1", server.port)))
+                stack.enter_context(socket.create_connection(("127.0.0.1", server.port)))
 
-        arrive(470)
+        open_connections(470)
         status, page = server.request("/")
         assert (status, "full, with 460 connections" in page) == (503, True)
-        arrive(130)
+        open_connections(130)
         player.send("chat", text="still here")
         assert player.wait_for_frame("chat")["text"] == "still here"
-        # Idle connections give their places up.
+        # The server closes the idle connections, and so has room again.
         wait_until(server._is_up)
         player.wait_until_idle()
     assert "Traceback" not in server.output
@@ -64,7 +64,7 @@ def test_the_qr_code_keeps_its_shape_in_a_chinese_windows_console(monkeypatch):
     monkeypatch.setitem(sys.modules, "colorama", colorama)
     monkeypatch.setattr(sys, "platform", "win32")
     screen = []
-    for line in banner._qr_code(link).splitlines():
+    for line in banner.render_qr_code(link).splitlines():
         screen.append([])
         for colour, text in re.findall(r"(?:\033\[(\d+)m)?([^\033]*)", line):
             width = sum(1 + (unicodedata.east_asian_width(letter) == "A") for letter in text)
@@ -89,8 +89,8 @@ def test_sqlite_flushes_the_drives_cache_on_macos():
 
 def test_an_old_sqlite_is_named_by_the_checks_and_at_the_start(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
-    words = "needs SQLite 3.33 or later, and this Python has 3.31.1"
-    with pytest.raises(SystemCheckError, match=words):
+    message = "needs SQLite 3.33 or later, and this Python has 3.31.1"
+    with pytest.raises(SystemCheckError, match=message):
         call_command("check")
-    with pytest.raises(SetupError, match=words):
+    with pytest.raises(SetupError, match=message):
         prepare_database()

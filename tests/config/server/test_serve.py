@@ -14,7 +14,7 @@ from tests.support.server import MANAGE, ROOT, run_command
 from tests.support.services import find_free_port, find_program, wait_until
 
 
-def descendants(server):
+def get_descendants(server):
     return psutil.Process(server.process.pid).children(recursive=True)
 
 
@@ -25,7 +25,7 @@ def is_alive(process):
         return False
 
 
-def one_line(tmp_path, *options, **variables):
+def get_startup_error(tmp_path, *options, **variables):
     result = run_command(
         [*MANAGE, "serve", "--port", str(find_free_port()), *options], tmp_path, **variables
     )
@@ -38,11 +38,11 @@ def one_line(tmp_path, *options, **variables):
 def test_a_taken_port_gets_one_line(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = str(taken.getsockname()[1])
-        assert f"Port {port} is already in use" in one_line(tmp_path, "--port", port)
+        assert f"Port {port} is already in use" in get_startup_error(tmp_path, "--port", port)
 
 
 @pytest.mark.parametrize(
-    ("name", "value", "words"),
+    ("name", "value", "expected"),
     [
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:{port}", "Cannot reach Redis"),
         ("REDIS_URL", "hunter2", "Cannot reach Redis"),
@@ -56,18 +56,18 @@ def test_a_taken_port_gets_one_line(tmp_path):
         ("TEAHOUSE_CHAT_LINES", "many", "TEAHOUSE_CHAT_LINES must be a whole number"),
     ],
 )
-def test_a_bad_variable_gets_one_line_without_its_password(tmp_path, name, value, words):
+def test_a_bad_variable_gets_one_line_without_its_password(tmp_path, name, value, expected):
     # Bound but not listening, so that the port is ours and nothing answers there.
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
-        line = one_line(tmp_path, **{name: value.format(port=silent.getsockname()[1])})
-    assert words in line
+        line = get_startup_error(tmp_path, **{name: value.format(port=silent.getsockname()[1])})
+    assert expected in line
     assert "hunter2" not in line
 
 
 def test_a_damaged_database_gets_one_line_and_is_left_alone(tmp_path):
     (tmp_path / "teahouse.sqlite3").write_text("not a database" * 100)
-    assert "file is not a database" in one_line(tmp_path)
+    assert "file is not a database" in get_startup_error(tmp_path)
     assert (tmp_path / "teahouse.sqlite3").read_text() == "not a database" * 100
 
 
@@ -87,12 +87,12 @@ def test_without_redis_one_line_says_so_and_tables_work(start_server, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows has one worker")
-@pytest.mark.parametrize("ending", ["terminate", "kill", "ctrl-c"])
-def test_workers_and_the_private_redis_end_with_the_server(start_server, ending):
+@pytest.mark.parametrize("stop_method", ["terminate", "kill", "ctrl-c"])
+def test_workers_and_the_private_redis_end_with_the_server(start_server, stop_method):
     find_program("redis-server")
     server = (
         start_server("--server", "uvicorn")
-        if ending == "ctrl-c"
+        if stop_method == "ctrl-c"
         else start_server("--workers", "2")
     )
     guest = server.create_guest()
@@ -101,16 +101,16 @@ def test_workers_and_the_private_redis_end_with_the_server(start_server, ending)
         player.send(kind)
     player.send("auto", on=True)
     player.wait_for_state(lambda state: state["match"] and state["match"]["ply"])
-    family = descendants(server)
-    assert "redis-server" in [process.name() for process in family]
-    if ending == "ctrl-c":
+    descendants = get_descendants(server)
+    assert "redis-server" in [process.name() for process in descendants]
+    if stop_method == "ctrl-c":
         # A terminal sends it to every process of its group.
-        group = [p for p in family if os.getpgid(p.pid) == os.getpgid(server.process.pid)]
+        group = [p for p in descendants if os.getpgid(p.pid) == os.getpgid(server.process.pid)]
         for process in (*group, server.process):
             process.send_signal(signal.SIGINT)
     else:
-        getattr(server.process, ending)()
-    wait_until(lambda: not any(map(is_alive, family)))
+        getattr(server.process, stop_method)()
+    wait_until(lambda: not any(map(is_alive, descendants)))
     assert "Traceback" not in server.output
 
 
@@ -124,11 +124,11 @@ def test_the_secret_key_is_made_once_and_static_files_are_served(start_server):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("store", ["sqlite", "postgres"])
-def test_first_runs_at_the_same_moment_agree(tmp_path, request, store):
+@pytest.mark.parametrize("vendor", ["sqlite", "postgres"])
+def test_concurrent_first_runs_get_the_same_secret_key(tmp_path, request, vendor):
     url = (
-        request.getfixturevalue(store).create_database(template="template1")
-        if store == "postgres"
+        request.getfixturevalue(vendor).create_database(template="template1")
+        if vendor == "postgres"
         else ""
     )
     code = "from django.conf import settings; print(settings.SECRET_KEY)"
@@ -150,13 +150,13 @@ def test_lan_prints_an_address_and_a_qr_code_and_listens_on_every_interface(star
 
 
 @pytest.mark.slow
-def test_a_crowd_of_visitors_gets_no_errors_from_postgresql(start_server, postgres):
+def test_many_concurrent_visitors_get_no_errors_from_postgresql(start_server, postgres):
     server = start_server(DATABASE_URL=postgres.create_database())
 
-    def arrive(_):
+    def join_new_table(_):
         guest = server.create_guest()
         return guest.join(guest.open_table()).state["seat"]
 
-    with ThreadPoolExecutor(60) as crowd:
-        assert set(crowd.map(arrive, range(60))) == {0}
+    with ThreadPoolExecutor(60) as pool:
+        assert set(pool.map(join_new_table, range(60))) == {0}
     assert server.request("/", headers={"Cookie": 'sessionid="aaaaaaaaaa\\000"'})[0] == 200
