@@ -8,7 +8,7 @@ from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, seating
 from game.tables.change import PendingChange
 from game.tables.commands import Configure
-from game.tables.state import ConnectionInfo, Identity
+from game.tables.state import ConnectionInfo
 
 COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
@@ -22,12 +22,6 @@ def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level
         raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
     _seat_computer(change, level)
     gameplay.start_if_ready(change)
-
-
-def seat_with_computers(change: PendingChange, identity: Identity, level: Level = "normal") -> None:
-    """Reserve a seat for the user, and give the others to computers."""
-    seating.reserve_seat(change, identity)
-    fill_with_computers(change, level)
 
 
 def fill_with_computers(change: PendingChange, level: Level) -> None:

@@ -55,11 +55,6 @@ def require_time_left(change: PendingChange, seat: Seat) -> None:
         raise Refusal("out_of_time", gettext_noop("your time for this move has run out"))
 
 
-def require_unrated(match: MatchState) -> None:
-    if match.rated:
-        raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))
-
-
 def require_hints_allowed(table: TableState) -> None:
     if not table.terms.policy.allows_hints(require_running_match(table).rated):
         raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))

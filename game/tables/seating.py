@@ -130,6 +130,7 @@ def pass_creator_role(change: PendingChange) -> None:
 
 
 def close_if_deserted(change: PendingChange) -> None:
+    """Close the table if it has no creator, no sockets and no match in play."""
     table = change.table
     if table.creator is None and not (table.connections or table.running_match or table.closed):
         change.add(events.Closed())

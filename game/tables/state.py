@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from game.bots.request import Level as Level
+from game.bots.request import Level
 from game.records.format import FORMAT_VERSION, Ending, Record
 from game.records.proof import Proof
 from game.rules import GAMES
