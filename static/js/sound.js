@@ -53,16 +53,15 @@ function playNoise(hertz, options) {
   playSound((context) => {
     if (!noiseBuffer) {
       noiseBuffer = new AudioBuffer({ length: context.sampleRate, sampleRate: context.sampleRate });
-      noiseBuffer.copyToChannel(
-        Float32Array.from({ length: noiseBuffer.length }, () => Math.random() * 2 - 1),
-        0,
+      const samples = Float32Array.from(
+        { length: noiseBuffer.length },
+        () => Math.random() * 2 - 1,
       );
+      noiseBuffer.copyToChannel(samples, 0);
     }
     const source = new AudioBufferSourceNode(context, { buffer: noiseBuffer });
-    return [
-      source,
-      source.connect(new BiquadFilterNode(context, { type: "bandpass", frequency: hertz })),
-    ];
+    const filter = new BiquadFilterNode(context, { type: "bandpass", frequency: hertz });
+    return [source, source.connect(filter)];
   }, options);
 }
 

@@ -49,7 +49,7 @@ export class CardBoard {
     role: "group",
     "aria-label": gettext("Cards that you have not seen"),
   });
-  #handOptions = html("div", { class: "hand-options" });
+  #footer = html("div", { class: "hand-options" });
   #sortButton = button("", () => this.#nextOrder(), { class: "link", "data-sort": true });
   #autoPlay = html("span");
   #hand = new CardHand();
@@ -66,13 +66,13 @@ export class CardBoard {
     this.#options = options;
     this.#controls = new CardControls(connection, this.#hand, options);
     if (options.refine) this.#hand.refine = options.refine;
-    this.#handOptions.append(this.#sortButton, this.#autoPlay);
+    this.#footer.append(this.#sortButton, this.#autoPlay);
     this.element.append(
       this.#info,
       this.#counter,
       this.#controls.element,
       this.#hand,
-      this.#handOptions,
+      this.#footer,
     );
   }
 

@@ -51,13 +51,8 @@ export function drawCard(notation, wildRank) {
   const marks = card.endsWith("J") ? drawJokerFace(card) : drawSuitedFace(card);
   const label = isWild ? gettext("wild %(card)s", { card: cardName(card) }) : cardName(card);
   const star = isWild && svg("text", { class: "star", x: 23, y: 122, "font-size": 38 }, "★");
-  return svg(
-    "svg",
-    { ...frame, role: "img", "aria-label": label, "data-wild": Boolean(isWild) },
-    face,
-    ...marks,
-    star,
-  );
+  const attributes = { ...frame, role: "img", "aria-label": label, "data-wild": Boolean(isWild) };
+  return svg("svg", attributes, face, ...marks, star);
 }
 
 /** @param {string} card */

@@ -70,10 +70,8 @@ export class CardControls {
     const move = this.#hand.selection.join(" ");
     if (move) this.#isPassHinted = false;
     if (move && this.#match?.view.can_play) {
-      this.#checkTimer = setTimeout(
-        () => this.#connection.send({ type: "check", move }),
-        CHECK_DELAY_MS,
-      );
+      const check = () => this.#connection.send({ type: "check", move });
+      this.#checkTimer = setTimeout(check, CHECK_DELAY_MS);
     }
     this.#updateButtons();
   }
@@ -145,16 +143,11 @@ export class CardControls {
     play.disabled ||= !selection.length || (!best && (check !== null || needsReading));
     renderIfChanged(play, [best, others.length], () => [best ? name(best) : gettext("Play")]);
     renderIfChanged(find(this.element, ".other-readings", HTMLElement), others, () =>
-      others.map((reading) =>
-        html(
-          "button",
-          { click: () => this.#play(reading.move) },
-          name(reading),
-          createCardRow(BY_GROUP.sort(reading.move.split(" ")), view.wild, {
-            "aria-hidden": "true",
-          }),
-        ),
-      ),
+      others.map((reading) => {
+        const cards = BY_GROUP.sort(reading.move.split(" "));
+        const row = createCardRow(cards, view.wild, { "aria-hidden": "true" });
+        return html("button", { click: () => this.#play(reading.move) }, name(reading), row);
+      }),
     );
     const pass = this.#isPassHinted && this.#options.callName("pass", view);
     this.element.querySelector("[data-move=pass]")?.classList.toggle("primary", Boolean(pass));

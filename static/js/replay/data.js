@@ -31,7 +31,6 @@ export function matchAt({ steps, scores, ending, players }, ply, seat) {
     clocks: null,
     redeal: 0,
     rated: false,
-    offer: null,
     ending: isOver ? ending : null,
     players,
     scores: isOver ? scores : null,

@@ -63,8 +63,8 @@ class ReplayPage {
   }
 
   #setUpDialogs() {
-    const shareDialog = getDialog("share");
     setUpDialogs();
+    const shareDialog = getDialog("share");
     find(document, "[data-share]", HTMLElement).addEventListener("click", () => {
       this.#controls.pause();
       const link = find(shareDialog, ".share-link input", HTMLInputElement);
@@ -94,17 +94,12 @@ class ReplayPage {
     const summary = mover && this.#game.recount(earlier, match);
     if (summary && isNext) playEffect(summary.effect);
     if (match.scores) {
-      const explanation = this.#game.explain(match, this.#data.stake);
-      this.#setCaption(
-        html("b", {}, resultHeadline(match, this.#game)),
-        html("span", {}, explanation),
-      );
+      const explanation = html("span", {}, this.#game.explain(match, this.#data.stake));
+      this.#setCaption(html("b", {}, resultHeadline(match, this.#game)), explanation);
     } else if (mover) {
       const move = this.#data.record.moves[earlier.ply] ?? "";
-      this.#setCaption(
-        html("bdi", {}, displayName(mover)),
-        this.#board.describe(move, earlier.view),
-      );
+      const name = html("bdi", {}, displayName(mover));
+      this.#setCaption(name, this.#board.describe(move, earlier.view));
     } else this.#setCaption(gettext("The match begins"));
   }
 
@@ -121,16 +116,10 @@ class ReplayPage {
     this.#hands.dataset.seats = String(hands.length);
     renderIfChanged(this.#hands, [showsAllHands, hands, this.#seat, match.view.wild], () =>
       match.players.map((player, seat) => {
-        const attributes = {
-          "data-position": seatPosition(state, seat),
-          role: "group",
-          "aria-label": displayName(player),
-        };
-        return (
-          showsAllHands &&
-          seat !== this.#seat &&
-          html("div", attributes, game.remains?.(withHands, seat))
-        );
+        if (!showsAllHands || seat === this.#seat) return null;
+        const group = { role: "group", "aria-label": displayName(player) };
+        const cards = game.remains?.(withHands, seat);
+        return html("div", { ...group, "data-position": seatPosition(state, seat) }, cards);
       }),
     );
   }

@@ -1,6 +1,6 @@
 /** `<table-chat>`: the messages, the quick phrases and the unread badge. */
 
-import { button, find, html, setChildren } from "../dom.js";
+import { button, find, html } from "../dom.js";
 import { withBotLabel } from "../players.js";
 import { onPreferenceChange } from "../preferences.js";
 import { gettext } from "../text.js";
@@ -40,18 +40,13 @@ export class TableChat extends HTMLElement {
   start(connection, ownName, openModeration) {
     this.#ownName = ownName;
     this.#openModeration = openModeration;
-    onPreferenceChange(() =>
-      setChildren(
-        this.#log,
-        this.#messages.map((message) => this.#createMessage(message)),
-      ),
-    );
+    onPreferenceChange(() => {
+      this.#log.replaceChildren(...this.#messages.map((each) => this.#createMessage(each)));
+    });
     /** @param {string} text */
     const send = (text) => connection.send({ type: "chat", text });
-    setChildren(
-      find(this, ".phrases", HTMLElement),
-      PHRASES.map((phrase) => button(phrase, () => send(phrase))),
-    );
+    const phrases = PHRASES.map((phrase) => button(phrase, () => send(phrase)));
+    find(this, ".phrases", HTMLElement).replaceChildren(...phrases);
     this.#toggle.addEventListener("click", () => this.#setOpen(!this.hasAttribute("data-open")));
     this.#input.addEventListener("keydown", (event) => {
       // The Enter that picks a Chinese candidate. Safari reports it only by this key code.

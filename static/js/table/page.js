@@ -169,11 +169,8 @@ class TablePage {
     const before = this.#state;
     this.#state = state;
     this.#setBanner("");
-    if (
-      before?.phase === "playing" &&
-      state.phase === "finished" &&
-      this.#game.layout === "cards"
-    ) {
+    const hasJustFinished = before?.phase === "playing" && state.phase === "finished";
+    if (hasJustFinished && this.#game.layout === "cards") {
       this.#isResultDelayed = true;
       setTimeout(() => {
         this.#isResultDelayed = false;

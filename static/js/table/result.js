@@ -48,22 +48,14 @@ export class ResultSheet extends HTMLElement {
       html("p", {}, game.explain(match, stake)),
       ...match.players.map((player, seat) => {
         const score = match.scores?.[seat] ?? 0;
+        const colour = score < 0 ? "loss" : "gain";
+        const name = html("bdi", {}, withBotLabel(displayName(player), player.program));
         return html(
           "div",
           { class: "result-row" },
           createAvatar(player),
-          html(
-            "div",
-            {},
-            html("bdi", {}, withBotLabel(displayName(player), player.program)),
-            ...game.tags(match, seat),
-            game.remains?.(match, seat),
-          ),
-          html(
-            "span",
-            { class: `numeric ${score < 0 ? "loss" : "gain"}` },
-            formatScore(score, stake),
-          ),
+          html("div", {}, name, ...game.tags(match, seat), game.remains?.(match, seat)),
+          html("span", { class: `numeric ${colour}` }, formatScore(score, stake)),
         );
       }),
       html(
@@ -97,9 +89,7 @@ export class ResultSheet extends HTMLElement {
       const title = provisional ? gettext("Provisional") : gettext("Rating");
       scores[seat]?.append(html("small", { title }, rated));
     });
-    const notes = settlement.entries.map(
-      ({ message, amount }) => `${message} ${formatSigned(amount)}`,
-    );
+    const notes = settlement.entries.map((each) => `${each.message} ${formatSigned(each.amount)}`);
     if (notes.length) this.append(html("small", { class: "rewards" }, notes.join(" · ")));
   }
 }

@@ -25,18 +25,14 @@ export class TableSeats extends HTMLElement {
     // A frame's times count from its arrival, so only a new frame restarts the clocks.
     const isNew = state !== this.#state;
     this.#state = state;
+    const mayRemove = state.creator && !match && !state.table.one_screen;
     renderIfChanged(this, state.seats.length, () => state.seats.map(createSeat));
     state.seats.forEach((player, seat) => {
       const node = /** @type {HTMLElement} */ (this.children[seat]);
       const [avatar, label, extra] = node.children;
       if (!avatar || !label || !extra) return;
       const onTurn = match?.turn === seat;
-      const removable =
-        state.creator &&
-        !match &&
-        player !== null &&
-        seat !== state.seat &&
-        !state.table.one_screen;
+      const removable = mayRemove && player !== null && seat !== state.seat;
       const timeBank = onTurn ? undefined : match?.clocks?.[seat];
       node.dataset.position = seatPosition(state, seat);
       node.toggleAttribute("data-turn", onTurn);

@@ -20,7 +20,6 @@
  * @property {number[] | null} clocks
  * @property {number} redeal
  * @property {boolean} rated
- * @property {Offer | null} offer the newest
  * @property {Offer[]} [offers] all that are open
  * @property {{ kind: "resign" | "timeout" | "agreement" | "abandoned" | "foul" } | null} ending
  * @property {Player[]} players
