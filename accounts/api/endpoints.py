@@ -42,11 +42,6 @@ def error_response(error: Denied) -> JsonResponse:
     return response
 
 
-def database_unavailable() -> Denied:
-    message = _("The database is busy, full or out of reach. Try again in a moment.")
-    return Denied("unavailable", message, 503)
-
-
 def endpoint(**views: View) -> View:
     """Return a view that routes by HTTP method, and turns Denied into a JSON error.
 
