@@ -14,9 +14,7 @@ from accounts.points.ledger import Reason
 from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard
 from accounts.ranking.weights import FULL_WEIGHT
 from accounts.ratings import Estimate
-from game.models import Match, Result
-from game.models.matches import IS_WIN
-from game.models.recounts import RatingRecount, RewardRecount
+from game.models import IS_WIN, Match, RatingRecount, Result, RewardRecount
 from game.rules import GAMES
 
 

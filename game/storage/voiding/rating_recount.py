@@ -19,8 +19,7 @@ from accounts.models import User
 from accounts.ranking import rated_matches, standings
 from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
 from accounts.ratings import Estimate
-from game.models.matches import Result
-from game.models.recounts import RatingRecount
+from game.models import RatingRecount, Result
 from game.rules import GAMES
 
 RESULTS_PER_BATCH = 200

@@ -2,7 +2,7 @@
 
 import time
 
-from game.models.recounts import RatingRecount, RewardRecount
+from game.models import RatingRecount, RewardRecount
 from game.storage.voiding import rating_recount, reward_recount
 
 USERS_PER_BATCH = 8

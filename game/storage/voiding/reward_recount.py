@@ -11,8 +11,7 @@ from accounts.models import Balance, LedgerEntry, SiteRules
 from accounts.points import ledger, penalties, rewards
 from accounts.points.rewards import WinRewards
 from accounts.site_time import site_date
-from game.models.matches import IS_WIN, Result
-from game.models.recounts import RewardRecount
+from game.models import IS_WIN, Result, RewardRecount
 
 RESULTS_PER_BATCH = 300
 
