@@ -45,7 +45,8 @@ def populate(players: int, results: int) -> tuple[User, dict[str, Any]]:
     last = min(estimates, key=lambda user: points[user])
     User.objects.filter(pk=last).update(is_staff=True, is_superuser=True)
     week = get_week_key(site_date())
-    url_values = {"last_page": len(estimates) // 50, "week": week, "player": 777, "busiest": 1}
+    player = min(777, players)
+    url_values = {"last_page": len(estimates) // 50, "week": week, "player": player, "busiest": 1}
     return User.objects.get(pk=last), url_values
 
 
