@@ -28,12 +28,12 @@ Schema = dict[str, Any]
 
 HTTP_TYPES = [
     Problem,
-    accounts_api.GuestWish,
+    accounts_api.GuestRequest,
     accounts_api.NewGuest,
     accounts_api.Me,
     accounts_api.LedgerPage,
-    accounts_api.Entries,
-    accounts_api.BlockWish,
+    accounts_api.LedgerEntries,
+    accounts_api.BlockRequest,
     NewTable,
     game_api.Report,
     game_api.Results,

@@ -43,30 +43,34 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     periods = {choice.value: choice for choice in _build_period_choices(period)}
     if game not in (ALL_GAMES, *GAMES) or period not in periods:
         raise Http404
-    board, user = (
+    leaderboard, user = (
         Leaderboard(measure, game, period, request.GET.get("who") == "bots"),
         get_user_or_none(request),
     )
     if measure == "rating" and game == ALL_GAMES:
-        board = _choose_default_leaderboard([replace(board, game=name) for name in GAMES], user)
+        leaderboard = _choose_default_leaderboard(
+            [replace(leaderboard, game=name) for name in GAMES], user
+        )
     context = {
-        "board": board,
+        "leaderboard": leaderboard,
         "measures": [Choice("points", _("Points")), Choice("rating", _("Rating"))],
         "games": games,
         "periods": periods.values(),
         "season": periods[period].season,
-        "page": Paginator(board, PLAYERS_PER_PAGE).get_page(request.GET.get("page")),
-        "own": user and board.get_row(user),
+        "page": Paginator(leaderboard, PLAYERS_PER_PAGE).get_page(request.GET.get("page")),
+        "own": user and leaderboard.get_row(user),
     }
     return render(request, "lobby/leaderboard.html", context)
 
 
-def _choose_default_leaderboard(boards: list[Leaderboard], user: User | None) -> Leaderboard:
+def _choose_default_leaderboard(leaderboards: list[Leaderboard], user: User | None) -> Leaderboard:
     """Return the leaderboard where the user has most matches, or else the one with most players."""
-    own = Standing.objects.filter(user=user, board__in=[board.key for board in boards])
+    own = Standing.objects.filter(
+        user=user, board__in=[leaderboard.key for leaderboard in leaderboards]
+    )
     matches = dict(own.values_list("board", "matches")) if user else {}
     latest = user and user.results.values_list("game", flat=True).order_by("pk").last()
-    return max(boards, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
+    return max(leaderboards, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
 
 
 def _build_period_choices(wanted: str) -> list[Choice]:

@@ -16,12 +16,12 @@ from accounts.moderation.blocking import set_blocked
 from accounts.points import rewards
 
 
-class BlockWish(RequestBody):
+class BlockRequest(RequestBody):
     name: str
     blocked: bool = True
 
 
-class GuestWish(RequestBody):
+class GuestRequest(RequestBody):
     name: str | None = None
 
 
@@ -37,7 +37,7 @@ class Me(TypedDict):
     program: bool
 
 
-class Entry(TypedDict):
+class LedgerEntryData(TypedDict):
     amount: int
     reason: str
     message: str
@@ -46,16 +46,16 @@ class Entry(TypedDict):
     time: datetime
 
 
-class Entries(TypedDict):
-    entries: list[Entry]
+class LedgerEntries(TypedDict):
+    entries: list[LedgerEntryData]
 
 
-class LedgerPage(Entries):
+class LedgerPage(LedgerEntries):
     next: str | None
 
 
 def create_guest_with_token(request: HttpRequest) -> HttpResponse:
-    guest = create_guest(request, parse_body(request, GuestWish).name or "")
+    guest = create_guest(request, parse_body(request, GuestRequest).name or "")
     return json_response(NewGuest(token=issue_token(guest), name=guest.username), 201)
 
 
@@ -72,7 +72,7 @@ def get_my_ledger(request: HttpRequest) -> HttpResponse:
 
 def claim_daily_rewards(request: HttpRequest) -> HttpResponse:
     entries = rewards.claim_rewards(get_api_user(request))
-    return json_response(Entries(entries=[serialize_entry(entry) for entry in entries]))
+    return json_response(LedgerEntries(entries=[serialize_entry(entry) for entry in entries]))
 
 
 def revoke_own_token(request: HttpRequest) -> HttpResponse:
@@ -84,7 +84,7 @@ def revoke_own_token(request: HttpRequest) -> HttpResponse:
 
 
 def block_or_unblock(request: HttpRequest) -> HttpResponse:
-    user, body = get_api_user(request), parse_body(request, BlockWish)
+    user, body = get_api_user(request), parse_body(request, BlockRequest)
     other = User.objects.named(body.name.replace("\0", "")).first()
     if other is None:
         raise Denied("no_such_player", _("No player has that name."), 404)
@@ -92,7 +92,7 @@ def block_or_unblock(request: HttpRequest) -> HttpResponse:
     return json_response({})
 
 
-def serialize_entry(entry: LedgerEntry) -> Entry:
+def serialize_entry(entry: LedgerEntry) -> LedgerEntryData:
     return {
         "amount": entry.amount,
         "reason": entry.reason,

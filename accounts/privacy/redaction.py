@@ -27,10 +27,10 @@ def get_placeholder_name(user_id: int) -> str:
 class Redactor:
     """Replaces users' names in free text, in any letter case, where they stand as a whole word."""
 
-    def __init__(self, names: Mapping[int, Iterable[str]], spared: Iterable[str] = ()) -> None:
-        """`names` is by user id. `spared` stay whole, even if they contain one of those."""
+    def __init__(self, names: Mapping[int, Iterable[str]], other_names: Iterable[str] = ()) -> None:
+        """`names` is by user id. `other_names` stay whole, even if they contain one of those."""
         self._users = {name.lower(): user for user in names for name in names[user]}
-        self._spared = spared
+        self._other_names = other_names
 
     def __call__(self, text: str) -> str:
         # Compiling the pattern takes milliseconds, and most text names nobody.
@@ -43,7 +43,7 @@ class Redactor:
         # A single character is more often a word than a name, unless it starts a "name: line".
         patterns = [
             _build_whole_word_pattern(name) if len(name) > 1 else f"^{regex.escape(name)}(?=: )"
-            for name in sorted({*self._users, *self._spared}, key=len, reverse=True)
+            for name in sorted({*self._users, *self._other_names}, key=len, reverse=True)
         ]
         return regex.compile("|".join(patterns), regex.V1 | regex.IGNORECASE)
 

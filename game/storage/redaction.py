@@ -116,7 +116,7 @@ class _NameRemover:
         known = self._users_by_name
         names = {u: [n for n in self.names[u] if known.get(n.lower()) == u] for u in self.names}
         lower = text.lower()
-        return Redactor(names, spared=(name for name in known if name in lower))(text)
+        return Redactor(names, other_names=(name for name in known if name in lower))(text)
 
 
 def _find_identities(value: Any) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,7 @@ from typing import TypedDict
 from django.http import HttpRequest, HttpResponse
 
 from accounts.api.endpoints import RequestBody, get_api_user, json_response, parse_body
-from accounts.api.views import Entries, serialize_entry
+from accounts.api.views import LedgerEntries, serialize_entry
 from accounts.points.ledger import Reason
 from game import services
 from game.selectors import find_table, get_finished_match, get_rating_status
@@ -22,7 +22,7 @@ class SeatResult(TypedDict):
     provisional: bool
 
 
-class Results(Entries):
+class Results(LedgerEntries):
     results: list[SeatResult]
     weight: int | None
     unranked: str | None

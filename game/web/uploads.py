@@ -54,8 +54,8 @@ class _TimeLimitedWindow(TextWindow):
 def upload_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {
         "form": UploadForm(),
-        "most_games": settings.TEAHOUSE_UPLOAD_GAMES,
-        "most_bytes": settings.TEAHOUSE_BODY_BYTES,
+        "max_games": settings.TEAHOUSE_UPLOAD_GAMES,
+        "max_bytes": settings.TEAHOUSE_BODY_BYTES,
     }
     status = 200
     if request.method == "POST":

@@ -43,7 +43,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "television": is_television,
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
-        "policy": selectors.load_table_limits(),
+        "limits": selectors.load_table_limits(),
         "options": describe_options(rules, terms.options),
         "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
     }

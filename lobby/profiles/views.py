@@ -21,7 +21,7 @@ def player_page(request: HttpRequest, player: int) -> HttpResponse:
     )
     context = {
         "player": user,
-        "careers": get_game_stats(user),
+        "all_stats": get_game_stats(user),
         "page": page,
         "is_blocked": reader and reader.blocks.filter(blocked=user).exists(),
     }

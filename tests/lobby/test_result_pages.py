@@ -139,7 +139,7 @@ def test_the_rating_leaderboard_opens_on_the_readers_own_game_or_else_the_fulles
     opened = []
     for reader in (north, east, newcomer):
         client.force_login(reader)
-        opened.append(client.get("/leaderboard/?by=rating").context["board"].game)
+        opened.append(client.get("/leaderboard/?by=rating").context["leaderboard"].game)
     assert opened == ["wuhu", "gomoku", "gomoku"]
 
 

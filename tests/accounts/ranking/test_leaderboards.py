@@ -75,7 +75,7 @@ def test_only_rated_matches_among_members_count_but_the_profile_shows_them_all(c
     assert [match.unranked for match in matches[:2]] == ["company", "casual"]
     assert (get_leaderboard(client), Skill.objects.count()) == ([], 0)
     page = client.get(north.get_absolute_url())
-    assert [(c.game, c.matches) for c in page.context["careers"]] == [
+    assert [(c.game, c.matches) for c in page.context["all_stats"]] == [
         ("doudizhu", 1),
         ("gomoku", 2),
     ]

@@ -39,7 +39,7 @@ def test_voiding_reverses_every_entry_once_and_edits_none(admin_client, client):
     assert sorted(skill.rating for skill in Skill.objects.all()) == [1395, 1605]
     client.force_login(north)
     assert "voided by an admin: <bdi>collusion" in client.get("/accounts/points/").text
-    assert client.get(north.get_absolute_url()).context["careers"][0].matches == 1
+    assert client.get(north.get_absolute_url()).context["all_stats"][0].matches == 1
     call_command("audit")
 
 
