@@ -113,6 +113,7 @@ def _insert_leaderboards(points: Counter[int], estimates: dict[int, Estimate]) -
     """Insert the leaderboards. Everyone is on this week's too, which is the worst case."""
     store_skills("gomoku", estimates)
     wins = Counter(Victory.objects.values_list("winner", flat=True))
+    played = {user: estimate.matches for user, estimate in estimates.items()}
     won = {user: points[user] for user in estimates}
     ratings = {user: estimate.rating for user, estimate in estimates.items()}
     boards = {
@@ -123,13 +124,7 @@ def _insert_leaderboards(points: Counter[int], estimates: dict[int, Estimate]) -
     }
     for board, values in boards.items():
         _insert(
-            Standing(
-                board=board,
-                user_id=user,
-                value=value,
-                matches=estimates[user].matches,
-                wins=wins[user],
-            )
+            Standing(board=board, user_id=user, value=value, matches=played[user], wins=wins[user])
             for user, value in values.items()
         )
         tallies = Counter(values.values()).items()

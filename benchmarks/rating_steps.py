@@ -123,10 +123,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.games) - GAMES.keys():
         parser.error(f"there is no game called {min(unknown)}; choose from {', '.join(GAMES)}")
-    if (
-        arguments.matches < (fewest := MATCHES_PER_PLAYER * len(RANDOM_SHARES))
-        or arguments.runs < 1
-    ):
+    fewest = MATCHES_PER_PLAYER * len(RANDOM_SHARES)
+    if arguments.matches < fewest or arguments.runs < 1:
         parser.error(f"it takes at least {fewest} matches and one run")
     for game in arguments.games or GAMES:
         rules, rng = GAMES[game], SeededRandom(arguments.seed)

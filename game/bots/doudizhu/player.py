@@ -80,13 +80,10 @@ def _get_wild_and_lead(view: View) -> tuple[Rank | None, Play | None]:
 
 def _rank_plays(view: View) -> list[Cards | Pass]:
     position, (wild, lead) = Position.from_view(view), _get_wild_and_lead(view)
-    if wild is None:
-        moves = {
-            play: Cards(pick_cards(view.hand, play.ranks))
-            for play in generate_plays(get_ranks(view.hand), lead)
-        }
-    else:
-        moves = _list_plays_with_wilds(view, wild, lead)
+    natural = generate_plays(get_ranks(view.hand), lead)
+    moves = {play: Cards(pick_cards(view.hand, play.ranks)) for play in natural}
+    if wild is not None:
+        moves = _add_wilds(view, wild, lead, list(moves.values()))
     if view.lead is None or lead is None:
         return [moves[play] for play in rank_leads(position, list(moves))]
     responses = rank_responses(position, list(moves))
@@ -96,14 +93,10 @@ def _rank_plays(view: View) -> list[Cards | Pass]:
     return [Pass(), *ranked]
 
 
-def _list_plays_with_wilds(view: View, wild: int, lead: Play | None) -> dict[Play, Cards]:
-    """List moves, each keyed by the ranks that it really takes from the hand."""
+def _add_wilds(view: View, wild: int, lead: Play | None, natural: list[Cards]) -> dict[Play, Cards]:
+    """Add the moves that use wild cards, and key each by the ranks that it takes from the hand."""
     hand = WildHand(view.hand, wild)
-    found = [
-        Cards(pick_cards(view.hand, play.ranks))
-        for play in generate_plays(get_ranks(view.hand), lead)
-    ]
-    found = [move for move in found if lead is None or move.as_play(wild).beats(lead)]
+    found = [move for move in natural if lead is None or move.as_play(wild).beats(lead)]
     # Wild cards are worth more in responses, so a lead uses them only to go out.
     found += hand.distinct_moves(lead, 0 if lead else len(view.hand))
     return {replace(move.as_declared(), ranks=get_ranks(move.cards)): move for move in found}

@@ -47,11 +47,7 @@ def _search(request: MoveRequest, stones: _Stones, colour: Colour, points: list[
 
 
 def _rank_opening(
-    request: MoveRequest,
-    stones: _Stones,
-    colour: Colour,
-    points: list[Point],
-    rng: Random,
+    request: MoveRequest, stones: _Stones, colour: Colour, points: list[Point], rng: Random
 ) -> list[Point]:
     """Rank the opening stones. The opponent picks a colour next, so the last one evens the game."""
     placed = [*stones[0], *stones[1]]
