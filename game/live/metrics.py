@@ -8,7 +8,6 @@ from contextlib import contextmanager
 
 from msgspec import Struct
 
-from game.sockets.consumer import SOCKET_COUNTS  # SHIM
 from game.storage.event_store import TableChange
 from game.tables.events import Moved
 
@@ -55,4 +54,3 @@ class CommitMetrics:
 commits = CommitMetrics()
 commands: defaultdict[type[Struct], int] = defaultdict(int)
 refusals: defaultdict[str, int] = defaultdict(int)
-sockets = SOCKET_COUNTS  # SHIM

@@ -89,11 +89,6 @@ class Runtime(WorkerContext):
         Sweeper(self, self.get_replica).start()
 
     @property
-    def services(self) -> Any:  # SHIM
-        self.worker, self.thinker = self.worker_id, self.engine_pool  # SHIM
-        return self  # SHIM
-
-    @property
     def replica_count(self) -> int:
         return len(self._replicas)
 
