@@ -21,6 +21,7 @@ MIN_INTERVAL, MAX_INTERVAL = 0.005, 0.05
 """Seconds from one commit to the next. Below the minimum there is no pause at all."""
 BATCH_LOCK_TIMEOUT = 0.25
 """How long a batch waits for a lock before the changes that need it are set aside."""
+DEADLOCK_RETRIES = 3
 _NO_WAIT = 0.001
 _DEADLOCK, _LOCK_NOT_AVAILABLE = "40P01", "55P03"
 
@@ -142,12 +143,14 @@ async def _take_all(queue: asyncio.Queue[_Queued]) -> list[_Queued]:
 
 
 def _commit_retrying_deadlock(changes: list[TableChange], lock_timeout: float | None) -> list[bool]:
-    try:
-        return event_store.commit_changes(changes, lock_timeout)
-    except OperationalError as error:
-        if _get_sqlstate(error) != _DEADLOCK:
-            raise
-    # PostgreSQL rolled our transaction back so that the other one could finish.
+    # PostgreSQL ends a deadlock by rolling us back. Our retry may take the locks again before the
+    # other transaction has woken, and so deadlock again.
+    for _retry in range(DEADLOCK_RETRIES):
+        try:
+            return event_store.commit_changes(changes, lock_timeout)
+        except OperationalError as error:
+            if _get_sqlstate(error) != _DEADLOCK:
+                raise
     return event_store.commit_changes(changes, lock_timeout)
 
 

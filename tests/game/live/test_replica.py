@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 from django.db import IntegrityError, OperationalError
+from psycopg.errors import DeadlockDetected
 
 from accounts.models import User
 from game.live.commit_queue import CommitQueue
@@ -71,6 +72,20 @@ async def test_a_commit_whose_reply_was_lost_counts_once(tables, monkeypatch):
     monkeypatch.setattr(event_store, "commit_changes", store_and_fail)
     await replica.submit(post_chat)
     assert (len(sent), len(replica.table.chat)) == (1, 1)
+
+
+async def test_a_commit_that_deadlocks_twice_is_still_stored(tables, monkeypatch):
+    deadlocks = [DeadlockDetected(), DeadlockDetected()]
+
+    def deadlock_at_first(changes, lock_timeout, commit=event_store.commit_changes):
+        if deadlocks:
+            raise OperationalError from deadlocks.pop()
+        return commit(changes)
+
+    replica, sent, post_chat = tables[0]
+    monkeypatch.setattr(event_store, "commit_changes", deadlock_at_first)
+    await replica.submit(post_chat)
+    assert (deadlocks, len(sent)) == ([], 1)
 
 
 async def test_one_faulty_change_does_not_fail_its_batch(tables, monkeypatch):
