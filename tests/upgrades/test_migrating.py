@@ -21,26 +21,26 @@ SHELL = [*MANAGE, "shell", "--no-imports", "-c"]
 UNDO = [*MANAGE, "migrate", "config", "zero"]
 
 
-def dump(file):
+def dump_database(file):
     with closing(sqlite3.connect(file)) as database:
         return [line for line in database.iterdump() if 'INTO "game_worker"' not in line]
 
 
-def execute(data, sql):
+def execute_sql(data, sql):
     with closing(sqlite3.connect(data / "teahouse.sqlite3")) as database:
         database.executescript(sql)
 
 
 @contextmanager
-def old_server(data):
+def imitate_old_server(data):
     """Imitate a running server of the first release, by renewing a worker's lease."""
     stopped = threading.Event()
 
     def renew():
         while not stopped.wait(1):
-            execute(data, "UPDATE game_worker SET seen_at = seen_at + 1")
+            execute_sql(data, "UPDATE game_worker SET seen_at = seen_at + 1")
 
-    execute(data, "INSERT INTO game_worker (id, seen_at) VALUES ('old', 0)")
+    execute_sql(data, "INSERT INTO game_worker (id, seen_at) VALUES ('old', 0)")
     (thread := threading.Thread(target=renew)).start()
     try:
         yield
@@ -53,12 +53,12 @@ def old_server(data):
 @pytest.mark.parametrize("command", [["serve", "--port", "0"], ["migrate"], ["audit"]])
 def test_nothing_migrates_under_an_older_server(tmp_path, command):
     unpack(FIRST_RELEASE, tmp_path)
-    before = dump(tmp_path / "teahouse.sqlite3")
-    with old_server(tmp_path):
+    before = dump_database(tmp_path / "teahouse.sqlite3")
+    with imitate_old_server(tmp_path):
         refused = run_command([*MANAGE, *command], tmp_path)
     assert (refused.returncode, refused.stderr.count("\n")) == (1, 1)
     assert "Stop every server" in refused.stderr
-    assert dump(tmp_path / "teahouse.sqlite3") == before
+    assert dump_database(tmp_path / "teahouse.sqlite3") == before
 
 
 @pytest.mark.slow
@@ -78,10 +78,10 @@ def test_a_server_on_another_machine_blocks_migrating_until_it_crashes(
 @pytest.mark.slow
 def test_a_private_copy_is_kept_before_migrating_and_only_then(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
-    before = dump(tmp_path / "teahouse.sqlite3")
+    before = dump_database(tmp_path / "teahouse.sqlite3")
     stderr = run_command([*SHELL, "pass"], tmp_path).stderr
     copy = Path(stderr.partition(" kept in ")[2].splitlines()[0])
-    assert dump(copy) == before != dump(tmp_path / "teahouse.sqlite3")
+    assert dump_database(copy) == before != dump_database(tmp_path / "teahouse.sqlite3")
     assert stat.S_IMODE(copy.stat().st_mode) == 0o600
     assert run_command([*MANAGE, "migrate"], tmp_path).stderr == ""
     assert list(tmp_path.glob("*-before-*")) == [copy]
@@ -89,16 +89,18 @@ def test_a_private_copy_is_kept_before_migrating_and_only_then(tmp_path):
 
 def test_nothing_is_migrated_if_the_copy_cannot_be_kept(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
-    before = dump(tmp_path / "teahouse.sqlite3")
+    before = dump_database(tmp_path / "teahouse.sqlite3")
     full_disk = ["sh", "-c", 'ulimit -f 200; exec "$@"', "sh"]
     assert "Nothing was migrated" in run_command([*full_disk, *MANAGE, "migrate"], tmp_path).stderr
-    assert dump(tmp_path / "teahouse.sqlite3") == before
+    assert dump_database(tmp_path / "teahouse.sqlite3") == before
     assert not list(tmp_path.glob("*-before-*"))
 
 
 def test_an_older_version_does_not_serve_a_newer_database(tmp_path):
     unpack(FIRST_RELEASE, tmp_path)
-    execute(tmp_path, "INSERT INTO django_migrations VALUES (999, 'game', '9999_x', '2030-01-01')")
+    execute_sql(
+        tmp_path, "INSERT INTO django_migrations VALUES (999, 'game', '9999_x', '2030-01-01')"
+    )
     assert run_command([*SHELL, "pass"], tmp_path).stderr.startswith(
         "A newer Teahouse has migrated"
     )
