@@ -163,7 +163,11 @@ def play_opening(people, plies, **terms):
 
 
 def wait_at_quick_table(seeker):
-    code = re.search(r"/t/(\d+)", seeker.submit("/quick", game="gomoku").url)[1]
+    """Return the table's code, or None if this release has a queue, which keeps no one for long."""
+    url = seeker.submit("/quick", game="gomoku").url
+    if url.endswith("/quick/gomoku/"):
+        return None
+    code = re.search(r"/t/(\d+)", url)[1]
     socket = seeker.join(code)
     socket.send("ready", ready=True)
     socket.wait_until_idle()

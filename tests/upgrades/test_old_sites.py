@@ -43,7 +43,8 @@ def check_site(release, data, **variables):
             name: SiteUser(server, name, known["token"], known["cookie"])
             for name, known in facts["people"].items()
         }
-        check_quick_table(server, people["seeker"], facts["quick_table"])
+        if facts["quick_table"]:
+            check_quick_table(server, people["seeker"], facts["quick_table"])
         check_accounts(server, people, facts)
         check_history(people, facts)
         for table in facts["playing"]:
