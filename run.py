@@ -38,8 +38,7 @@ def main():
             install(requirements)
     if arguments[0] == "test":
         os.chdir(ROOT)
-        is_whole_suite = arguments[1:] in ([], ["--all"])
-        in_parallel = ["-n", "3", "--dist", "worksteal"] if is_whole_suite else []
+        in_parallel = ["-n", "3", "--dist", "worksteal"] if arguments[1:] in ([], ["--all"]) else []
         exec_command([str(PYTHON), "-m", "pytest"] + in_parallel + arguments[1:])
     else:
         exec_command([str(PYTHON), str(ROOT / "manage.py")] + arguments)
@@ -47,7 +46,6 @@ def main():
 
 def list_requirements(arguments):
     # type: (list[str]) -> list[str]
-    """Return the lines of requirements.txt, and the extras that this command needs."""
     testing = arguments[0] == "test"
     needed = {
         "test": testing,
@@ -64,10 +62,7 @@ def list_requirements(arguments):
 @contextlib.contextmanager
 def install_lock():
     # type: () -> Iterator[None]
-    """Keep other run.py processes from installing at the same time.
-
-    The lock is an SQLite transaction, which works on every system and ends with its process.
-    """
+    """Keep other installs out. SQLite's lock works on every system, and ends with its process."""
     with contextlib.closing(sqlite3.connect(ROOT / ".venv.lock", timeout=0)) as lock:
         if not try_lock(lock, 1):
             print_status("Waiting for another run.py that is installing packages ...")
@@ -107,9 +102,9 @@ def make_venv():
     if has_venv():
         return
     print_status("Making .venv ...")
-    error_text = run_and_get_error([sys.executable, "-m", "venv", "--clear", str(VENV)])
-    if error_text:
-        sys.exit(error_text + "Cannot make .venv. On Debian or Ubuntu, install python3-venv first.")
+    error = run_and_get_error([sys.executable, "-m", "venv", "--clear", str(VENV)])
+    if error:
+        sys.exit(error + "Cannot make .venv. On Debian or Ubuntu, install python3-venv first.")
     get_marker_file("venv").touch()
 
 
@@ -121,19 +116,17 @@ def install(requirements):
     # Few hosts can compile, so an older wheel is better than the newest source.
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     pip += ["--prefer-binary", "--only-binary", "numba,llvmlite"]
-    error_text = run_and_get_error(pip + requirements)
+    error = run_and_get_error(pip + requirements)
     # Do without numba only if it has no wheel. The next run retries a failed download.
-    if re.search("ERROR: (No matching distribution|Cannot install) .*(numba|llvmlite)", error_text):
-        error_text = run_and_get_error(
-            pip + [line for line in requirements if not line.startswith("numba")]
-        )
-        if not error_text:
+    if re.search("ERROR: (No matching distribution|Cannot install) .*(numba|llvmlite)", error):
+        error = run_and_get_error(pip + [r for r in requirements if not r.startswith("numba")])
+        if not error:
             print_status(
                 "pip found no numba for this computer and Python, so only the quick computer "
                 "players will play. To look for it again, delete .venv."
             )
-    if error_text:
-        sys.exit("Cannot install the packages. pip says:\n" + error_text.rstrip())
+    if error:
+        sys.exit("Cannot install the packages. pip says:\n" + error.rstrip())
     for requirement in requirements:
         get_marker_file(requirement).touch()
 
@@ -147,7 +140,6 @@ def get_marker_file(step):
 def print_status(line):
     # type: (str) -> None
     sys.stderr.write(line + "\n")
-    sys.stderr.flush()
 
 
 def run_and_get_error(command):
