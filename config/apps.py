@@ -1,20 +1,15 @@
+"""System checks. Django imports this module as it loads the app, which registers them."""
+
 import sqlite3
 from typing import Any
 
-from django.apps import AppConfig
 from django.conf import settings
 from django.core import checks
 
 _MIN_SQLITE_VERSION = (3, 33)  # For UPDATE FROM.
 
 
-class ProjectConfig(AppConfig):
-    name = "config"
-
-    def ready(self) -> None:
-        checks.register(check_sqlite_version)
-
-
+@checks.register
 def check_sqlite_version(**_: Any) -> list[checks.Error]:
     uses_sqlite = settings.DATABASES["default"]["ENGINE"].endswith("sqlite3")
     if not uses_sqlite or sqlite3.sqlite_version_info >= _MIN_SQLITE_VERSION:

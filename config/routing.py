@@ -60,16 +60,12 @@ def start_background_tasks() -> None:
     start_metrics_reporting()
 
 
-websocket_urlpatterns: list[Any] = [
+_websocket_urls: list[Any] = [
     re_path(r"^ws/tables/(?P<code>[^/]+)/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", reject_websocket),  # type: ignore[arg-type]
 ]
 
 router = ProtocolTypeRouter(
-    {
-        "http": handle_http,
-        "websocket": URLRouter(websocket_urlpatterns),
-        "lifespan": handle_lifespan,
-    }
+    {"http": handle_http, "websocket": URLRouter(_websocket_urls), "lifespan": handle_lifespan}
 )

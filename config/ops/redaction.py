@@ -96,6 +96,5 @@ def _get_configured_secrets() -> list[str]:
             found.add(value)
         elif name.endswith("_URL") and (password := _PASSWORD_IN_URL.search(value)):
             found |= {password[1], unquote(password[1])}
-    return sorted(
-        (text for text in found if len(text) >= _MIN_SECRET_LENGTH), key=len, reverse=True
-    )
+    long_enough = [text for text in found if len(text) >= _MIN_SECRET_LENGTH]
+    return sorted(long_enough, key=len, reverse=True)

@@ -37,18 +37,19 @@ class WorkerMetrics(Collector):
         return generate_latest(self._registry)
 
     def collect(self) -> Iterator[Metric]:
-        commits = metrics.commits
-        yield _build_gauge("sockets", "Open sockets, of tables and the lobby.", len(OPEN_SOCKETS))
-        yield _build_gauge("tables", "Tables in memory.", self._runtime.replica_count)
-        yield _build_gauge(
-            "report_timestamp_seconds", "When the worker last reported.", time.time()
-        )
-        if self._is_redis_up is not None:
-            yield _build_gauge("redis_up", "Whether Redis answers.", self._is_redis_up)
-        yield _build_counter("moves", "Moves stored, the computer's included.", commits.moves)
-        yield _build_counter("commit_changes", "Changes that commits carried.", commits.changes)
-        yield _build_counter("commit_conflicts", "Changes that lost a race.", commits.conflicts)
-        yield _build_counter("commit_failures", "Transactions that failed.", commits.failures)
+        gauge, counter, commits = GaugeMetricFamily, CounterMetricFamily, metrics.commits
+        for family, name, help_text, value in [
+            (gauge, "sockets", "Open sockets, of tables and the lobby.", len(OPEN_SOCKETS)),
+            (gauge, "tables", "Tables in memory.", self._runtime.replica_count),
+            (gauge, "report_timestamp_seconds", "When the worker last reported.", time.time()),
+            (gauge, "redis_up", "Whether Redis answers.", self._is_redis_up),
+            (counter, "moves", "Moves stored, the computer's included.", commits.moves),
+            (counter, "commit_changes", "Changes that commits carried.", commits.changes),
+            (counter, "commit_conflicts", "Changes that lost a race.", commits.conflicts),
+            (counter, "commit_failures", "Transactions that failed.", commits.failures),
+        ]:
+            if value is not None:
+                yield family(f"teahouse_{name}", help_text, value)
         commands = CounterMetricFamily("teahouse_commands", "Commands received.", labels=["type"])
         for command_type, count in metrics.commands.items():
             commands.add_metric([str(command_type.__struct_config__.tag)], count)
@@ -66,11 +67,3 @@ class WorkerMetrics(Collector):
             due_at = time.monotonic() + _LAG_PROBE_INTERVAL
             await asyncio.sleep(_LAG_PROBE_INTERVAL)
             self._lag.observe(max(0, time.monotonic() - due_at))
-
-
-def _build_gauge(name: str, help_text: str, value: float) -> Metric:
-    return GaugeMetricFamily(f"teahouse_{name}", help_text, value)
-
-
-def _build_counter(name: str, help_text: str, value: float) -> Metric:
-    return CounterMetricFamily(f"teahouse_{name}", help_text, value)

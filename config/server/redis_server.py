@@ -68,16 +68,12 @@ def _start_private_redis(program: str) -> Iterator[str]:
         # Workers inherit this pipe, so that Redis outlasts them even if this process is killed.
         assert supervisor.stdin
         os.set_inheritable(supervisor.stdin.fileno(), True)
-        settings = (
-            f'bind 127.0.0.1;port {port};requirepass {password};save "";dbfilename {port}.rdb'
-        )
-        print(settings, file=supervisor.stdin, flush=True)
+        config = f'bind 127.0.0.1;port {port};requirepass {password};save "";dbfilename {port}.rdb'
+        print(config, file=supervisor.stdin, flush=True)
         deadline = time.monotonic() + _START_TIMEOUT
-        while (
-            (error := _get_ping_error(url))
-            and supervisor.poll() is None
-            and time.monotonic() < deadline
-        ):
+        while (error := _get_ping_error(url)) and time.monotonic() < deadline:
+            if supervisor.poll() is not None:
+                break
             time.sleep(0.05)
         yield "" if error else url
 

@@ -36,12 +36,10 @@ def run_worker(listener: socket.socket, server: str) -> None:
 
 def supervise_workers(listener: socket.socket, server: str, count: int) -> None:
     """Start the workers, replace any that exits, and stop them all when this process ends."""
-    reports_dir = tempfile.TemporaryDirectory(
-        prefix="teahouse-metrics-", ignore_cleanup_errors=True
-    )
+    reports = tempfile.TemporaryDirectory(prefix="teahouse-metrics-", ignore_cleanup_errors=True)
 
     def start_worker(index: int) -> subprocess.Popen[bytes]:
-        env = {**os.environ, "TEAHOUSE_WORKER_REPORT": f"{reports_dir.name}/{index}"}
+        env = {**os.environ, "TEAHOUSE_WORKER_REPORT": f"{reports.name}/{index}"}
         return subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, str(listener.fileno()), server],
             stdin=subprocess.PIPE,
@@ -68,7 +66,7 @@ def supervise_workers(listener: socket.socket, server: str, count: int) -> None:
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(kill_at - time.monotonic())
             worker.kill()
-        reports_dir.cleanup()
+        reports.cleanup()
 
 
 def _build_python_path() -> str:

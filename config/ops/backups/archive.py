@@ -8,6 +8,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import IO, Any, TypeAlias
 
 import msgspec
@@ -38,13 +39,18 @@ class Footer(msgspec.Struct, tag="end"):
 Row: TypeAlias = list[Any]
 _Metadata: TypeAlias = Header | TableHeader | Footer
 Line: TypeAlias = _Metadata | Row
+Body: TypeAlias = Iterator[TableHeader | Row]
 
 
-def write_archive(file: IO[bytes], lines: Iterable[Line]) -> None:
+def write_archive(file: IO[bytes], lines: Iterable[Line]) -> int:
+    """Write the lines and a footer. Return the number of rows."""
+    footer = Footer(rows=0)
     with gzip.GzipFile("", "wb", 6, file) as gzip_file:
-        for line in lines:
+        for line in chain(lines, [footer]):
+            footer.rows += isinstance(line, list)
             text = json.dumps(line, default=_to_json_value, separators=(",", ":"))
             gzip_file.write(text.encode() + b"\n")
+    return footer.rows
 
 
 def _to_json_value(value: object) -> object:
@@ -54,7 +60,7 @@ def _to_json_value(value: object) -> object:
     return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def read_archive(file: IO[bytes]) -> tuple[Header, Iterator[TableHeader | Row]]:
+def read_archive(file: IO[bytes]) -> tuple[Header, Body]:
     """Return the header and the body. Damage may raise SetupError until the body is exhausted."""
     lines = _parse_lines(file)
     try:
@@ -78,7 +84,7 @@ def _parse_lines(file: IO[bytes]) -> Iterator[Line]:
         raise damaged_error("it is cut short or garbled") from None
 
 
-def _validate_body(lines: Iterator[Line]) -> Iterator[TableHeader | Row]:
+def _validate_body(lines: Iterator[Line]) -> Body:
     rows = 0
     for line in lines:
         if isinstance(line, Header | Footer):

@@ -16,15 +16,13 @@ _BATCH_SIZE = 200
 
 def dump_database(file: IO[bytes]) -> int:
     """Write a backup to the file, and return the number of rows."""
-    footer = archive.Footer(rows=0)
     with _read_snapshot():
         migrations = schema.get_applied_migrations()
         if not migrations:
             raise SetupError("There is no site here. Check TEAHOUSE_DATA and DATABASE_URL.")
         if not schema.are_migrations_known(migrations):
             raise SetupError("A newer Teahouse has used this database. Back it up with that one.")
-        archive.write_archive(file, _generate_lines(migrations, footer))
-    return footer.rows
+        return archive.write_archive(file, _generate_lines(migrations))
 
 
 @contextmanager
@@ -43,16 +41,11 @@ def _read_snapshot() -> Iterator[None]:
             yield
 
 
-def _generate_lines(
-    migrations: list[schema.MigrationKey], footer: archive.Footer
-) -> Iterator[archive.Line]:
+def _generate_lines(migrations: list[schema.MigrationKey]) -> Iterator[archive.Line]:
     made_at = timezone.now().isoformat(timespec="seconds")
     yield archive.Header(archive.FORMAT_VERSION, made_at, settings.SECRET_KEY, migrations)
     for table, model in sorted(schema.get_models_by_table(migrations).items()):
         fields = schema.get_fields_by_column(model)
         yield archive.TableHeader(table, list(fields), schema.get_last_id(model))
         rows = model._base_manager.order_by().values_list(*(f.attname for f in fields.values()))
-        for row in rows.iterator(_BATCH_SIZE):
-            footer.rows += 1
-            yield list(row)
-    yield footer
+        yield from map(list, rows.iterator(_BATCH_SIZE))

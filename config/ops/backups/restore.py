@@ -1,6 +1,5 @@
 """Replacing the database with a backup, in one transaction, so that a bad file loses nothing."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,9 +14,7 @@ from config.ops.running_servers import LEASE_TABLE, is_server_running
 _BATCH_SIZE = 200
 
 
-def restore_database(
-    header: archive.Header, body: Iterator[archive.TableHeader | archive.Row], replace: bool
-) -> int:
+def restore_database(header: archive.Header, body: archive.Body, replace: bool) -> int:
     """Load the backup, and return the number of rows. The caller migrates afterwards."""
     if not schema.are_migrations_known(header.migrations):
         raise archive.too_new_error()
@@ -44,9 +41,7 @@ def _check_database_is_unused(replace: bool) -> None:
         raise SetupError("This database has players. To erase them all, add --replace.")
 
 
-def _load_tables(
-    models_left: dict[str, type[Model]], body: Iterator[archive.TableHeader | archive.Row]
-) -> int:
+def _load_tables(models_left: dict[str, type[Model]], body: archive.Body) -> int:
     loader, rows = None, 0
     for line in body:
         if isinstance(line, archive.TableHeader):

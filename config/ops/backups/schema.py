@@ -77,10 +77,8 @@ def get_last_id(model: type[Model]) -> int | None:
         return None
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))",
-                [connection.ops.quote_name(model._meta.db_table), key.column],
-            )
+            sql = "SELECT pg_sequence_last_value(pg_get_serial_sequence(%s, %s))"
+            cursor.execute(sql, [connection.ops.quote_name(model._meta.db_table), key.column])
         else:
             sql = "SELECT max(seq) FROM sqlite_sequence WHERE name = %s"
             cursor.execute(sql, [model._meta.db_table])
@@ -97,10 +95,8 @@ def reset_id_sequence(model: type[Model], last_id: int) -> None:
         cursor.execute(f"SELECT coalesce(max({quote(str(key.column))}), 0) FROM {quote(table)}")
         last = max(last_id, cursor.fetchone()[0])
         if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT setval(pg_get_serial_sequence(%s, %s), %s, %s)",
-                [quote(table), key.column, max(last, 1), last > 0],
-            )
+            sql = "SELECT setval(pg_get_serial_sequence(%s, %s), %s, %s)"
+            cursor.execute(sql, [quote(table), key.column, max(last, 1), last > 0])
         else:
             cursor.execute("DELETE FROM sqlite_sequence WHERE name = %s", [table])
             cursor.execute("INSERT INTO sqlite_sequence (name, seq) VALUES (%s, %s)", [table, last])
