@@ -72,7 +72,7 @@ def _handle_upload(request: HttpRequest, form: UploadForm) -> tuple[int, dict[st
     limit = settings.TEAHOUSE_UPLOADS_PER_MINUTE
     throttle = Throttle(f"uploads:{get_client_address(request)}", limit, timedelta(minutes=1))
     if not throttle.try_consume():
-        message = gettext("At limit %(limit)d uploads a minute are allowed. Wait a minute.")
+        message = gettext("At most %(limit)d uploads a minute are allowed. Wait a minute.")
         return 429, {"problem": message % {"limit": limit}}
     try:
         verdicts, is_cut = _check_games(form.read_text_chunks())
