@@ -220,9 +220,9 @@ def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, us
     record_win(user, other)
     record_win(other, user, public=False)
     own, public = (reader.get(user.get_absolute_url()).context for reader in (client, Client()))
-    (career,) = own["careers"]
-    assert (career.wins, career.losses, career.chart.highest) == (1, 1, 1605)
-    assert career.chart.points.split()[1:] == ["150.0,0.0", "300.0,80.0"]
+    (stats,) = own["all_stats"]
+    assert (stats.wins, stats.losses, stats.chart.highest) == (1, 1, 1605)
+    assert stats.chart.points.split()[1:] == ["150.0,0.0", "300.0,80.0"]
     assert (len(own["page"]), len(public["page"])) == (2, 1)
 
 

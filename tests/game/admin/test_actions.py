@@ -75,10 +75,10 @@ def test_an_action_names_what_it_left_as_it_was(admin_client, admin_user):
     assert get_admin_messages(
         admin_client, post_admin_action(admin_client, "dismiss", first, second)
     ) == [f"Mark as dealt with: done for 1 of 2. Not changed: {speaker}: rude"]
-    assert get_messages(
+    assert get_admin_messages(
         admin_client, confirm_admin_action(admin_client, "mute", first, second, hours=2)
     ) == ["Mute 2 h: done for 1 of 1."]
-    assert get_messages(
+    assert get_admin_messages(
         admin_client, confirm_admin_action(admin_client, "ban", speaker, admin_user)
     ) == ["Ban: done for 1 of 2. Not changed: admin"]
 
@@ -104,7 +104,7 @@ def test_voids_confirmation_names_the_players_and_what_will_be_reversed(admin_cl
     match, in_play = record_win(north, south, stake=25), StoredTableDriver([north, south]).match
     gain, loss = (abs(row.rating_change) for row in match.results.order_by("seat"))
     page = post_admin_action(admin_client, "void", match, in_play)
-    assert dict(page.context["listed"]) == {
+    assert dict(page.context["previews"]) == {
         f"{match} · p1, p2": [
             f"p1: Match +25, First win of the day +30, Rating +{gain}",
             f"p2: Match −25, Rating −{loss}",

@@ -31,7 +31,7 @@ def north():
 def move(table, *texts):
     def play(change):
         for text in texts:
-            gameplay._play(change, text)
+            gameplay._add_move(change, text)
 
     services.change_table(table, play)
 
@@ -39,7 +39,7 @@ def move(table, *texts):
 def finish(table):
     def play(change):
         while match := change.table.running_match:
-            gameplay._play(change, list(change.table.rules.legal_moves(match.state))[-1])
+            gameplay._add_move(change, list(change.table.rules.legal_moves(match.state))[-1])
 
     services.change_table(table, play)
 
