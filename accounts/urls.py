@@ -8,6 +8,7 @@ from accounts.bots import views as bots
 from accounts.login.email_confirmation import confirm_email, resend_confirmation_link
 from accounts.login.views import SignupView
 from accounts.passwords import views as passwords
+from accounts.passwords.views import ChangePasswordView, ResetPasswordView, SetFirstPasswordView
 from accounts.profile import views as profile
 from accounts.profile.language import set_language
 from accounts.social import views as social
@@ -24,10 +25,10 @@ _pages = [
     path("logout/", allauth_views.logout, name="account_logout"),
     path("email/send", resend_confirmation_link, name="send_confirmation"),
     path("email/confirm/<key>/", confirm_email, name="account_confirm_email"),
-    path("password/change/", passwords.change_password, name="account_change_password"),
-    path("password/set/", passwords.set_first_password, name="account_set_password"),
+    path("password/change/", ChangePasswordView.as_view(), name="account_change_password"),
+    path("password/set/", SetFirstPasswordView.as_view(), name="account_set_password"),
     path("password/reset/", passwords.request_password_reset, name="account_reset_password"),
-    path("password/reset/<uidb64>/<token>/", passwords.reset_password, name="new_password"),
+    path("password/reset/<uidb64>/<token>/", ResetPasswordView.as_view(), name="new_password"),
     path("connections/", social.manage_connections, name="socialaccount_connections"),
     path("profile/", profile.edit_profile, name="profile"),
     path("daily", profile.claim_daily_rewards, name="claim_daily"),

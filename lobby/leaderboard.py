@@ -13,14 +13,8 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none
 from accounts.models import Season, Standing, User
-from accounts.ranking.leaderboards import (
-    ALL_GAMES,
-    ALL_TIME,
-    Leaderboard,
-    Measure,
-    get_season_key,
-    get_week_key,
-)
+from accounts.ranking import leaderboards
+from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, Measure
 from accounts.site_time import site_date
 from game.rules import GAMES
 
@@ -43,14 +37,11 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     periods = {choice.value: choice for choice in _build_period_choices(period)}
     if game not in (ALL_GAMES, *GAMES) or period not in periods:
         raise Http404
-    leaderboard, user = (
-        Leaderboard(measure, game, period, request.GET.get("who") == "bots"),
-        get_user_or_none(request),
-    )
+    user = get_user_or_none(request)
+    leaderboard = Leaderboard(measure, game, period, of_bots=request.GET.get("who") == "bots")
     if measure == "rating" and game == ALL_GAMES:
-        leaderboard = _choose_default_leaderboard(
-            [replace(leaderboard, game=name) for name in GAMES], user
-        )
+        by_game = [replace(leaderboard, game=name) for name in GAMES]
+        leaderboard = _choose_default_leaderboard(by_game, user)
     context = {
         "leaderboard": leaderboard,
         "measures": [Choice("points", _("Points")), Choice("rating", _("Rating"))],
@@ -63,21 +54,20 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/leaderboard.html", context)
 
 
-def _choose_default_leaderboard(leaderboards: list[Leaderboard], user: User | None) -> Leaderboard:
+def _choose_default_leaderboard(by_game: list[Leaderboard], user: User | None) -> Leaderboard:
     """Return the leaderboard where the user has most matches, or else the one with most players."""
-    own = Standing.objects.filter(
-        user=user, board__in=[leaderboard.key for leaderboard in leaderboards]
-    )
+    keys = [leaderboard.key for leaderboard in by_game]
+    own = Standing.objects.filter(user=user, board__in=keys)
     matches = dict(own.values_list("board", "matches")) if user else {}
     latest = user and user.results.values_list("game", flat=True).order_by("pk").last()
-    return max(leaderboards, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
+    return max(by_game, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
 
 
 def _build_period_choices(wanted: str) -> list[Choice]:
     today = site_date()
     weeks = {
-        get_week_key(today): _("This week"),
-        get_week_key(today - timedelta(weeks=1)): _("Last week"),
+        leaderboards.get_week_key(today): _("This week"),
+        leaderboards.get_week_key(today - timedelta(weeks=1)): _("Last week"),
     }
     if wanted not in weeks and (monday := _parse_week(wanted)):
         weeks[wanted] = _("Week of %(day)s") % {"day": date_format(monday)}
@@ -85,7 +75,7 @@ def _build_period_choices(wanted: str) -> list[Choice]:
     return [
         Choice(ALL_TIME, _("All time")),
         *(Choice(week, label) for week, label in weeks.items()),
-        *(Choice(get_season_key(season), season.name, season) for season in seasons),
+        *(Choice(leaderboards.get_season_key(season), season.name, season) for season in seasons),
     ]
 
 

@@ -18,7 +18,7 @@ from game.rules import GAMES
 from game.schemas import TableRequest
 from game.selectors import find_table, get_rules_or_404
 from lobby.forms import TableForm
-from lobby.levels import get_chosen_level, get_level_labels, remember_level
+from lobby.levels import get_level_context, remember_level
 from lobby.opponents import open_table_against
 from lobby.quick_match.services import prepare_for_queue
 
@@ -30,10 +30,9 @@ def home(request: HttpRequest, problem: Denied | None = None) -> HttpResponse:
         "games": GAMES.values(),
         "gifts": user and rewards.get_unclaimed_rewards(user, user.points),
         "lessons": LESSONS,
-        "level": get_chosen_level(request),
-        "levels": get_level_labels(),
         "problem": problem and problem.message,
         "seated_at": _get_own_tables(user),
+        **get_level_context(request),
     }
     return render(request, "lobby/home.html", context, status=problem.status if problem else 200)
 
@@ -72,12 +71,10 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
             return redirect(open_table_against(opponents, user, wanted, level))
         except Denied as error:
             problem, status = error.message, error.status
-    context = {"form": form, "rules": form.rules, "problem": problem}
-    context |= {"level": get_chosen_level(request), "levels": get_level_labels()}
-    in_play = [
-        own for own in _get_own_tables(get_user_or_none(request)) if own[0].phase == "playing"
-    ]
-    context["seated_at"] = in_play
+    own_tables = _get_own_tables(get_user_or_none(request))
+    in_play = [(table, title) for table, title in own_tables if table.phase == "playing"]
+    context = {"form": form, "rules": form.rules, "problem": problem, "seated_at": in_play}
+    context |= get_level_context(request)
     return render(request, "lobby/new_table.html", context, status=status)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any
 
 from django import forms
@@ -11,6 +11,7 @@ from django.contrib.admin.exceptions import DisallowedModelAdminToField
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.utils import NotRelationField, get_fields_from_path
 from django.core.exceptions import BadRequest, FieldDoesNotExist, ValidationError
+from django.core.paginator import Paginator
 from django.db.models import JSONField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -121,6 +122,56 @@ class BaseAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return False
         # A time in year 1 or 9999 can overflow when it is converted to another zone.
         return not isinstance(value, datetime) or datetime.min.year < value.year < datetime.max.year
+
+
+class _AtLeast(int):
+    def __str__(self) -> str:
+        return f"{int(self)}+"
+
+
+class _CappedCountPaginator(Paginator):  # type: ignore[type-arg]
+    """Counts only a limited number of rows past the current page, and shows "1000+"."""
+
+    max_count = 1000
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        found: int = rows.order_by().values("pk")[: self.max_count + 1].count()
+        return _AtLeast(self.max_count) if found > self.max_count else found
+
+
+class LongListAdmin(BaseAdmin):
+    """A list that stays quick however many rows it has. They cannot be deleted."""
+
+    list_per_page = 25
+    paginator = _CappedCountPaginator
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    # Sorting by a column without an index would read every row.
+    sortable_by = []
+
+    def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        paginator: Any = super().get_paginator(request, *args, **kwargs)
+        page = request.GET.get("p", "")
+        if page.isdecimal() and len(page) < 10:
+            paginator.max_count += int(page) * self.list_per_page
+        return paginator
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        """Allow the list's actions to those with the model's `change` permission."""
+        return super().has_change_permission(request)
+
+
+class ReadOnlyAdmin(LongListAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 def render_admin_page(

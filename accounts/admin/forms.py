@@ -96,19 +96,17 @@ class RenameForm(ReasonForm):
         return f"→ {name}" if (name := self.cleaned_data["name"]) else ""
 
 
+def _validate_year(moment: datetime) -> None:
+    """Refuse a far-off year, whose time could be stored but not shown in another zone."""
+    if not 2000 <= moment.year <= 2999:
+        raise forms.ValidationError(gettext("Choose a year from 2000 to 2999."))
+
+
 class PeriodForm(forms.ModelForm):  # type: ignore[type-arg]
-    def clean_starts_at(self) -> datetime | None:
-        return self._validate_year("starts_at")
-
-    def clean_ends_at(self) -> datetime | None:
-        return self._validate_year("ends_at")
-
-    def _validate_year(self, field: str) -> datetime | None:
-        """Refuse a far-off year, whose time could be stored but not shown in another zone."""
-        moment: datetime | None = self.cleaned_data[field]
-        if moment and not 2000 <= moment.year <= 2999:
-            raise forms.ValidationError(gettext("Choose a year from 2000 to 2999."))
-        return moment
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in {"starts_at", "ends_at"} & self.fields.keys():
+            self.fields[name].validators.append(_validate_year)
 
 
 class SeasonForm(PeriodForm):

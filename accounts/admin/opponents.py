@@ -8,8 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.text import capfirst
 
-from accounts.admin.base import render_admin_page
-from accounts.admin.lists import ReadOnlyAdmin
+from accounts.admin.base import ReadOnlyAdmin, render_admin_page
 from accounts.models import FrequentOpponents
 from accounts.ranking.weights import REVIEW_PERIOD, find_frequent_pairs
 

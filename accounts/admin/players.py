@@ -1,3 +1,5 @@
+"""Admin pages of players, their ledger entries and their groups."""
+
 from typing import Any
 
 from django.contrib import admin
@@ -13,13 +15,12 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin import player_actions
-from accounts.admin.base import BaseAdmin
+from accounts.admin.base import BaseAdmin, LongListAdmin, ReadOnlyAdmin
 from accounts.admin.csv_export import export_csv
-from accounts.admin.lists import LongListAdmin
 from accounts.admin.search import PlayerKindFilter, PlayerSearchMixin
 from accounts.authentication import get_logged_in_user
 from accounts.avatars import avatar_url
-from accounts.models import User
+from accounts.models import LedgerEntry, User
 
 _PERMISSIONS = ["is_staff", "is_superuser", "groups"]
 _SUMMARY = ["username", "picture", "motto", "points", "status", "date_joined", "last_seen_on"]
@@ -81,9 +82,6 @@ class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
         permissions = _PERMISSIONS if is_own or not may_edit else []
         return [*_SUMMARY, "see_also", *permissions, *([] if may_edit else ["email"])]
 
-    def has_act_permission(self, request: HttpRequest) -> bool:
-        return self.has_change_permission(request)
-
     def has_erase_permission(self, request: HttpRequest) -> bool:
         return get_logged_in_user(request).has_perm("accounts.delete_user")
 
@@ -119,7 +117,7 @@ class PlayerAdmin(PlayerSearchMixin, LongListAdmin):
     @admin.display(description=_("See also"))
     def see_also(self, user: User) -> str:
         def list_url(name: str, field: str) -> str:
-            return f"{reverse(f'admin:{name}_changelist')}?{field}={user.pk}"
+            return reverse(f"admin:{name}_changelist", query={field: user.pk})
 
         links = [
             (list_url("accounts_user", "id"), gettext("Act on this player")),
@@ -135,6 +133,28 @@ def _format_ban_status(user: User) -> str:
         return gettext("Banned")
     end = date_format(timezone.localtime(user.banned_until), "DATETIME_FORMAT")
     return gettext("Banned until %(time)s") % {"time": end}
+
+
+@admin.register(LedgerEntry)
+class LedgerAdmin(PlayerSearchMixin, ReadOnlyAdmin):
+    list_display = ["created_at", "player", "amount", "reason", "note", "admin", "match"]
+    list_filter = ["reason"]
+    list_select_related = ["user", "admin"]
+    search_fields = ["user"]
+    actions = [export_csv]
+    csv_columns = {
+        "time": "created_at",
+        "player": "user__username",
+        "amount": "amount",
+        "reason": "reason",
+        "note": "note",
+        "admin": "admin__username",
+        "match": "match",
+    }
+
+    @admin.display(description=_("player"))
+    def player(self, entry: LedgerEntry) -> str:
+        return entry.user.username if entry.user else gettext("(the house)")
 
 
 admin.site.unregister(Group)

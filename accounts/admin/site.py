@@ -1,15 +1,19 @@
+"""Admin pages of the site's rules, announcements and seasons, and the audit trail."""
+
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.models import LogEntry
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.base import BaseAdmin
+from accounts.admin.base import BaseAdmin, ReadOnlyAdmin
+from accounts.admin.csv_export import ComputedColumn, export_csv
 from accounts.admin.forms import PeriodForm, SeasonForm
-from accounts.models import Announcement, Season, SiteRules
+from accounts.models import Announcement, AuditEntry, Season, SiteRules
 
 _REWARDS = ["signup_reward", "daily_reward", "top_up_reward", "first_win_reward", "streak_reward"]
 
@@ -73,3 +77,43 @@ class SeasonAdmin(BaseAdmin):
         """Allow deleting only a season that has not started."""
         is_planned = obj is not None and not obj.has_started
         return is_planned and super().has_delete_permission(request, obj)
+
+
+def _describe_change(action_flag: int, change_message: str) -> str:
+    """Return a log entry's text. Django stores its own as JSON, and none for a deletion."""
+    entry = LogEntry(action_flag=action_flag, change_message=change_message)
+    return entry.get_change_message() or entry.get_action_flag_display()
+
+
+@admin.register(AuditEntry)
+class AuditTrailAdmin(ReadOnlyAdmin):
+    list_display = ["action_time", "admin_name", "kind", "subject", "change"]
+    fields = ["action_time", "admin_name", "kind", "subject", "change"]
+    list_select_related = ["user", "content_type"]
+    search_fields = ["object_repr", "change_message"]
+    ordering = ["-id"]
+    actions = [export_csv]
+    csv_columns = {
+        "time": "action_time",
+        "admin": "user__username",
+        "kind": "content_type__model",
+        "id": "object_id",
+        "subject": "object_repr",
+        "what": ComputedColumn(_describe_change, ["action_flag", "change_message"]),
+    }
+
+    @admin.display(description=_("admin"))
+    def admin_name(self, entry: LogEntry) -> str:
+        return str(entry.user)
+
+    @admin.display(description=_("kind"))
+    def kind(self, entry: LogEntry) -> str:
+        return entry.content_type.name if entry.content_type else ""
+
+    @admin.display(description=_("subject"))
+    def subject(self, entry: LogEntry) -> str:
+        return entry.object_repr
+
+    @admin.display(description=_("what was done, and why"))
+    def change(self, entry: LogEntry) -> str:
+        return _describe_change(entry.action_flag, entry.change_message)

@@ -9,8 +9,8 @@ CORRECTION_PREFIX = "correction:"
 class Balance(models.Model):
     """The sum of a user's ledger, and the counters that rewards and penalties depend on.
 
-    Whatever moves points locks this row first. It is apart from User, so that saving a stale User
-    cannot overwrite it.
+    Whatever moves points locks this row first. It is separate from User, so that saving a stale
+    User cannot overwrite it.
     """
 
     user = models.OneToOneField("User", models.CASCADE, primary_key=True, related_name="balance")

@@ -21,7 +21,7 @@ _MAX_LINKS = 20
 
 class ResetTokenGenerator(PasswordResetTokenGenerator):
     # Not Django's salt: links signed with that may have gone to an unconfirmed address.
-    # This is no module path. Changing it voids every link that is still unused.
+    # It only looks like a module path. Changing it voids every link that is still unused.
     key_salt = "accounts.resetting"
 
 
@@ -33,7 +33,7 @@ def create_reset_link(request: HttpRequest, user: User) -> str:
     """Return a link for an admin to pass on. Raise Denied for a guest, bot or banned player."""
     if not can_reset_password(user):
         raise Denied("no_reset", _("Guests and banned players cannot set a new password."))
-    return request.build_absolute_uri(build_site_url(_build_reset_path(user)))
+    return request.build_absolute_uri(_build_reset_url(user))
 
 
 def send_reset_links(request: HttpRequest, email: str) -> None:
@@ -41,22 +41,6 @@ def send_reset_links(request: HttpRequest, email: str) -> None:
 
     The result is the same whether or not anyone has the address.
     """
-    _throttle_reset_request(request, email)
-    members = list(filter(can_reset_password, find_users_by_confirmed_email(email)))
-    if not members:
-        return
-    paragraphs = [
-        _("To set a new password, open the link under your name. It works once, within a day."),
-        *(
-            f"{user.username}\n{build_site_url(_build_reset_path(user))}"
-            for user in members[:_MAX_LINKS]
-        ),
-        _("If you did not ask for this, do nothing: your password stays as it is."),
-    ]
-    send_in_background(email.lower(), _("A new password for Teahouse"), paragraphs)
-
-
-def _throttle_reset_request(request: HttpRequest, email: str) -> None:
     mailbox = hashlib.sha256(email.casefold().encode()).hexdigest()
     message = _("At most %(limit)d links an hour can be asked for. Try again later.")
     for key, limit in [
@@ -64,9 +48,19 @@ def _throttle_reset_request(request: HttpRequest, email: str) -> None:
         (f"mails:{mailbox}", settings.TEAHOUSE_MAILS_PER_HOUR),
     ]:
         Throttle(key, limit, timedelta(hours=1)).consume_or_deny("too_many_resets", message)
+    members = list(filter(can_reset_password, find_users_by_confirmed_email(email)))
+    if not members:
+        return
+    paragraphs = [
+        _("To set a new password, open the link under your name. It works once, within a day."),
+        *(f"{user.username}\n{_build_reset_url(user)}" for user in members[:_MAX_LINKS]),
+        _("If you did not ask for this, do nothing: your password stays as it is."),
+    ]
+    send_in_background(email.lower(), _("A new password for Teahouse"), paragraphs)
 
 
-def _build_reset_path(user: User) -> str:
+def _build_reset_url(user: User) -> str:
     # The token signs the password's hash, so the link stops working once it has been used.
     uid = urlsafe_base64_encode(str(user.pk).encode())
-    return reverse("new_password", args=[uid, ResetTokenGenerator().make_token(user)])
+    token = ResetTokenGenerator().make_token(user)
+    return build_site_url(reverse("new_password", args=[uid, token]))

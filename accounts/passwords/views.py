@@ -87,8 +87,3 @@ class SetFirstPasswordView(allauth_views.PasswordSetView):  # type: ignore[misc]
     def form_valid(self, form: Any) -> Any:
         messages.success(self.request, gettext("Your password is saved."))
         return super().form_valid(form)
-
-
-reset_password = ResetPasswordView.as_view()
-change_password = ChangePasswordView.as_view()
-set_first_password = SetFirstPasswordView.as_view()

@@ -47,16 +47,9 @@ def reverse_matches(
 ) -> None:
     """Post a reversal of each entry of the matches, including rewards and penalties."""
     entries = LedgerEntry.objects.filter(match__in=matches).order_by("pk")
+    common = {"reason": Reason.REVERSAL, "note": note, "admin_id": admin.pk}
     reversals = [
-        LedgerEntry(
-            user_id=user,
-            amount=-amount,
-            reason=Reason.REVERSAL,
-            match=match,
-            note=note,
-            admin_id=admin.pk,
-            cause=f"reversal:{key}",
-        )
+        LedgerEntry(user_id=user, amount=-amount, match=match, cause=f"reversal:{key}", **common)
         for key, user, amount, match in entries.values_list("pk", "user", "amount", "match")
     ]
     post_entries(reversals, locked)

@@ -33,15 +33,13 @@ def get_unclaimed_rewards(user: User, points: int) -> list[LedgerEntry]:
     """Return unsaved entries for the daily rewards that the user can still claim today."""
     rules, today = SiteRules.current(), site_date()
     amounts = {Reason.DAILY: rules.daily_reward, Reason.TOP_UP: rules.top_up_reward * (points <= 0)}
-    entries = {
-        (cause := f"{reason}:{user.pk}:{today}"): LedgerEntry(
-            user=user, amount=amount, reason=reason, cause=cause
-        )
-        for reason, amount in amounts.items()
-        if amount
-    }
-    paid = set(LedgerEntry.objects.filter(cause__in=entries).values_list("cause", flat=True))
-    return [entry for cause, entry in entries.items() if cause not in paid]
+    causes = {f"{reason}:{user.pk}:{today}": reason for reason in amounts if amounts[reason]}
+    paid = set(LedgerEntry.objects.filter(cause__in=causes).values_list("cause", flat=True))
+    return [
+        LedgerEntry(user=user, amount=amounts[reason], reason=reason, cause=cause)
+        for cause, reason in causes.items()
+        if cause not in paid
+    ]
 
 
 @transaction.atomic

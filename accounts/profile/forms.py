@@ -54,9 +54,10 @@ class ProfileForm(forms.Form):
             del self.fields["photo"], self.fields["email"]
         if not user.has_usable_password():
             del self.fields["password"]
-        for name in {"photo", "username", "motto"} & self.fields.keys() if user.is_muted else ():
-            self.fields[name].disabled = True
-            self.fields[name].help_text = _("You cannot change this while you are muted.")
+        if user.is_muted:
+            for name in {"photo", "username", "motto"} & self.fields.keys():
+                self.fields[name].disabled = True
+                self.fields[name].help_text = _("You cannot change this while you are muted.")
         self._track_changes()
 
     def _track_changes(self) -> None:

@@ -33,12 +33,9 @@ def make_thumbnail(file: IO[bytes]) -> Image.Image:
         image.draft("RGB", (SIDE, SIDE))
         side = min(image.size)
         left, top = (image.width - side) // 2, (image.height - side) // 2
+        centre = (left, top, left + side, top + side)
         # Sampled first, as converting, turning and smoothing would each copy the whole picture.
-        square = image.resize(
-            (min(side, _SAMPLED_SIDE),) * 2,
-            Image.Resampling.NEAREST,
-            (left, top, left + side, top + side),
-        )
+        square = image.resize((min(side, _SAMPLED_SIDE),) * 2, Image.Resampling.NEAREST, centre)
     square = ImageOps.exif_transpose(square)
     if square.mode == "I;16":  # Pillow would clip 16 bits of grey to white.
         square = square.point(lambda grey: grey / 256)

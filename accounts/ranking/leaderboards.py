@@ -82,5 +82,4 @@ class Leaderboard:
 
 
 def _count_players(tallies: QuerySet[Tally]) -> int:
-    total: int = tallies.aggregate(total=Sum("players", default=0))["total"]
-    return total
+    return int(tallies.aggregate(total=Sum("players", default=0))["total"])

@@ -25,17 +25,12 @@ ONE_SIDED_LEAD = 20
 class OpponentPair:
     """Two people, or the owners of bots, with their rated matches against each other."""
 
-    first: User
-    second: User
+    players: tuple[User, User]
     among_bots: bool
     first_wins: int
     second_wins: int
     draws: int
     is_one_sided: bool
-
-    @property
-    def players(self) -> tuple[User, User]:
-        return self.first, self.second
 
     @property
     def matches(self) -> int:
@@ -63,8 +58,7 @@ def find_frequent_pairs(min_matches: int, limit: int) -> list[OpponentPair]:
     users = User.objects.in_bulk({row[side] for row in rows for side in ("first", "second")})
     return [
         OpponentPair(
-            users[row["first"]],
-            users[row["second"]],
+            (users[row["first"]], users[row["second"]]),
             row["among_bots"],
             first_wins=row["matches"] - row["second_unbeaten"],
             second_wins=row["matches"] - row["first_unbeaten"],

@@ -27,7 +27,6 @@ _SECRET_PARAMETERS = ("access_token", "client_secret", "code", "secret")
 # OAuth's own two, then Weibo's and QQ's.
 _REASON_PARAMETERS = ("error", "error_description", "error_code", "msg", "usercancel")
 
-
 logger = logging.getLogger(__name__)
 
 

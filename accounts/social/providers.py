@@ -12,7 +12,6 @@ class Provider:
     id: str
     english_name: str
     class_path: str
-    shows_qr_code: bool = False
 
     @property
     def name(self) -> str:
@@ -23,25 +22,18 @@ class Provider:
         return self.id in settings.SOCIALACCOUNT_PROVIDERS
 
     def works_for(self, request: HttpRequest) -> bool:
-        """Tell whether this browser can use it. A phone cannot scan its own screen."""
-        return not (self.shows_qr_code and "Mobi" in request.headers.get("User-Agent", ""))
+        """Tell whether this browser can use it. A phone cannot scan WeChat's QR code on itself."""
+        return not (self.id == "weixin" and "Mobi" in request.headers.get("User-Agent", ""))
 
 
 _ALLAUTH = "allauth.socialaccount.providers"
-PROVIDERS = {
-    provider.id: provider
-    for provider in (
-        Provider("qq", "QQ", "accounts.social.qq.QQProvider"),
-        Provider(
-            "weixin",
-            gettext_noop("WeChat"),
-            "accounts.social.wechat.WeChatProvider",
-            shows_qr_code=True,
-        ),
-        Provider("weibo", gettext_noop("Weibo"), f"{_ALLAUTH}.weibo.provider.WeiboProvider"),
-        Provider("github", "GitHub", f"{_ALLAUTH}.github.provider.GitHubProvider"),
-    )
-}
+_SUPPORTED = [
+    Provider("qq", "QQ", "accounts.social.qq.QQProvider"),
+    Provider("weixin", gettext_noop("WeChat"), "accounts.social.wechat.WeChatProvider"),
+    Provider("weibo", gettext_noop("Weibo"), f"{_ALLAUTH}.weibo.provider.WeiboProvider"),
+    Provider("github", "GitHub", f"{_ALLAUTH}.github.provider.GitHubProvider"),
+]
+PROVIDERS = {provider.id: provider for provider in _SUPPORTED}
 
 
 def get_configured_providers() -> list[Provider]:

@@ -46,12 +46,8 @@ class QQAdapter(OAuth2Adapter):  # type: ignore[misc]
         if str(identity.get("client_id")) != app.client_id:
             raise OAuth2Error("QQ's token belongs to another application")
         openid = _require_field(identity, "openid")
-        profile = _call_api(
-            self.profile_url,
-            access_token=token.token,
-            oauth_consumer_key=app.client_id,
-            openid=openid,
-        )
+        query = {"access_token": token.token, "oauth_consumer_key": app.client_id, "openid": openid}
+        profile = _call_api(self.profile_url, **query)
         return self.get_provider().sociallogin_from_response(request, {**profile, "openid": openid})
 
 

@@ -63,8 +63,6 @@ def _create_member(request: HttpRequest, pending: PendingSignup, name: str) -> U
     user.username, user.is_guest = name, False
     user.save()
     user.open_balance()
-    extra_data = {"nickname": pending.nickname}
-    SocialAccount.objects.create(
-        user=user, provider=pending.provider, uid=pending.uid, extra_data=extra_data
-    )
+    login = {"provider": pending.provider, "uid": pending.uid}
+    SocialAccount.objects.create(user=user, extra_data={"nickname": pending.nickname}, **login)
     return user

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
-from accounts.authentication import get_user_or_none
+from accounts.authentication import get_logged_in_user
 from accounts.exceptions import Denied
 from accounts.models import User
 from accounts.social.providers import PROVIDERS, get_configured_providers
@@ -75,8 +75,8 @@ def choose_name(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def manage_connections(request: HttpRequest) -> HttpResponse:
-    user, problem = get_user_or_none(request), ""
-    if user is None or user.is_guest:
+    user, problem = get_logged_in_user(request), ""
+    if user.is_guest:
         return redirect("account_signup")
     if request.method == "POST":
         try:

@@ -1,3 +1,5 @@
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
@@ -8,14 +10,50 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.admin.actions import action_with_reason
+from accounts.admin.base import ReadOnlyAdmin
 from accounts.admin.csv_export import export_csv
-from accounts.admin.lists import ReadOnlyAdmin
+from accounts.admin.forms import PlayerVisibleReasonForm
 from accounts.admin.search import PlayerSearchMixin, build_user_condition, should_scan_in_list_order
-from accounts.models import User
+from accounts.authentication import get_logged_in_user
+from accounts.models import LedgerEntry, User
 from accounts.templatetags.account_tags import display_name, signed
 from game.admin.games import GameFilter, game_title
-from game.admin.voiding import void
 from game.models import Match, Result
+from game.services import void_matches
+
+
+class VoidForm(PlayerVisibleReasonForm):
+    explanation = _(
+        "What is listed will be reversed. Later rewards, streaks, penalties and ratings are then "
+        "worked out again, as if the match had never been played. This cannot be undone."
+    )
+
+    def preview(self, subject: Match) -> tuple[str, list[str]]:
+        players = ", ".join(display_name(row.user) for row in subject.results.all())
+        name = f"{subject} · {players}" if players else str(subject)
+        if subject.sealed:
+            return name, [gettext("Not over yet, so it will be left as it is.")]
+        if subject.unranked == Match.Unranked.VOIDED:
+            return name, [gettext("Voided already.")]
+        return name, _describe_effects(subject) or [gettext("It moved no points and no rating.")]
+
+
+@action_with_reason(_("Void the match"), VoidForm)
+def void(_admin: Any, request: HttpRequest, form: VoidForm) -> Iterable[Match]:
+    return void_matches(form.rows, form.cleaned_data["note"], get_logged_in_user(request))
+
+
+def _describe_effects(match: Match) -> list[str]:
+    """Return a line for each player, with what the match gave them or cost them."""
+    effects: defaultdict[User | None, list[str]] = defaultdict(list)
+    entries = LedgerEntry.objects.filter(match=match.pk, user__isnull=False).exclude(amount=0)
+    for entry in entries.select_related("user").order_by("pk"):
+        effects[entry.user].append(f"{entry.get_reason_display()} {signed(entry.amount)}")
+    for row in match.results.all():
+        if row.rating_change:
+            effects[row.user].append(f"{gettext('Rating')} {signed(row.rating_change)}")
+    return [f"{display_name(user)}: {', '.join(parts)}" for user, parts in effects.items()]
 
 
 @admin.register(Match)
@@ -41,9 +79,8 @@ class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
 
     @admin.display(description=_("Results"))
     def scores(self, match: Match) -> str:
-        return ", ".join(
-            f"{display_name(row.user)} {signed(row.score)}" for row in match.results.all()
-        )
+        rows = match.results.all()
+        return ", ".join(f"{display_name(row.user)} {signed(row.score)}" for row in rows)
 
     @admin.display(description=_("state"))
     def state(self, match: Match) -> str:
@@ -53,10 +90,8 @@ class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
 
     @admin.display(description=_("ledger"))
     def ledger_link(self, match: Match) -> str:
-        page = reverse("admin:accounts_ledgerentry_changelist")
-        return format_html(
-            '<a href="{}?match={}">{}</a>', page, match.pk, gettext("See the ledger")
-        )
+        url = reverse("admin:accounts_ledgerentry_changelist", query={"match": match.pk})
+        return format_html('<a href="{}">{}</a>', url, gettext("See the ledger"))
 
 
 @admin.register(Result)

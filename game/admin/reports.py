@@ -9,18 +9,12 @@ from django.template.defaultfilters import linebreaksbr
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.actions import (
-    ReasonForm,
-    action_with_reason,
-    add_to_audit_trail,
-    get_selected_rows,
-    report_outcome,
-)
+from accounts.admin import actions
+from accounts.admin.actions import ReasonForm, action_with_reason
+from accounts.admin.base import LongListAdmin
 from accounts.admin.csv_export import export_csv
 from accounts.admin.forms import BanForm, MuteForm
-from accounts.admin.lists import LongListAdmin
 from accounts.admin.player_actions import get_other_manageable_users
-from accounts.authentication import get_logged_in_user
 from accounts.models import User
 from accounts.moderation import sanctions
 from game.models import ChatReport
@@ -46,13 +40,13 @@ class BanSpeakersForm(BanForm, _SpeakersForm):
 
 @admin.action(description=_("Mark as dealt with"), permissions=["change"])
 def dismiss(_admin: Any, request: HttpRequest, chosen: QuerySet[ChatReport]) -> None:
-    if (reports := get_selected_rows(request, chosen)) is None:
+    if (reports := actions.get_selected_rows(request, chosen)) is None:
         return
     title, waiting = gettext("Mark as dealt with"), [row for row in reports if not row.handled]
     with transaction.atomic():
         mark_reports_handled(waiting)
-        add_to_audit_trail(request, waiting, title)
-    report_outcome(request, title, reports, waiting)
+        actions.add_to_audit_trail(request, waiting, title)
+    actions.report_outcome(request, title, reports, waiting)
 
 
 @action_with_reason(_("Mute"), MuteSpeakersForm, permission="sanction")
@@ -101,9 +95,7 @@ class ChatReportAdmin(LongListAdmin):
             mark_reports_handled([obj])
 
     def has_sanction_permission(self, request: HttpRequest) -> bool:
-        return get_logged_in_user(request).has_perms(
-            ["game.change_chatreport", "accounts.change_user"]
-        )
+        return request.user.has_perms(["game.change_chatreport", "accounts.change_user"])
 
     @admin.display(description=_("the lines before it"))
     def lines(self, report: ChatReport) -> str:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.admin.actions import ReasonForm, action_with_reason
-from accounts.admin.lists import ReadOnlyAdmin
+from accounts.admin.base import ReadOnlyAdmin
 from accounts.templatetags.account_tags import add_bot_label
 from game import services
 from game.admin.games import GameFilter, game_title
@@ -65,5 +65,5 @@ class TableAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("Watch"))
     def watch(self, table: Table) -> str:
-        page = reverse("table", args=[table.code])
-        return format_html('<a href="{}?watch=1">{}</a>', page, gettext("Watch"))
+        url = reverse("table", args=[table.code], query={"watch": 1})
+        return format_html('<a href="{}">{}</a>', url, gettext("Watch"))

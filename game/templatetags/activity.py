@@ -1,6 +1,5 @@
 """The figures on the admin's front page."""
 
-from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from django import template
@@ -18,33 +17,21 @@ PAIRS_CACHE_SECONDS = 600
 register = template.Library()
 
 
-@dataclass(frozen=True, slots=True)
-class Activity:
-    players: int
-    tables: int
-    playing: int
-    reports: int
-    one_sided_pairs: int
-    days: list[tuple[date, int]]
-
-    @property
-    def busiest(self) -> int:
-        return max(1, *(matches for _day, matches in self.days))
-
-
 @register.simple_tag
-def activity() -> Activity:
+def activity() -> dict[str, object]:
     tables = models.Table.objects.filter(models.IS_OPEN)
     days = (site_date() - timedelta(days=ago) for ago in range(DAYS_SHOWN))
+    matches_by_day = {day: _count_matches_on(day) for day in days}
     pairs = cache.get_or_set("one-sided-pairs", count_one_sided_pairs, PAIRS_CACHE_SECONDS)
-    return Activity(
-        players=selectors.count_users_at_tables(),
-        tables=tables.count(),
-        playing=tables.filter(phase="playing").count(),
-        reports=models.ChatReport.objects.filter(handled=False).count(),
-        one_sided_pairs=pairs or 0,
-        days=[(day, _count_matches_on(day)) for day in days],
-    )
+    return {
+        "players": selectors.count_users_at_tables(),
+        "tables": tables.count(),
+        "playing": tables.filter(phase="playing").count(),
+        "reports": models.ChatReport.objects.filter(handled=False).count(),
+        "one_sided_pairs": pairs,
+        "days": matches_by_day.items(),
+        "busiest": max(1, *matches_by_day.values()),
+    }
 
 
 def _count_matches_on(day: date) -> int:

@@ -51,17 +51,16 @@ def get_match_results(request: HttpRequest, match_id: str) -> HttpResponse:
         )
         for row in match.results.order_by("seat")
     ]
-    # Rewards and penalties: the match's own points follow from the scores.
+    # Only rewards and penalties are listed, as the match's own points follow from the scores.
     others = user.ledger.filter(match=match.pk).exclude(reason=Reason.MATCH).order_by("pk")
-    return json_response(
-        Results(
-            results=results,
-            weight=match.weight if match.is_counted else None,
-            unranked=match.unranked or None,
-            message=match.get_unranked_display() or None,
-            entries=[serialize_entry(entry) for entry in others],
-        )
+    body = Results(
+        results=results,
+        weight=match.weight if match.is_counted else None,
+        unranked=match.unranked or None,
+        message=match.get_unranked_display() or None,
+        entries=[serialize_entry(entry) for entry in others],
     )
+    return json_response(body)
 
 
 def get_match_record(request: HttpRequest, match_id: str) -> HttpResponse:

@@ -53,9 +53,8 @@ def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
         outcome = gettext("%(name)s wins, but the file does not say how")
         outcome %= {"name": seats[game.named_winner]}
     record = {name: game.record[name] for name in Record.__struct_fields__ if name in game.record}
-    return UploadResult(
-        title, outcome, tuple(details), json.dumps(record, separators=(",", ":")), names
-    )
+    record_json = json.dumps(record, separators=(",", ":"))
+    return UploadResult(title, outcome, tuple(details), record_json, names)
 
 
 def get_seat_names(rules: AnyRules, options: Options, known: Sequence[str]) -> list[str]:
@@ -75,9 +74,7 @@ def _describe_outcome(
         is_draw = rules.is_board_game and ending.get("kind") != "abandoned"
         return gettext("A draw") if is_draw else gettext("The match is void")
     winning_score = 1 if rules.has_teams else max(scores)
-    first, *others = (
-        name for name, score in zip(names, scores, strict=True) if score >= winning_score
-    )
+    first, *others = (names[seat] for seat, score in enumerate(scores) if score >= winning_score)
     if others:
         return gettext("%(name)s and %(other)s win") % {"name": first, "other": others[0]}
     return gettext("%(name)s wins") % {"name": first}
@@ -95,11 +92,8 @@ def _describe_illegal_game(start: int, verdict: Illegal) -> str:
     message = gettext("Line %(line)d, move %(move)d: %(cause)s")
     if line is None:
         message = gettext("Move %(move)d of the game on line %(line)d: %(cause)s")
-    return message % {
-        "line": line or start,
-        "move": verdict.move + 1,
-        "cause": _describe_cause(cause),
-    }
+    reason = _describe_cause(cause)
+    return message % {"line": line or start, "move": verdict.move + 1, "cause": reason}
 
 
 def _describe_at_line(line: int, cause: Refusal) -> str:

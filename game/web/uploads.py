@@ -52,15 +52,12 @@ class _TimeLimitedWindow(TextWindow):
 
 @never_cache
 def upload_page(request: HttpRequest) -> HttpResponse:
-    context: dict[str, Any] = {
-        "form": UploadForm(),
-        "max_games": settings.TEAHOUSE_UPLOAD_GAMES,
-        "max_bytes": settings.TEAHOUSE_BODY_BYTES,
-    }
-    status = 200
-    if request.method == "POST":
-        form = context["form"] = UploadForm(request.POST, request.FILES)
-        status, outcome = _handle_upload(request, form) if form.is_valid() else (400, {})
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    max_games, max_bytes = settings.TEAHOUSE_UPLOAD_GAMES, settings.TEAHOUSE_BODY_BYTES
+    context = {"form": form, "max_games": max_games, "max_bytes": max_bytes}
+    status = 400 if form.errors else 200
+    if form.is_valid():
+        status, outcome = _handle_upload(request, form)
         context |= outcome
     return render(request, "game/upload.html", context, status=status)
 

@@ -13,10 +13,10 @@ from game.models import ChatReport
 
 def export_user_data(user: User) -> dict[str, Any]:
     photo = Photo.objects.filter(user=user).first()
-    results = user.results.order_by("pk").values_list(
-        "match", "game", "match__ended_at", "seat", "score", "rating", "voided"
-    )
+    fields = ("match", "game", "match__ended_at", "seat", "score", "rating", "voided")
     columns = ("match", "game", "time", "seat", "score", "rating", "voided")
+    results = user.results.order_by("pk").values_list(*fields)
+    logins = SocialAccount.objects.filter(user=user)
     reports = ChatReport.objects.filter(reporter=user).order_by("pk")
     return {
         "name": user.username,
@@ -29,9 +29,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "joined": user.date_joined,
         "last_seen": user.last_seen_on,
         "muted_until": user.muted_until,
-        "logins": list(
-            SocialAccount.objects.filter(user=user).values("provider", "uid", "extra_data")
-        ),
+        "logins": list(logins.values("provider", "uid", "extra_data")),
         "points": user.points,
         "ratings": {skill.game: skill.rating for skill in user.skills.all()},
         "provisional": [skill.game for skill in user.skills.all() if skill.estimate.is_provisional],

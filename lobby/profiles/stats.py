@@ -10,6 +10,7 @@ from game.models import Match, Result
 from game.rules import GAMES
 
 CHART_WIDTH, CHART_HEIGHT = 300, 80
+MATCHES_CHARTED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +28,6 @@ def _build_chart(ratings: Sequence[int]) -> Chart:
         f"{i * x_step:.1f},{(highest - rating) * y_step:.1f}" for i, rating in enumerate(ratings)
     )
     return Chart(" ".join(points), lowest, highest)
-
-
-MATCHES_CHARTED = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,18 +62,15 @@ def get_game_stats(user: User) -> list[GameStats]:
     estimates = {skill.game: skill.estimate for skill in user.skills.all()}
     found = []
     for game, rules in GAMES.items():
-        if game in counts:
-            matches, wins, losses = counts[game]
-            rating, provisional, chart = None, False, None
-            if estimate := estimates.get(game):
-                rating, provisional, chart = (
-                    estimate.rating,
-                    estimate.is_provisional,
-                    _build_rating_chart(user, game),
-                )
-            found.append(
-                GameStats(game, rules.title, matches, wins, losses, rating, provisional, chart)
-            )
+        if game not in counts:
+            continue
+        matches, wins, losses = counts[game]
+        rating, provisional, chart = None, False, None
+        if estimate := estimates.get(game):
+            rating, provisional = estimate.rating, estimate.is_provisional
+            chart = _build_rating_chart(user, game)
+        stats = GameStats(game, rules.title, matches, wins, losses, rating, provisional, chart)
+        found.append(stats)
     return found
 
 

@@ -16,13 +16,11 @@ ROWS_PER_PAGE = 20
 def player_page(request: HttpRequest, player: int) -> HttpResponse:
     reader = get_user_or_none(request)
     user = get_object_or_404(User.objects.select_related("balance"), pk=player, is_active=True)
-    page = Paginator(get_match_history(user, reader), ROWS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    history = Paginator(get_match_history(user, reader), ROWS_PER_PAGE)
     context = {
         "player": user,
         "all_stats": get_game_stats(user),
-        "page": page,
+        "page": history.get_page(request.GET.get("page")),
         "is_blocked": reader and reader.blocks.filter(blocked=user).exists(),
     }
     return render(request, "players/player.html", context)
@@ -32,11 +30,8 @@ def player_page(request: HttpRequest, player: int) -> HttpResponse:
 def points_page(request: HttpRequest) -> HttpResponse:
     user = get_logged_in_user(request)
     page = Paginator(user.ledger.all(), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {
-        "page": page,
-        "entries": attach_matches(page),
-        "next_title": get_next_title(user.points),
-    }
+    next_title = get_next_title(user.points)
+    context = {"page": page, "entries": attach_matches(page), "next_title": next_title}
     return render(request, "account/points.html", context)
 
 

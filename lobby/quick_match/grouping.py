@@ -22,9 +22,7 @@ def make_plans(candidates: Sequence[Candidate], seats: int) -> Iterator[Plan]:
 
     A player may be moved from one unfilled table to another, so that such tables merge.
     """
-    unfilled = dict.fromkeys(
-        table for candidate in candidates for table in candidate.tables_to_fill
-    )
+    unfilled = dict.fromkeys(table for each in candidates for table in each.tables_to_fill)
     for table in sorted(unfilled, key=lambda table: table.seats.count(None)):
         staying = [candidate for candidate in candidates if table in candidate.tables]
         others = [candidate for candidate in candidates if table not in candidate.tables]
@@ -60,9 +58,8 @@ def _complete_group(
     if len(group) >= size:
         return group
     for index, candidate in enumerate(others[: max(0, len(group) + len(others) - size + 1)]):
-        if _can_join(candidate, group) and (
-            whole := _complete_group([*group, candidate], others[index + 1 :], size)
-        ):
+        joined, rest = [*group, candidate], others[index + 1 :]
+        if _can_join(candidate, group) and (whole := _complete_group(joined, rest, size)):
             return whole
     return None
 

@@ -65,9 +65,8 @@ def leave(user: User) -> None:
 
 def get_candidates(game: str) -> list[Candidate]:
     """Return the people in the queue who have no full table yet, the longest waiting first."""
-    present = Seeker.objects.filter(
-        game=game, seen_at__gte=Now() - PRESENCE_TIMEOUT, user__is_active=True
-    )
+    cutoff = Now() - PRESENCE_TIMEOUT
+    present = Seeker.objects.filter(game=game, seen_at__gte=cutoff, user__is_active=True)
     seekers = list(present.select_related("user").order_by("pk")[:_MAX_CANDIDATES])
     # Read after the queue, so that someone who rejoined while being seated counts as seated.
     tables = get_quick_tables([seeker.user_id for seeker in seekers])

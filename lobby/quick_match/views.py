@@ -11,7 +11,7 @@ from accounts.api.endpoints import RequestBody, get_api_user, json_response, par
 from accounts.authentication import get_user_or_none
 from game.bots.request import Level
 from game.selectors import get_rules_or_404
-from lobby.levels import get_chosen_level, get_level_labels
+from lobby.levels import get_level_context
 from lobby.quick_match import queue, services
 
 
@@ -31,8 +31,7 @@ def waiting_page(request: HttpRequest, game: str) -> HttpResponse:
     rules = get_rules_or_404(game)
     if get_user_or_none(request) is None:
         return redirect(reverse("home", fragment=game))
-    context = {"rules": rules, "level": get_chosen_level(request), "levels": get_level_labels()}
-    return render(request, "lobby/waiting.html", context)
+    return render(request, "lobby/waiting.html", {"rules": rules, **get_level_context(request)})
 
 
 def poll_queue(request: HttpRequest) -> HttpResponse:

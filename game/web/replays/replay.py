@@ -43,11 +43,11 @@ class Replay:
 
     @property
     def record(self) -> Record:
-        """The record without its ending, so that any of its first moves also make a legal one."""
+        """The record without its ending, so that it stays legal when cut short at any move."""
         return Record(FORMAT_VERSION, self.rules.name, self.options, self.setup, self.moves)
 
     def build_steps(self) -> list[dict[str, Any]]:
-        """Return the turn and views at the start and after each move. A board has one view."""
+        """Return the turn and views at the start and after each move. Board games have one view."""
         rules = self.rules
         steps = []
         for state in self.states:
@@ -73,15 +73,9 @@ def build_replay(record: Mapping[str, Any]) -> Replay:
     if len(msgspec.json.encode(setup)) > MAX_SETUP_BYTES:
         message = _("To be replayed, a set-up may have at most %(limit)d bytes.")
         raise Denied("bad_record", message % {"limit": MAX_SETUP_BYTES})
-    return Replay(
-        match.rules,
-        options,
-        setup,
-        tuple(move for _seat, move in match.history),
-        match.states,
-        match.scores,
-        msgspec.convert(record.get("ending"), Ending | None),
-    )
+    moves = tuple(move for _seat, move in match.history)
+    ending = msgspec.convert(record.get("ending"), Ending | None)
+    return Replay(match.rules, options, setup, moves, match.states, match.scores, ending)
 
 
 def parse_replay(text: str) -> Replay:
@@ -95,14 +89,6 @@ def parse_replay(text: str) -> Replay:
     if another is not None:
         raise Denied("bad_record", _("Send one record at a time."))
     return build_replay(record)
-
-
-def parse_unfinished_replay(text: str) -> Replay:
-    """Like `parse_replay`, for a match in which someone is to move."""
-    replay = parse_replay(text)
-    if replay.scores is not None:
-        raise Denied("match_over", _("The match is over, so there is no move to make."))
-    return replay
 
 
 def encode_link(replay: Replay, names: Sequence[str]) -> str:

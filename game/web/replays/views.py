@@ -21,14 +21,7 @@ from game.records.export import get_export_formats
 from game.records.parsed import MAX_NAME_LENGTH
 from game.selectors import Player, get_finished_match, get_match_players
 from game.translation import describe_options
-from game.web.replays.replay import (
-    Replay,
-    build_replay,
-    decode_link,
-    encode_link,
-    parse_replay,
-    parse_unfinished_replay,
-)
+from game.web.replays.replay import Replay, build_replay, decode_link, encode_link, parse_replay
 from game.web.upload_results import get_seat_names
 from game.web.views import build_share_link
 
@@ -54,14 +47,12 @@ class _PracticeRequest(msgspec.Struct):
 def match_replay_page(request: HttpRequest, match_id: UUID) -> HttpResponse:
     match = get_finished_match(str(match_id))
     players, seat = get_match_players(match, get_user_or_none(request))
-    context = {
-        "match": match,
-        "link": build_share_link(request),
-        "formats": list(get_export_formats(match.game)),
-    }
-    # Practice, one screen and void matches have no results that stand, whatever the table's stake.
+    formats = list(get_export_formats(match.game))
+    context = {"match": match, "link": build_share_link(request), "formats": formats}
+    # Nothing was at stake in a practice, one-screen or void match, whatever the table's terms say.
     stake = match.stake if match.results.filter(voided=False).exists() else 0
-    return _render_replay(request, build_replay(match.record or {}), players, seat, stake, context)
+    replay = build_replay(match.record or {})
+    return _render_replay(request, replay, players, seat, stake, **context)
 
 
 @never_cache
@@ -76,8 +67,8 @@ def uploaded_replay_page(request: HttpRequest) -> HttpResponse:
     seat_names = get_seat_names(replay.rules, replay.options, names)
     players = [Player(name, None, bot=False, companion=False, program=False) for name in seat_names]
     query = f"?game={encode_link(replay, names)}"
-    context = {"link": build_share_link(request) + query, "query": query}
-    return _render_replay(request, replay, players, 0, 0, context)
+    link = build_share_link(request) + query
+    return _render_replay(request, replay, players, seat=0, stake=0, link=link, query=query)
 
 
 @require_POST
@@ -87,7 +78,7 @@ def start_practice(request: HttpRequest) -> HttpResponse:
     except msgspec.ValidationError as error:
         message = _("The request cannot be read: %(detail)s") % {"detail": str(error)[:200]}
         raise Denied("bad_request", message) from None
-    replay = parse_unfinished_replay(form.record)
+    replay = _parse_unfinished_replay(form.record)
     user = get_user_or_create_guest(request)
     if form.seat not in range(replay.seats):
         raise Denied("bad_seat", _("This game has no such seat."))
@@ -98,13 +89,21 @@ def start_practice(request: HttpRequest) -> HttpResponse:
 def suggest_moves(request: HttpRequest) -> HttpResponse:
     _throttle_suggestions(request)
     position = parse_body(request, Position)
-    replay = parse_unfinished_replay(bytes(position.record).decode(errors="replace"))
+    replay = _parse_unfinished_replay(bytes(position.record).decode(errors="replace"))
     moves, plain = services.suggest_moves(replay.record, position.level)
     return json_response(Suggestions(moves=moves, plain=plain))
 
 
 def fair_deals_page(request: HttpRequest) -> HttpResponse:
     return render(request, "game/deals.html")
+
+
+def _parse_unfinished_replay(text: str) -> Replay:
+    """Like `parse_replay`, for a match in which someone is to move."""
+    replay = parse_replay(text)
+    if replay.scores is not None:
+        raise Denied("match_over", _("The match is over, so there is no move to make."))
+    return replay
 
 
 def _throttle_suggestions(request: HttpRequest) -> None:
@@ -116,12 +115,7 @@ def _throttle_suggestions(request: HttpRequest) -> None:
 
 
 def _render_replay(
-    request: HttpRequest,
-    replay: Replay,
-    players: list[Player],
-    seat: int,
-    stake: int,
-    context: dict[str, Any],
+    request: HttpRequest, replay: Replay, players: list[Player], seat: int, stake: int, **page: Any
 ) -> HttpResponse:
     data = {
         "record": replay.record,
@@ -132,7 +126,7 @@ def _render_replay(
         "seat": seat,
         "stake": stake,
     }
-    context |= {
+    context = page | {
         "rules": replay.rules,
         "options": describe_options(replay.rules, replay.options),
         "replay": msgspec.to_builtins(data),

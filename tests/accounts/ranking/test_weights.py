@@ -88,7 +88,7 @@ def test_one_owners_bots_are_one_opponent():
     assert record_win(north, south).weight == 100
     first, *_ = weights.find_frequent_pairs(min_matches=1, limit=5)
     assert first == weights.OpponentPair(
-        north, south, True, 2, second_wins=0, draws=0, is_one_sided=False
+        (north, south), True, 2, second_wins=0, draws=0, is_one_sided=False
     )
 
 

@@ -69,11 +69,11 @@ def test_the_front_page_counts_players_tables_and_matches(admin_client):
     north, south = create_members(2)
     record_win(north, south)
     StoredTableDriver([north, south]), StoredTableDriver([north])
-    assert admin_client.get("/admin/").context["now"].players == 0
+    assert admin_client.get("/admin/").context["now"]["players"] == 0
     site_clock.heartbeat("worker")
     now = admin_client.get("/admin/").context["now"]
-    assert (now.players, now.tables, now.playing) == (2, 2, 2)
-    assert [matches for _, matches in now.days] == [1, 0, 0, 0, 0, 0, 0]
+    assert (now["players"], now["tables"], now["playing"]) == (2, 2, 2)
+    assert [matches for _, matches in now["days"]] == [1, 0, 0, 0, 0, 0, 0]
 
 
 def test_a_report_shows_its_context_and_is_dealt_with_from_the_queue(admin_client):
