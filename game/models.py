@@ -6,6 +6,7 @@ Its other rows are derived from them, and written in the same transaction.
 from typing import NotRequired, TypedDict
 
 from django.db import models
+from django.db.models import CASCADE, PROTECT, Index, Q, UniqueConstraint
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,15 +17,13 @@ from game.rules import GAMES
 from game.tables.policy import SPECIAL_KINDS, TablePolicy, get_policy
 from game.tables.state import is_lock_in_force
 
-IS_OPEN = ~models.Q(phase="closed")
-IS_LISTED = models.Q(public=True) & (
-    models.Q(phase="playing")
-    | models.Q(**{f"terms__{kind.flag}": False for kind in SPECIAL_KINDS if kind.fills_from_queue})
-)
+IS_OPEN = ~Q(phase="closed")
+_IS_NOT_QUICK = Q(**{f"terms__{k.flag}": False for k in SPECIAL_KINDS if k.fills_from_queue})
+IS_LISTED = Q(public=True) & (Q(phase="playing") | _IS_NOT_QUICK)
 """The tables that the lobby may show. Those that quick match fills appear only during a match."""
-IS_WIN = models.Q(score__gt=0, left=False)
+IS_WIN = Q(score__gt=0, left=False)
 """The results that lengthen a streak."""
-_IS_RATED = models.Q(rating__isnull=False)
+_IS_RATED = Q(rating__isnull=False)
 
 
 class ListedSeat(TypedDict):
@@ -41,7 +40,7 @@ class Table(models.Model):
 
     code = models.CharField(_("code"), max_length=6)
     creator = models.ForeignKey(
-        User, models.PROTECT, related_name="tables_kept", help_text="The last to hold the role."
+        User, PROTECT, related_name="tables_kept", help_text="The last to hold the role."
     )
     game = models.CharField(max_length=20)
     public = models.BooleanField(_("public"))
@@ -56,11 +55,9 @@ class Table(models.Model):
     class Meta:
         verbose_name = _("table")
         verbose_name_plural = _("live tables")
-        indexes = [models.Index(fields=["id"], condition=IS_OPEN, name="open_tables")]
+        indexes = [Index(fields=["id"], condition=IS_OPEN, name="open_tables")]
         constraints = [
-            models.UniqueConstraint(
-                fields=["code"], condition=IS_OPEN, name="one_open_table_a_code"
-            )
+            UniqueConstraint(fields=["code"], condition=IS_OPEN, name="one_open_table_a_code")
         ]
 
     def __str__(self) -> str:
@@ -78,13 +75,13 @@ class Table(models.Model):
 class Event(models.Model):
     """One event of a table's log. It may hold hidden cards, so never show it, even to an admin."""
 
-    table = models.ForeignKey(Table, models.CASCADE, related_name="events", db_index=False)
+    table = models.ForeignKey(Table, CASCADE, related_name="events", db_index=False)
     seq = models.PositiveIntegerField()
     at = models.FloatField()
     data = models.TextField()
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["table", "seq"], name="one_event_a_seq")]
+        constraints = [UniqueConstraint(fields=["table", "seq"], name="one_event_a_seq")]
 
     def __str__(self) -> str:
         return f"{self.table_id}:{self.seq}"
@@ -93,11 +90,11 @@ class Event(models.Model):
 class TableVisitor(models.Model):
     """A user who opened, sat at or watched a table, and whom its log may therefore name."""
 
-    table = models.ForeignKey(Table, models.CASCADE, related_name="visitors", db_index=False)
-    user = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    table = models.ForeignKey(Table, CASCADE, related_name="visitors", db_index=False)
+    user = models.ForeignKey(User, CASCADE, related_name="+", db_index=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["user", "table"], name="one_visitor_row")]
+        constraints = [UniqueConstraint(fields=["user", "table"], name="one_visitor_row")]
 
     def __str__(self) -> str:
         return f"{self.table_id}:{self.user_id}"
@@ -106,7 +103,7 @@ class TableVisitor(models.Model):
 class PendingErasure(models.Model):
     """A deleted account whose names are still to be removed. The row is deleted last."""
 
-    user = models.OneToOneField(User, models.CASCADE, related_name="+")
+    user = models.OneToOneField(User, CASCADE, related_name="+")
     names = models.JSONField(default=list, help_text="Those found so far.")
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -124,7 +121,7 @@ class Match(models.Model):
         VOIDED = "voided", _("Match voided by an admin")
 
     id = models.UUIDField(primary_key=True)
-    table = models.ForeignKey(Table, models.PROTECT, related_name="matches")
+    table = models.ForeignKey(Table, PROTECT, related_name="matches")
     game = models.CharField(max_length=20)
     record = models.JSONField(null=True)
     sealed = models.BooleanField(default=True, help_text="The record's secret is still in use.")
@@ -141,11 +138,10 @@ class Match(models.Model):
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
-        indexes = [models.Index(fields=["-started_at", "-id"])]
+        indexes = [Index(fields=["-started_at", "-id"])]
 
     def __str__(self) -> str:
-        started_at = timezone.localtime(self.started_at)
-        return f"{self.title} {started_at:%Y-%m-%d %H:%M}"
+        return f"{self.title} {timezone.localtime(self.started_at):%Y-%m-%d %H:%M}"
 
     @property
     def title(self) -> str:
@@ -162,11 +158,9 @@ class Result(models.Model):
 
     RATING_FIELDS = ("rating", "rating_change", "mu", "sigma", "rated_matches")
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="results", db_index=False)
+    match = models.ForeignKey(Match, CASCADE, related_name="results", db_index=False)
     seat = models.PositiveSmallIntegerField()
-    user = models.ForeignKey(
-        User, models.PROTECT, null=True, related_name="results", db_index=False
-    )
+    user = models.ForeignKey(User, PROTECT, null=True, related_name="results", db_index=False)
     name = models.TextField(help_text="A computer's. Pages show a user's present name.")
     score = models.BigIntegerField(_("score"))
     game = models.CharField(max_length=20, default="")
@@ -182,11 +176,11 @@ class Result(models.Model):
         verbose_name = _("result")
         verbose_name_plural = _("results")
         indexes = [
-            models.Index(fields=["user", "-id"]),
-            models.Index(fields=["game", "id"], condition=_IS_RATED, name="rated_by_game"),
-            models.Index(fields=["user", "game", "id"], condition=_IS_RATED, name="rated_by_user"),
+            Index(fields=["user", "-id"]),
+            Index(fields=["game", "id"], condition=_IS_RATED, name="rated_by_game"),
+            Index(fields=["user", "game", "id"], condition=_IS_RATED, name="rated_by_user"),
         ]
-        constraints = [models.UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
+        constraints = [UniqueConstraint(fields=["match", "seat"], name="one_result_a_seat")]
 
     def __str__(self) -> str:
         return f"{self.name} {self.score:+}"
@@ -237,7 +231,7 @@ class RatingRecount(models.Model):
 class RewardRecount(models.Model):
     """A user's rewards that are to be recounted after a void. Deleted when that is done."""
 
-    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    user = models.OneToOneField(User, CASCADE, primary_key=True, related_name="+")
     after = models.BigIntegerField(help_text="The results up to this id are right.")
 
     def __str__(self) -> str:
@@ -245,12 +239,10 @@ class RewardRecount(models.Model):
 
 
 class ChatReport(models.Model):
-    table = models.ForeignKey(Table, models.CASCADE, related_name="+", db_index=False)
+    table = models.ForeignKey(Table, CASCADE, related_name="+", db_index=False)
     seq = models.PositiveIntegerField()
-    reporter = models.ForeignKey(
-        User, models.CASCADE, related_name="+", verbose_name=_("reported by")
-    )
-    speaker = models.ForeignKey(User, models.CASCADE, related_name="+", verbose_name=_("player"))
+    reporter = models.ForeignKey(User, CASCADE, related_name="+", verbose_name=_("reported by"))
+    speaker = models.ForeignKey(User, CASCADE, related_name="+", verbose_name=_("player"))
     text = models.TextField(_("line"))
     context = models.TextField(_("the lines before it"))
     handled = models.BooleanField(_("dealt with"), default=False)
@@ -259,9 +251,9 @@ class ChatReport(models.Model):
     class Meta:
         verbose_name = _("chat report")
         verbose_name_plural = _("chat reports")
-        indexes = [models.Index(fields=["handled", "-id"])]
+        indexes = [Index(fields=["handled", "-id"])]
         constraints = [
-            models.UniqueConstraint(fields=["table", "seq", "reporter"], name="one_report_a_line")
+            UniqueConstraint(fields=["table", "seq", "reporter"], name="one_report_a_line")
         ]
 
     def __str__(self) -> str:
@@ -272,8 +264,8 @@ class Connection(models.Model):
     """An open socket. It is dead once its worker's lease has expired."""
 
     id = models.CharField(max_length=32, primary_key=True)
-    table = models.ForeignKey(Table, models.CASCADE, related_name="connections")
-    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    table = models.ForeignKey(Table, CASCADE, related_name="connections")
+    user = models.ForeignKey(User, CASCADE, related_name="+")
     worker = models.CharField(max_length=32, db_index=True)
 
     def __str__(self) -> str:

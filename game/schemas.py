@@ -3,7 +3,7 @@
 from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from accounts.api.endpoints import RequestBody
 from accounts.exceptions import Denied
@@ -49,17 +49,7 @@ def build_terms(request: TableRequest) -> Terms:
     if request.increment_seconds and not request.total_seconds:
         raise Denied("bad_request", _("An increment needs total_seconds."))
     default_seconds = 0 if request.total_seconds or request.one_screen else DEFAULT_TURN_SECONDS
-    return Terms(
-        game=request.game,
-        options=options,
-        turn_seconds=default_seconds if request.turn_seconds is None else request.turn_seconds,
-        stake=request.stake,
-        public=request.public,
-        max_watchers=request.max_watchers,
-        locked=request.locked,
-        total_seconds=request.total_seconds,
-        increment_seconds=request.increment_seconds,
-        one_screen=request.one_screen,
-        title=strip_unprintable(request.title),
-        rated=request.rated,
-    ).restrict_to_policy()
+    turn_seconds = default_seconds if request.turn_seconds is None else request.turn_seconds
+    terms = structs.asdict(request)
+    terms.update(options=options, turn_seconds=turn_seconds, title=strip_unprintable(request.title))
+    return Terms(**terms).restrict_to_policy()

@@ -115,17 +115,15 @@ def get_match_players(match: Match, reader: User | None = None) -> tuple[list[Pl
 
 def build_identity(user: User) -> Identity:
     """Return what a table stores about a user."""
-    return Identity(
-        user.pk, user.username, user.avatar, member=not user.is_guest, owner=user.owner_id
-    )
+    return Identity(user.pk, user.username, user.avatar, not user.is_guest, user.owner_id)
 
 
 def _is_blocked_from(user: User, table: Table) -> bool:
     if user.pk in get_blocked_ids(table.creator_id):
         return True
-    if table.policy.applies_all_blocks:
-        return table.players.filter(pk__in=get_blocked_or_blocking_ids(user)).exists()
-    return False
+    if not table.policy.applies_all_blocks:
+        return False
+    return table.players.filter(pk__in=get_blocked_or_blocking_ids(user)).exists()
 
 
 def _is_creator_or_player(user: User, table: Table) -> bool:
@@ -135,15 +133,11 @@ def _is_creator_or_player(user: User, table: Table) -> bool:
 def _describe_player(player: SeatedPlayer, user: User | None) -> Player:
     if user is None:
         return Player(player.name, None, bot=True, companion=False, program=False)
-    # `program` would show a bot's mark again, which this name already has.
+    # The display name already has a bot account's label, which `program` would repeat.
     return Player(display_name(user), user.avatar, False, player.companion, program=False)
 
 
 def _read_players_from_log(match: Match) -> list[SeatedPlayer]:
     log = event_store.read_events(match.table_id)
-    start = next(
-        logged.seq
-        for logged in log
-        if isinstance(logged.event, events.MatchStarted) and logged.event.match == str(match.pk)
-    )
-    return list(replay_events(log[:start]).seated_players.values())
+    starts = {e.event.match: e.seq for e in log if isinstance(e.event, events.MatchStarted)}
+    return list(replay_events(log[: starts[str(match.pk)]]).seated_players.values())

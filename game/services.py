@@ -35,7 +35,7 @@ from game.storage.chat import report_chat_line as report_chat_line
 from game.storage.event_store import TableChange
 from game.storage.limits import get_default_table_limits, load_table_limits
 from game.storage.voiding.services import void_matches as void_matches
-from game.tables import creator_actions, events, guards, practice, seating
+from game.tables import creator_actions, events, guards, seating
 from game.tables.change import Action, PendingChange, generate_secret
 from game.tables.reducer import replay_events
 from game.tables.state import TableState, Terms
@@ -107,7 +107,7 @@ class TableChanges:
                 change = TableChange(change.table_id, state, self._decide(state, action))
             if change.pending.applied_events:
                 changes.append(change)
-                event_store.notify_on_commit(change.table_id, change.pending.logged_events)
+                event_store.notify_on_commit(change.table_id)
         tables = []
         for opened, empty, pending in self._opened:
             tables.append(table := event_store.create_table(opened, empty))
@@ -141,9 +141,9 @@ def open_practice_table(user: User, record: Record, seat: Seat, level: Level) ->
     """Open a table where the user plays on from the end of a record, against computers."""
     # With no clock, earlier ones would stay open for a day and use up the user's limit of tables.
     for earlier in user.tables_kept.filter(IS_OPEN, terms__practice=True):
-        change_table(earlier, partial(practice.close_if_alone, user=user.pk))
+        change_table(earlier, partial(seating.close_if_alone, user=user.pk))
     people = {seat: build_identity(user)}
-    resume = partial(practice.resume_match, record=record, people=people, level=level)
+    resume = partial(creator_actions.resume_match, record=record, people=people, level=level)
     return _open_table(user, _build_practice_terms(record), resume)
 
 
@@ -171,7 +171,7 @@ def suggest_moves(record: Record, level: Level) -> RankedMoves:
     """Return the computer's moves at the end of a record, best first. Nothing is stored."""
     empty = replay_events([_build_opened_event(_build_practice_terms(record), creator=0, now=0)])
     change = PendingChange(empty, 0, get_default_table_limits())
-    practice.resume_match(change, record, {}, level)
+    creator_actions.resume_match(change, record, {}, level)
     if not _suggestion_slots.acquire(blocking=False):
         raise Denied("computer_busy", _("The computer is busy. Ask again in a moment."), 429)
     try:

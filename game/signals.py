@@ -3,7 +3,4 @@
 from django.dispatch import Signal
 
 table_changed = Signal()
-"""A table was changed from outside its sockets, by the admin or quick match for example.
-
-Arguments: `table_id`, and `events`, the new `LoggedEvent`s. They may hold hidden cards.
-"""
+"""A table was changed from outside its sockets, as by the admin. The argument is `table_id`."""

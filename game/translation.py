@@ -28,8 +28,5 @@ def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int
 
 def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:
     """Return the label of each option and of its value."""
-    described = []
-    for option in rules.options:
-        value = options[option.name]
-        described.append((gettext(option.label), gettext(option.choices.get(value, str(value)))))
-    return described
+    values = ((option, options[option.name]) for option in rules.options)
+    return [(gettext(o.label), gettext(o.choices.get(value, str(value)))) for o, value in values]

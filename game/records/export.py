@@ -22,12 +22,9 @@ def to_json_line(record: Mapping[str, Any]) -> str:
 
 
 _JSON = ExportFormat("application/json", lambda record, _header: to_json_line(record))
-_FORMATS_BY_GAME = {
-    "gomoku": {
-        "sgf": ExportFormat("application/x-go-sgf", sgf.write),
-        "psq": ExportFormat("text/plain; charset=utf-8", psq.write),
-    }
-}
+_SGF = ExportFormat("application/x-go-sgf", sgf.write)
+_PSQ = ExportFormat("text/plain; charset=utf-8", psq.write)
+_FORMATS_BY_GAME = {"gomoku": {"sgf": _SGF, "psq": _PSQ}}
 
 
 def get_export_formats(game: str) -> dict[str, ExportFormat]:

@@ -78,14 +78,11 @@ def _scan_records(window: TextWindow) -> Iterator[tuple[int, _RecordOrError]]:
         yield line, found
         if in_list and window.take("]"):
             if window.peek():
-                yield _error_at_cursor(window, gettext_noop("there is text after the list"))
+                message = gettext_noop("there is text after the list")
+                yield window.line, UnreadableFile(window.line, message)
             in_list = window.take("[")
         elif in_list and not (window.take(",") and window.peek()):
-            yield _error_at_cursor(window, gettext_noop("expected “,” or “]”"))
-
-
-def _error_at_cursor(window: TextWindow, message: str) -> tuple[int, UnreadableFile]:
-    return window.line, UnreadableFile(window.line, message)
+            yield window.line, UnreadableFile(window.line, gettext_noop("expected “,” or “]”"))
 
 
 def _take_record(window: TextWindow) -> _RecordOrError:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from io import BufferedReader
+from itertools import chain
 
 from game.records import json_reader
 from game.records.gomoku import c5, pgn, point_list, psq, rif, sgf
@@ -44,12 +45,10 @@ def read_games(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
     games = _read_detected_format(window)
     first = next(games, None) or json_reader.no_records_error()
     if isinstance(first, UnreadableFile):
-        second = next(games, None)
-        if second is None:
+        if (second := next(games, None)) is None:
             raise first
-        yield from (first, second)
-    else:
-        yield first
+        games = chain([second], games)
+    yield first
     yield from games
 
 

@@ -39,19 +39,17 @@ def _find_mispaid_results() -> Iterator[str]:
     # Filter by match alone: given the choice, SQLite would use the index on reason.
     entries = LedgerEntry.objects.filter(match=OuterRef("match"))
     own = Sum("amount", filter=Q(user=OuterRef("user"), reason=Reason.MATCH))
-    results = Result.objects.exclude(user=None).annotate(
-        paid=_aggregate(entries, "match", own), due=F("score") * F("match__stake")
-    )
+    paid, due = _aggregate(entries, "match", own), F("score") * F("match__stake")
+    results = Result.objects.exclude(user=None).annotate(paid=paid, due=due)
     for row in results.exclude(paid=F("due")):
         yield f"player {row.user_id} got {row.paid} for match {row.match_id}, not {row.due}"
 
 
 def _find_wrong_standings() -> Iterator[str]:
-    rated = Result.objects.filter(user=OuterRef("user"), rating__isnull=False)
     keys = [Leaderboard("points", ALL_GAMES, ALL_TIME, of_bots).key for of_bots in (False, True)]
     standings = Standing.objects.filter(board__in=keys)
     counted = F("score") * F("match__stake") * F("match__weight") / FULL_WEIGHT
-    won = standings.annotate(won=_aggregate(rated, "user", Sum(counted)))
+    won = standings.annotate(won=_aggregate(_get_rated_results(), "user", Sum(counted)))
     for row in won.exclude(value=F("won")):
         yield f"player {row.user_id} is listed with {row.value}, and won {row.won}"
 
@@ -80,10 +78,9 @@ def _find_unreversed_voids() -> Iterator[str]:
 def _find_broken_rating_histories() -> Iterator[str]:
     earlier = _get_rated_results().filter(game=OuterRef("game"), pk__lt=OuterRef("pk"))
     previous = Coalesce(Subquery(earlier.values("rating")[:1]), Estimate().rating)
-    results = Result.objects.filter(_has_no_recount(), rating__isnull=False)
-    results = results.annotate(previous=previous)
-    for row in results.exclude(rating=F("previous") + F("rating_change")):
-        yield f"player {row.user_id} did not start match {row.match_id} at {row.previous}"
+    rated = Result.objects.filter(_has_no_recount(), rating__isnull=False).annotate(before=previous)
+    for row in rated.exclude(rating=F("before") + F("rating_change")):
+        yield f"player {row.user_id} did not start match {row.match_id} at {row.before}"
 
 
 def _find_inconsistent_ratings() -> Iterator[str]:
@@ -106,9 +103,8 @@ def _find_wrong_streaks() -> Iterator[str]:
     played = Result.objects.filter(user=OuterRef("user"), voided=False)
     last_other = played.exclude(IS_WIN).order_by("-pk").values("pk")[:1]
     balances = Balance.objects.exclude(user__in=RewardRecount.objects.values("user"))
-    counted = balances.annotate(since=Coalesce(Subquery(last_other), 0)).annotate(
-        wins=_aggregate(played.filter(pk__gt=OuterRef("since")), "user", Count("pk"))
-    )
+    wins = _aggregate(played.filter(pk__gt=OuterRef("since")), "user", Count("pk"))
+    counted = balances.annotate(since=Coalesce(Subquery(last_other), 0)).annotate(wins=wins)
     for balance in counted.exclude(streak=F("wins")):
         yield f"player {balance.pk} has a streak of {balance.streak}, and won {balance.wins}"
 

@@ -22,9 +22,7 @@ LATE_SOCKETS = timedelta(seconds=10)
 def queue_erasures(users: Sequence[User], **_kwargs: Any) -> None:
     """Receives `users_erased`."""
     Result.objects.filter(user__in=users).exclude(name="").update(name="")
-    PendingErasure.objects.bulk_create(
-        PendingErasure(user=user, names=[user.username]) for user in users
-    )
+    PendingErasure.objects.bulk_create(PendingErasure(user=u, names=[u.username]) for u in users)
 
 
 def run_erasure_batch() -> None:
@@ -35,11 +33,9 @@ def run_erasure_batch() -> None:
     visits = TableVisitor.objects.filter(user__in=users)
     for table_id in set(visits.values_list("table", flat=True)[:TABLES_PER_BATCH]):
         redact_table(table_id, users)
-    done = PendingErasure.objects.filter(
-        ~Exists(TableVisitor.objects.filter(user=OuterRef("user"))),
-        user__in=users,
-        created_at__lte=timezone.now() - LATE_SOCKETS,
-    )
+    in_no_log = ~Exists(TableVisitor.objects.filter(user=OuterRef("user")))
+    cutoff = timezone.now() - LATE_SOCKETS
+    done = PendingErasure.objects.filter(in_no_log, user__in=users, created_at__lte=cutoff)
     if finished := list(done):
         for pending in finished:
             _redact_notes(pending)
@@ -49,13 +45,8 @@ def run_erasure_batch() -> None:
 
 def _redact_notes(pending: PendingErasure) -> None:
     user = pending.user_id
-    reports = ChatReport.objects.filter(Q(speaker=user) | Q(reporter=user))
-    voided = Result.objects.filter(user=user, voided=True)
-    redact_admin_notes(
-        user,
-        {*pending.names, *find_names_in_audit_trail(user)},
-        {
-            ChatReport: list(reports.values_list("pk", flat=True)),
-            Match: list(voided.values_list("match", flat=True)),
-        },
-    )
+    involved = Q(speaker=user) | Q(reporter=user)
+    reports = list(ChatReport.objects.filter(involved).values_list("pk", flat=True))
+    voided = list(Result.objects.filter(user=user, voided=True).values_list("match", flat=True))
+    names = {*pending.names, *find_names_in_audit_trail(user)}
+    redact_admin_notes(user, names, {ChatReport: reports, Match: voided})

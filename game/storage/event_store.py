@@ -14,15 +14,15 @@ from accounts.exceptions import Denied
 from game import signals
 from game.models import ListedSeat, Table
 from game.storage import projections, sql
-from game.storage.results.settlement import Settlement
+from game.storage.results.settlement import settle_changes
 from game.tables.change import PendingChange
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
 from game.tables.reducer import apply_event, replay_events
-from game.tables.state import TableState
+from game.tables.state import SeatedPlayer, TableState
 
 _DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
-_NO_LIMIT = 2**31
+_ALL = 2**31
 _CODE_ATTEMPTS = 20
 
 
@@ -35,14 +35,12 @@ class TableChange:
     pending: PendingChange
 
 
-def read_events(table_id: int, after: int = 0, limit: int = _NO_LIMIT) -> list[LoggedEvent]:
+def read_events(table_id: int, after: int = 0, limit: int = _ALL) -> list[LoggedEvent]:
     rows = sql.select_events_after(table_id, after, limit)
     return [LoggedEvent(seq, at, _DECODER.decode(data)) for seq, at, data in rows]
 
 
-def load_table(
-    table_id: int, known: TableState | None = None, limit: int = _NO_LIMIT
-) -> TableState:
+def load_table(table_id: int, known: TableState | None = None, limit: int = _ALL) -> TableState:
     """Replay up to `limit` events, from the start or from an earlier state of the table."""
     if known is None:
         return replay_events(read_events(table_id, 0, limit))
@@ -71,17 +69,9 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     won = [seqs.pop(change.table_id, None) == change.before.seq for change in changes]
     winners = list(compress(changes, won))
     sql.update_tables([_build_table_row(change) for change in winners])
-    sql.insert_events(
-        [row for c in winners for row in _build_event_rows(c.table_id, c.pending.logged_events)]
-    )
-    projections.update_projections(
-        (change.table_id, change.before, change.pending.table) for change in winners
-    )
-    settlement = Settlement()
-    for change in winners:
-        for applied in change.pending.applied_events:
-            settlement.add_event(change.table_id, applied, change.pending.limits)
-    settlement.pay_points()
+    append_events((c.table_id, logged) for c in winners for logged in c.pending.logged_events)
+    projections.update_projections((c.table_id, c.before, c.pending.table) for c in winners)
+    settle_changes((change.table_id, change.pending) for change in winners)
     return won
 
 
@@ -102,49 +92,35 @@ def create_table(opened: LoggedEvent, table: TableState) -> Table:
                 )
         except IntegrityError:
             continue
-        append_event(row.pk, opened)
+        append_events([(row.pk, opened)])
         return row
     raise Denied("no_free_code", _("The teahouse is full. Try again later."), 429)
 
 
-def append_event(table_id: int, logged: LoggedEvent) -> None:
-    """Store one event without applying it. The caller keeps the table's row in step."""
-    sql.insert_events(_build_event_rows(table_id, [logged]))
+def append_events(table_events: Iterable[tuple[int, LoggedEvent]]) -> None:
+    """Store events, each with its table's id. The caller keeps the tables' rows in step."""
+    sql.insert_events([(table_id, e.seq, e.at, _to_json(e.event)) for table_id, e in table_events])
 
 
-def notify_on_commit(table_id: int, logged_events: list[LoggedEvent]) -> None:
+def notify_on_commit(table_id: int) -> None:
     """Send `table_changed` if the current transaction commits."""
-    send = signals.table_changed.send_robust
-    transaction.on_commit(partial(send, Table, table_id=table_id, events=logged_events))
-
-
-def _build_event_rows(
-    table_id: int, logged_events: Iterable[LoggedEvent]
-) -> list[tuple[int, int, float, str]]:
-    return [(table_id, logged.seq, logged.at, _to_json(logged.event)) for logged in logged_events]
+    transaction.on_commit(partial(signals.table_changed.send_robust, Table, table_id=table_id))
 
 
 def _build_listed_seats(table: TableState) -> list[ListedSeat | None]:
-    return [
-        ListedSeat(name=p.name, avatar=p.avatar, bot=p.is_computer, program=p.is_bot_account)
-        if p
-        else None
-        for p in table.seats
-    ]
+    def describe(p: SeatedPlayer) -> ListedSeat:
+        return ListedSeat(name=p.name, avatar=p.avatar, bot=p.is_computer, program=p.is_bot_account)
+
+    return [describe(player) if player else None for player in table.seats]
 
 
 def _build_table_row(change: TableChange) -> sql.TableRow:
-    before, table = change.before, change.pending.table
+    table_id, before, table = change.table_id, change.before, change.pending.table
     deadline = get_next_deadline(table, change.pending.limits)
-    return sql.TableRow(
-        change.table_id,
-        table.seq,
-        table.phase,
-        deadline.at if deadline else None,
-        table.creator,
-        None if table.terms is before.terms else _to_json(table.terms),
-        None if table.seats is before.seats else _to_json(_build_listed_seats(table)),
-    )
+    due_at = deadline.at if deadline else None
+    terms = None if table.terms is before.terms else _to_json(table.terms)
+    seats = None if table.seats is before.seats else _to_json(_build_listed_seats(table))
+    return sql.TableRow(table_id, table.seq, table.phase, due_at, table.creator, terms, seats)
 
 
 def _to_json(value: object) -> str:

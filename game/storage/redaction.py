@@ -44,9 +44,8 @@ def redact_table(table_id: int, user_ids: Collection[int]) -> None:
         row.seq = last_seq + 1
         row.save(update_fields=["terms", "seats", "seq"])
         now = site_clock.get_last_heartbeat_time()
-        marker = events.LoggedEvent(row.seq, now, events.Redacted())
-        event_store.append_event(table_id, marker)
-        event_store.notify_on_commit(table_id, [marker])
+        event_store.append_events([(table_id, events.LoggedEvent(row.seq, now, events.Redacted()))])
+        event_store.notify_on_commit(table_id)
         for erasure in pending.filter(user__in=remover.names).select_for_update():
             erasure.names = sorted({*erasure.names, *remover.names[erasure.user_id]})
             erasure.save(update_fields=["names"])

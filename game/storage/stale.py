@@ -1,6 +1,6 @@
 """Finds the sweeper's work: missed deadlines, dead workers' sockets and banned players' seats."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from game import models
 from game.storage.leases import get_live_workers
@@ -9,8 +9,7 @@ OVERDUE_SECONDS = 3.0
 _BATCH_SIZE = 500
 
 
-@dataclass(frozen=True, slots=True)
-class StaleWork:
+class StaleWork(NamedTuple):
     overdue_tables: list[int]
     dead_connections: list[tuple[int, str]]
     """Pairs of table id and connection id."""

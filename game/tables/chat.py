@@ -20,18 +20,12 @@ def post_message(change: PendingChange, connection: ConnectionInfo, text: str) -
     if not text:
         raise Refusal("chat_empty", gettext_noop("there is nothing to send"))
     if len(text) > limits.chat_characters:
-        raise Refusal(
-            "chat_too_long",
-            gettext_noop("a line of chat may have at most %(limit)d characters"),
-            limit=limits.chat_characters,
-        )
+        message = gettext_noop("a line of chat may have at most %(limit)d characters")
+        raise Refusal("chat_too_long", message, limit=limits.chat_characters)
     since = change.now - limits.chat_seconds
     own = [line for line in change.table.chat if line.identity.user == connection.identity.user]
     if sum(line.at > since for line in own) >= limits.chat_lines:
-        raise Refusal(
-            "chat_too_fast",
-            gettext_noop("you may send at most %(limit)d lines in %(seconds)d seconds"),
-            limit=limits.chat_lines,
-            seconds=round(limits.chat_seconds),
-        )
+        message = gettext_noop("you may send at most %(limit)d lines in %(seconds)d seconds")
+        seconds = round(limits.chat_seconds)
+        raise Refusal("chat_too_fast", message, limit=limits.chat_lines, seconds=seconds)
     change.add(events.ChatPosted(connection.identity, text))

@@ -124,8 +124,5 @@ def decode_command(frame: str) -> Command:
     try:
         return _DECODER.decode(frame)
     except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        raise Refusal(
-            "bad_message",
-            gettext_noop("the message cannot be read: %(detail)s"),
-            detail=str(error)[:200],
-        ) from None
+        message = gettext_noop("the message cannot be read: %(detail)s")
+        raise Refusal("bad_message", message, detail=str(error)[:200]) from None

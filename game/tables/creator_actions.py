@@ -1,14 +1,17 @@
-"""The creator's actions: adding computers, removing players and changing the settings."""
+"""The creator's actions: adding computers, removing players, changing settings, practising."""
+
+import uuid
 
 from msgspec import UNSET
 
 from game.bots.request import Level
+from game.records.format import Record
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, seating
 from game.tables.change import PendingChange
 from game.tables.commands import Configure
-from game.tables.state import ConnectionInfo
+from game.tables.state import ConnectionInfo, Identity
 
 COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
@@ -28,6 +31,20 @@ def fill_with_computers(change: PendingChange, level: Level) -> None:
     while change.table.free_seat is not None:
         _seat_computer(change, level)
     gameplay.start_if_ready(change)
+
+
+def resume_match(
+    change: PendingChange, record: Record, people: dict[Seat, Identity], level: Level
+) -> None:
+    """At an empty table, seat the people among computers, and play the record's moves."""
+    for seat in range(len(change.table.seats)):
+        if seat in people:
+            change.add(events.SeatTaken(seat, people[seat]))
+        else:
+            _seat_computer(change, level)
+    change.add(events.MatchStarted(str(uuid.uuid4()), record.setup))
+    for move in record.moves:
+        change.add(events.Moved(move))
 
 
 def remove_player(change: PendingChange, connection: ConnectionInfo, seat: Seat) -> None:

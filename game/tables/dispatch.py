@@ -4,17 +4,16 @@ from typing import assert_never
 
 from game.tables import chat, commands, creator_actions, gameplay, guards, offers, seating
 from game.tables.change import PendingChange
+from game.tables.commands import ChangeCommand
 
 
-def handle_command(
-    change: PendingChange, connection_id: str, command: commands.ChangeCommand
-) -> None:
+def handle_command(change: PendingChange, connection_id: str, command: ChangeCommand) -> None:
     connection = guards.require_connection(change.table, connection_id)
     match command:
         case commands.Move():
             gameplay.play_move(change, connection, command)
-        case commands.Ready(ready, nonce, confirms):
-            gameplay.set_ready(change, connection, ready, nonce or "", confirms)
+        case commands.Ready():
+            gameplay.set_ready(change, connection, command)
         case commands.Confirm():
             gameplay.confirm_ready(change, connection)
         case commands.Auto(on):

@@ -8,26 +8,20 @@ from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards, outages
 from game.tables.change import PendingChange
-from game.tables.commands import Move
+from game.tables.commands import Move, Ready
 from game.tables.state import ConnectionInfo, TableState
 
 TIMEOUTS_BEFORE_AUTO_PLAY = 2
 
 
-def set_ready(
-    change: PendingChange,
-    connection: ConnectionInfo,
-    is_ready: bool,
-    nonce: str,
-    confirms: bool = False,
-) -> None:
+def set_ready(change: PendingChange, connection: ConnectionInfo, command: Ready) -> None:
     guards.require_seat(change.table, connection)
     guards.require_between_matches(change.table)
-    nonce = nonce if is_ready else ""
+    wanted = command.ready, (command.nonce or "") if command.ready else "", command.confirms
     for seat in change.table.get_user_seats(connection.identity.user):
         player = change.table.get_player(seat)
-        if (player.ready, player.nonce, player.confirms) != (is_ready, nonce, confirms):
-            change.add(events.ReadySet(seat, is_ready, nonce, confirms))
+        if (player.ready, player.nonce, player.confirms) != wanted:
+            change.add(events.ReadySet(seat, *wanted))
     start_if_ready(change)
 
 
@@ -154,12 +148,10 @@ def _add_move(
         change.add(events.DealVoided(scores))
         _deal_cards(change, match.proof.redeal + 1)
     else:
-        _end_match(change, scores)
+        _end_match(change, scores, ending=None)
 
 
-def _end_match(
-    change: PendingChange, scores: tuple[int, ...], ending: Ending | None = None
-) -> None:
+def _end_match(change: PendingChange, scores: tuple[int, ...], ending: Ending | None) -> None:
     change.add(events.MatchEnded(scores, change.make_secret(), ending))
     for seat, player in change.table.seated_players.items():
         if player.left:

@@ -11,7 +11,7 @@ from game.tables.state import ConnectionInfo, MatchState, Offer, OfferKind
 def make_offer(change: PendingChange, connection: ConnectionInfo, command: commands.Offer) -> None:
     table, what = change.table, command.what
     seat, match = guards.require_seat(table, connection), guards.require_running_match(table)
-    # Ignore a stale request. A take-back raises the epoch, so one sent twice is offer once.
+    # Ignore a stale request. A take-back raises the epoch, so a repeat of it is stale.
     if command.match not in (None, match.id) or command.epoch not in (None, match.epoch):
         return
     guards.require_time_left(change, seat)
@@ -64,8 +64,5 @@ def _grant_offer(change: PendingChange, match: MatchState, offer: Offer) -> None
 def _find_start_of_last_turn(match: MatchState, seat: Seat) -> int:
     """Return the first ply of the seat's last turn, which may be a move and its capture."""
     movers = match.movers
-    return max(
-        ply
-        for ply, mover in enumerate(movers)
-        if mover == seat and movers[ply - 1 : ply] != (seat,)
-    )
+    own = (ply for ply, mover in enumerate(movers) if mover == seat)
+    return max(ply for ply in own if ply == 0 or movers[ply - 1] != seat)

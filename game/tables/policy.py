@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from game.rules.refusal import gettext_noop
 
@@ -30,24 +31,12 @@ class TablePolicy:
 
 
 ORDINARY = TablePolicy(flag="")
+_unpaid = partial(TablePolicy, is_paid=False, can_be_rated=False, can_be_listed=False)
 SPECIAL_KINDS = (
     TablePolicy("quick", fills_from_queue=True, seats_bot_accounts=False, applies_all_blocks=True),
     # Practice starts from any position, even one move before a win.
-    TablePolicy(
-        "practice",
-        can_be_rated=False,
-        unrated_label=gettext_noop("Not rated: practice"),
-        is_paid=False,
-        can_be_listed=False,
-    ),
-    TablePolicy(
-        "one_screen",
-        can_be_rated=False,
-        unrated_label=gettext_noop("Not rated: one screen"),
-        is_paid=False,
-        can_be_listed=False,
-        shares_screen=True,
-    ),
+    _unpaid("practice", unrated_label=gettext_noop("Not rated: practice")),
+    _unpaid("one_screen", unrated_label=gettext_noop("Not rated: one screen"), shares_screen=True),
 )
 
 

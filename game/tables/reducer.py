@@ -15,14 +15,9 @@ from game.tables.state import ChatMessage, MatchState, Offer, SeatedPlayer, Tabl
 
 MAX_CHAT_HISTORY = 100
 
-_UNVERSIONED_EVENTS = (
-    events.Connected,
-    events.Disconnected,
-    events.ChatPosted,
-    events.Interrupted,
-    events.Redacted,
-)
-_PRESENCE_EVENTS = (events.Connected, events.Disconnected, events.SeatTaken, events.CreatorChanged)
+_SOCKET_EVENTS = (events.Connected, events.Disconnected)
+_UNVERSIONED_EVENTS = (*_SOCKET_EVENTS, events.ChatPosted, events.Interrupted, events.Redacted)
+_PRESENCE_EVENTS = (*_SOCKET_EVENTS, events.SeatTaken, events.CreatorChanged)
 
 
 def replay_events(log: Sequence[LoggedEvent]) -> TableState:
@@ -44,6 +39,7 @@ def apply_event(table: TableState, logged: LoggedEvent) -> TableState:
 
 
 def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
+    match = table.match
     match event := logged.event:
         case events.Moved():
             return _apply_move(table, event, logged.at)
@@ -62,9 +58,8 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             player = replace(player, owner=identity.owner, companion=companion, since=logged.at)
             return _set_seat(table, seat, player)
         case events.Renamed(seat, identity):
-            return _update_player(
-                table, seat, name=identity.name, avatar=identity.avatar, member=identity.member
-            )
+            table = _update_player(table, seat, name=identity.name, avatar=identity.avatar)
+            return _update_player(table, seat, member=identity.member)
         case events.Removed(user):
             removed_at = {**table.removed_at, user: logged.at}
             return replace(table, removed_at=removed_at, admitted=table.admitted - {user})
@@ -91,9 +86,22 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             return replace(table, match=_start_match(table, event, logged.at))
         case events.TookBack(ply):
             return replace(table, match=_take_back(table, ply, logged.at))
-        case events.Offered() | events.Declined() | events.Interrupted() | events.DealVoided():
-            assert table.match
-            return replace(table, match=_reduce_match(table.match, event, logged.at))
+        case events.Offered(offer):
+            assert match
+            offered = match.offered_this_turn | {offer}
+            return _update_match(table, offers=(*match.offers, offer), offered_this_turn=offered)
+        case events.Declined(what):
+            assert match
+            remaining = tuple(offer for offer in match.offers if what not in (None, offer.what))
+            return _update_match(table, offers=remaining)
+        case events.Interrupted(since):
+            assert match
+            # Several workers may report one outage, but the turn gets its time back only once.
+            lost = max(0.0, logged.at - max(since, match.turn_since, match.interrupted_at))
+            ended_at = max(logged.at, match.interrupted_at)
+            return _update_match(table, turn_since=match.turn_since + lost, interrupted_at=ended_at)
+        case events.DealVoided(scores):
+            return _update_match(table, scores=scores)
         case events.MatchEnded():
             return _end_match(table, event, logged.at)
         case events.Closed():
@@ -106,25 +114,9 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             assert_never(event)
 
 
-def _reduce_match(
-    match: MatchState,
-    event: events.Offered | events.Declined | events.Interrupted | events.DealVoided,
-    at: float,
-) -> MatchState:
-    match event:
-        case events.Offered(offer):
-            offered = match.offered_this_turn | {offer}
-            return replace(match, offers=(*match.offers, offer), offered_this_turn=offered)
-        case events.Declined(what):
-            remaining = (offer for offer in match.offers if what not in (None, offer.what))
-            return replace(match, offers=tuple(remaining))
-        case events.Interrupted(since):
-            # Several workers may report one outage, but the turn gets its time back only once.
-            lost = max(0.0, at - max(since, match.turn_since, match.interrupted_at))
-            ended_at = max(at, match.interrupted_at)
-            return replace(match, turn_since=match.turn_since + lost, interrupted_at=ended_at)
-        case events.DealVoided(scores):
-            return replace(match, scores=scores)
+def _update_match(table: TableState, **changes: Any) -> TableState:
+    assert table.match
+    return replace(table, match=replace(table.match, **changes))
 
 
 def _set_seat(table: TableState, seat: Seat, player: SeatedPlayer | None) -> TableState:
@@ -142,9 +134,8 @@ def _start_match(table: TableState, event: events.MatchStarted, at: float) -> Ma
     terms, players = table.terms, tuple(table.seated_players.values())
     state = table.rules.start(terms.options, event.setup)
     clocks = (float(terms.total_seconds or terms.turn_seconds),) * len(players)
-    return MatchState(
-        event.match, players, event.setup, event.proof, state, at, clocks, at, event.rated
-    )
+    match = MatchState(event.match, players, event.setup, event.proof, state, at, clocks)
+    return replace(match, started_at=at, rated=event.rated)
 
 
 def _start_turn(table: TableState, at: float, increment: int) -> MatchState:
@@ -206,7 +197,7 @@ def _end_match(table: TableState, event: events.MatchEnded, at: float) -> TableS
 
 
 def _track_readiness(table: TableState, at: float) -> TableState:
-    """Update `all_ready_since`."""
+    """Note when everyone became ready, in `all_ready_since`."""
     all_ready = not table.running_match and all(p and p.is_ready_and_online for p in table.seats)
     if all_ready == (table.all_ready_since is not None):
         return table
@@ -214,7 +205,7 @@ def _track_readiness(table: TableState, at: float) -> TableState:
 
 
 def _track_absences(table: TableState, at: float) -> TableState:
-    """Update since when each player and the creator have been offline, and the table empty."""
+    """Note when each player and the creator went offline, and when the table became empty."""
 
     def away_since(earlier: float | None, is_present: bool) -> float | None:
         return None if is_present else at if earlier is None else earlier
@@ -225,8 +216,6 @@ def _track_absences(table: TableState, at: float) -> TableState:
         is_present = player.is_computer or player.user in playing
         table = _update_player(table, seat, away_since=away_since(player.away_since, is_present))
     is_creator_present = creator is None or any(c.identity.user == creator for c in connections)
-    return replace(
-        table,
-        creator_away_since=away_since(table.creator_away_since, is_creator_present),
-        empty_since=away_since(table.empty_since, bool(connections)),
-    )
+    creator_away_since = away_since(table.creator_away_since, is_creator_present)
+    empty_since = away_since(table.empty_since, bool(connections))
+    return replace(table, creator_away_since=creator_away_since, empty_since=empty_since)

@@ -21,8 +21,8 @@ def connect(change: PendingChange, connection: ConnectionInfo) -> None:
     is_barred = _is_barred_from_seats(change, user)
     if is_barred and not has_room_to_watch(change, user):
         raise guards.build_removed_error()
-    has_seat = is_seated or (table.free_seat is not None and not is_barred)
-    if has_seat and not (connection.watching or _is_excluded_bot(table, connection.identity)):
+    can_sit = is_seated or (table.free_seat is not None and not is_barred)
+    if can_sit and not (connection.watching or _is_excluded_bot(table, connection.identity)):
         take_seat(change, connection)
     else:
         _require_room_to_watch(change, connection)
@@ -108,14 +108,11 @@ def give_up_seat(change: PendingChange, user: int, penalty: int | None = None) -
         player = change.table.get_player(seat)
         if change.table.running_match and change.table.rules.is_board_game:
             gameplay.end_match_early(change, Ending("resign", seat))
-        if not change.table.running_match:
+        if not (match := change.table.running_match):
             free_user_seats(change, user)
         elif not player.left:
-            at_fault = (
-                penalty is not None
-                and change.table.is_penalised_for_leaving(seat)
-                and not outages.was_interrupted(change.table.running_match, change.limits)
-            )
+            is_excused = penalty is None or outages.was_interrupted(match, change.limits)
+            at_fault = not is_excused and change.table.is_penalised_for_leaving(seat)
             change.add(events.LeftMatch(seat, penalty if penalty and at_fault else 0, at_fault))
     if change.table.creator == user:
         pass_creator_role(change)
@@ -134,6 +131,12 @@ def close_if_deserted(change: PendingChange) -> None:
     table = change.table
     if table.creator is None and not (table.connections or table.running_match or table.closed):
         change.add(events.Closed())
+
+
+def close_if_alone(change: PendingChange, user: int) -> None:
+    """Close the table unless a person other than the user has a seat."""
+    if all(player.user in (None, user) for player in change.table.seated_players.values()):
+        close_table(change)
 
 
 def close_table(change: PendingChange) -> None:
@@ -167,9 +170,7 @@ def _get_max_watchers(change: PendingChange) -> int:
 
 def _require_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
     is_creators_screen = connection.watching and connection.identity.user == change.table.creator
-    if not (is_creators_screen or has_room_to_watch(change, connection.identity.user)):
-        raise Refusal(
-            "too_many_watchers",
-            gettext_noop("there is no room to watch: this table's limit of watchers is %(limit)d"),
-            limit=_get_max_watchers(change),
-        )
+    if is_creators_screen or has_room_to_watch(change, connection.identity.user):
+        return
+    message = gettext_noop("there is no room to watch: this table's limit of watchers is %(limit)d")
+    raise Refusal("too_many_watchers", message, limit=_get_max_watchers(change))

@@ -193,10 +193,8 @@ class MatchState(Struct, frozen=True):
         return self.id, self.epoch, self.ply
 
     def build_record(self, terms: Terms) -> Record:
-        game, options = terms.game, terms.options
-        return Record(
-            FORMAT_VERSION, game, options, self.setup, self.moves, self.ending, self.proof
-        )
+        played = self.setup, self.moves, self.ending, self.proof
+        return Record(FORMAT_VERSION, terms.game, terms.options, *played)
 
 
 @dataclass(frozen=True, slots=True)
@@ -344,7 +342,7 @@ class TableState(Struct, frozen=True):
         return player.confirms and since is not None and player.since < since
 
     def is_penalised_for_leaving(self, seat: Seat) -> bool:
-        """Tell whether leaving now is penalised: once a card match, if another person stays."""
+        """Tell whether leaving is penalised: at cards, if another person stays, once a match."""
         if not self.running_match or self.rules.is_board_game or self.get_player(seat).penalised:
             return False
         staying = {player.user for player in self.seats if player and not player.left}

@@ -26,11 +26,11 @@ def get_seated(table):
 
 @pytest.fixture
 def announced():
-    """The table and the numbers of the events in each `table_changed` signal."""
+    """The arguments of each `table_changed` signal."""
     found = []
 
-    def receive(table_id, events, **_kwargs):
-        found.append((table_id, [logged.seq for logged in events]))
+    def receive(signal, sender, **arguments):
+        found.append(arguments)
 
     signals.table_changed.connect(receive)
     yield found
@@ -102,4 +102,4 @@ def test_a_change_is_announced_only_once_it_is_committed(
         services.change_table(table, services.unseat_users([]))
         services.change_table(table, services.seat_users([north]))
         assert announced == []
-    assert announced == [(table.pk, [2])]
+    assert announced == [{"table_id": table.pk}]

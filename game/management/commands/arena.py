@@ -88,9 +88,7 @@ def _format_report(contest: Contest) -> str:
         f"{len(contest.rounds)} rounds, {len(scores)} matches: {won} won,"
         f" {len(scores) - won - lost} drawn, {lost} lost; mean score {fmean(scores):+.2f}",
     ]
-    lines += (
-        f"{side.name}: {fmean(side.times):.3f} s a move, at most {max(side.times):.2f} s"
-        for side in (contest.first, contest.second)
-        if side.times
-    )
+    for side in contest.first, contest.second:
+        if times := side.times:
+            lines.append(f"{side.name}: {fmean(times):.3f} s a move, at most {max(times):.2f} s")
     return "\n".join(lines)

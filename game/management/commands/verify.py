@@ -1,13 +1,15 @@
 import json
+import os
 from argparse import ArgumentParser
+from contextlib import closing
 from io import BufferedReader
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management.base import BaseCommand, CommandError, OutputWrapper
+from tqdm import tqdm
 
-from game.management.progress import ProgressBar
 from game.records.parsed import FileError, ParsedGame, UnreadableFile
 from game.records.parser import decode_file, read_games
 from game.records.text import SAMPLE_BYTES, TextWindow, replace_unprintable
@@ -45,7 +47,7 @@ class Command(BaseCommand):
         """Print every verdict. Then raise the first read error, or return whether all are legal."""
         all_legal, first_error = True, None
         window = TextWindow(decode_file(file), settings.TEAHOUSE_RECORD_BYTES)
-        with ProgressBar(file, window, self.stdout) as progress:
+        with closing(_ProgressBar(file, window, self.stdout)) as progress:
             for number, game in enumerate(read_games(window), start=1):
                 if isinstance(game, UnreadableFile):
                     first_error = first_error or game
@@ -56,6 +58,46 @@ class Command(BaseCommand):
         if first_error:
             raise first_error
         return all_legal
+
+
+class _ProgressBar:
+    """Prints the verdicts, above a progress bar that only a terminal shows."""
+
+    def __init__(self, file: BufferedReader, window: TextWindow, output: OutputWrapper) -> None:
+        self._file, self._window, self._output = file, window, output
+        # A pipe has no size, so its records are counted instead.
+        self._size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+        self._bar = tqdm(
+            total=self._size or None,
+            unit="B" if self._size else " records",
+            unit_scale=True,
+            disable=None,
+            leave=False,
+            miniters=0,
+        )
+        self._shares_screen = not self._bar.disable and output.isatty()
+        self._pending_lines: list[str] = []
+
+    def close(self) -> None:
+        self._bar.close()
+        self._flush()
+
+    def print_line(self, line: str) -> None:
+        """Print a record's line. On a terminal, lines are batched, as redrawing the bar is slow."""
+        self._pending_lines.append(line)
+        bytes_done = int(self._file.tell() * self._window.fraction_consumed()) if self._size else 0
+        was_drawn = self._bar.update(bytes_done - self._bar.n if self._size else 1)
+        if not self._shares_screen:
+            self._flush()
+        elif was_drawn:
+            self._bar.clear()
+            self._flush()
+            self._bar.refresh()
+
+    def _flush(self) -> None:
+        lines, self._pending_lines = self._pending_lines, []
+        if lines:
+            self._output.write("\n".join(lines))
 
 
 def _format_json(verdict: Legal | Illegal) -> str:

@@ -120,9 +120,6 @@ def _is_over(parsed: ParsedGame) -> bool:
 def _verify_words(line: int, words: list[str]) -> ParsedGame:
     words, result = movetext.split_result(words)
     is_swap2 = movetext.has_choice(words[3:7])
-    return Transcript(
-        line,
-        opening="swap2" if is_swap2 else "none",
-        moves=movetext.words_to_moves(words, is_swap2),
-        result=movetext.RESULTS[result or "*"],
-    ).verify()
+    opening, moves = "swap2" if is_swap2 else "none", movetext.words_to_moves(words, is_swap2)
+    game = Transcript(line, opening=opening, moves=moves, result=movetext.RESULTS[result or "*"])
+    return game.verify()

@@ -66,15 +66,9 @@ class MatchLedger:
         return self._balances[match.players[seat].user or 0]
 
     def _add_entry(self, match: MatchState, seat: Seat, reason: str, amount: int) -> None:
-        self._entries.append(
-            LedgerEntry(
-                user_id=match.players[seat].user,
-                amount=amount,
-                reason=reason,
-                match=match.id,
-                cause=_build_cause(match, seat, reason),
-            )
-        )
+        user, cause = match.players[seat].user, _build_cause(match, seat, reason)
+        entry = LedgerEntry(user_id=user, amount=amount, reason=reason, match=match.id, cause=cause)
+        self._entries.append(entry)
 
 
 def _build_cause(match: MatchState, seat: Seat, reason: str) -> str:

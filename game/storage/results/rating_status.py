@@ -5,11 +5,9 @@ from typing import TypedDict
 from django.utils.translation import gettext as _
 
 from accounts.ranking.weights import FULL_WEIGHT
-from game import models
+from game.models import ListedSeat, Match, Table
 from game.storage.results.ratings import get_weight
 from game.tables.state import SeatedPlayer, can_be_rated_together
-
-Unranked = models.Match.Unranked
 
 
 class RatingStatus(TypedDict):
@@ -18,10 +16,10 @@ class RatingStatus(TypedDict):
     message: str
 
 
-def get_rating_status(table: models.Table) -> RatingStatus:
+def get_rating_status(table: Table) -> RatingStatus:
     if not table.terms.get("rated"):
         message = _(table.policy.unrated_label)
-        return RatingStatus(weight=None, unranked=Unranked.CASUAL, message=message)
+        return RatingStatus(weight=None, unranked=Match.Unranked.CASUAL, message=message)
     running = None
     if table.phase == "playing":
         running = table.matches.filter(ended_at=None).only("table", "weight", "unranked").first()
@@ -33,7 +31,7 @@ def get_rating_status(table: models.Table) -> RatingStatus:
     has_computer = any(seat["bot"] for seat in seats)
     if (running and running.unranked) or has_computer or not can_be_rated_together(players):
         message = _explain_unrated_players(seats)
-        return RatingStatus(weight=None, unranked=Unranked.COMPANY, message=message)
+        return RatingStatus(weight=None, unranked=Match.Unranked.COMPANY, message=message)
     weight = running.weight if running else get_weight(players)
     if weight < FULL_WEIGHT:
         message = _("Rated at %(weight)s%%: these players meet often") % {"weight": weight}
@@ -44,7 +42,7 @@ def get_rating_status(table: models.Table) -> RatingStatus:
     return RatingStatus(weight=weight, unranked=None, message=message)
 
 
-def _explain_unrated_players(seats: list[models.ListedSeat]) -> str:
+def _explain_unrated_players(seats: list[ListedSeat]) -> str:
     if any(seat["bot"] for seat in seats):
         return _("Not rated: a computer is playing")
     if all(seat.get("program") for seat in seats):

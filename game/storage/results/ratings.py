@@ -1,7 +1,6 @@
-"""Rates a match that has just ended."""
+"""Weighs a rated match as it starts, and rates it when it ends."""
 
 from collections.abc import Sequence
-from uuid import UUID
 
 from django.utils import timezone
 
@@ -10,6 +9,7 @@ from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
 from accounts.ranking.weights import get_match_weight
 from accounts.ratings import MAX_SIGMA
 from game.models import Match, Result
+from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.tables.state import MatchState, SeatedPlayer, TableState
 
@@ -34,22 +34,26 @@ def get_weight(players: Sequence[SeatedPlayer]) -> int:
 
 def update_ratings(table: TableState, match: MatchState, results: list[Result]) -> RatingReceipt:
     """Update the players' ratings and the leaderboards, and set the new ratings on `results`."""
-    weight = Match.objects.values_list("weight", flat=True).get(pk=match.id)
+    stored = Match.objects.only("game", "stake", "weight").get(pk=match.id)
     # The time is read under the lock, so that periods follow the order in which matches are rated.
     standings.lock_leaderboards()
     now, among_bots = timezone.now(), match.players[0].is_bot_account
     periods = rated_matches.get_periods_at(now)
-    rated = RatedMatch(
-        UUID(match.id),
-        table.terms.game,
-        users=[row.user_id or 0 for row in results],
-        scores=[row.score for row in results],
-        stake=table.terms.stake,
-        in_teams=table.rules.has_teams,
-        receipt=RatingReceipt(periods, among_bots, get_max_sigma(table.rules)),
-        weight=weight,
-    )
-    changes = rated_matches.record_rated_match(rated, now)
+    receipt = RatingReceipt(periods, among_bots, get_max_sigma(table.rules))
+    changes = rated_matches.record_rated_match(build_rated_match(stored, results, receipt), now)
     for row, (before, after) in zip(results, changes, strict=True):
         row.set_rating(before, after)
-    return rated.receipt
+    return receipt
+
+
+def build_rated_match(match: Match, rows: list[Result], receipt: RatingReceipt) -> RatedMatch:
+    return RatedMatch(
+        match.pk,
+        match.game,
+        users=[row.user_id or 0 for row in rows],
+        scores=[row.score for row in rows],
+        stake=match.stake,
+        in_teams=GAMES[match.game].has_teams,
+        receipt=receipt,
+        weight=match.weight,
+    )

@@ -1,69 +1,103 @@
 """Stores what events mean for matches and points, in the transaction that stores the events."""
 
-from collections.abc import Callable
-from typing import TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from game.models import Match
+import msgspec
+from django.utils import timezone
+
+from accounts import sql
+from game.models import Match, Result
 from game.records.format import Ending
+from game.storage.results import ratings
 from game.storage.results.match_ledger import MatchLedger
-from game.storage.results.matches import store_match_record, store_match_results, store_match_start
 from game.tables import events, outages
-from game.tables.change import AppliedEvent
+from game.tables.change import PendingChange
 from game.tables.limits import TableLimits
-from game.tables.state import MatchState, TableState
-
-_Payment: TypeAlias = Callable[[MatchLedger], None]
+from game.tables.state import MatchState, TableState, can_be_rated_together
 
 
-class Settlement:
-    """Settles one transaction's events. Points are paid last, to lock all balances at once."""
+def settle_changes(changes: Iterable[tuple[int, PendingChange]]) -> None:
+    """Settle each table's new events. Points are paid last, to lock all the balances at once."""
+    users: set[int] = set()
+    payments = []
+    for table_id, change in changes:
+        for applied in change.applied_events:
+            table, event = applied.table, applied.logged.event
+            if (match := table.match) is None:
+                continue
+            _store_match(table_id, table, match, event)
+            for payment in _list_payments(table, match, event, change.limits):
+                if table.terms.policy.is_paid:
+                    users.update(player.user for player in match.players if player.user)
+                    payments.append(payment)
+    if payments:
+        ledger = MatchLedger(users)
+        for payment in payments:
+            payment(ledger)
+        ledger.save()
 
-    def __init__(self) -> None:
-        self._users: set[int] = set()
-        self._payments: list[_Payment] = []
 
-    def add_event(self, table_id: int, applied: AppliedEvent, limits: TableLimits) -> None:
-        table, match = applied.table, applied.table.match
-        if match is None:
-            return
-        match applied.logged.event:
-            case events.MatchStarted():
-                store_match_start(table_id, table, match)
-            case events.DealVoided():
-                store_match_record(table, match, sealed=True)
-            case events.MatchEnded(ending=ending):
-                store_match_record(table, match, sealed=False)
-                if match.proof and match.proof.redeal:
-                    # The void deals before this match share its secret, so were sealed until now.
-                    Match.objects.filter(table=table_id, sealed=True).update(sealed=False)
-                if ending != Ending("abandoned"):
-                    self._queue(table, match, lambda ledger: _settle_match(ledger, table, match))
-                if ending and ending.kind == "timeout" and _penalises_timeouts(match, limits):
-                    self._queue(table, match, lambda ledger: ledger.charge_loss_on_time(match))
-            case events.LeftMatch(seat, penalty, at_fault=True):
-                self._queue(
-                    table, match, lambda ledger: ledger.charge_leaving(match, seat, penalty)
-                )
-            case events.AutoPlaySet(seat, timed_out=True) if _penalises_timeouts(match, limits):
-                self._queue(table, match, lambda ledger: ledger.charge_timeouts(match, seat))
+def _store_match(table_id: int, table: TableState, match: MatchState, event: events.Event) -> None:
+    """Create the match's row when it starts, and add its record when it ends."""
+    if isinstance(event, events.MatchStarted):
+        row = Match(pk=match.id, table_id=table_id, game=table.terms.game, stake=table.terms.stake)
+        row.unranked = _get_unranked_reason(match)
+        if match.rated:
+            row.weight = ratings.get_weight(match.players)
+        sql.insert_objects([row])
+    elif isinstance(event, (events.DealVoided, events.MatchEnded)):
+        record = msgspec.to_builtins(match.build_record(table.terms))
+        sealed = isinstance(event, events.DealVoided)
+        row = Match(pk=match.id, record=record, sealed=sealed, ended_at=timezone.now())
+        sql.update_objects([row], "record", "sealed", "ended_at")
+        if not sealed and match.proof and match.proof.redeal:
+            # The void deals before this match share its secret, so were sealed until now.
+            Match.objects.filter(table=table_id, sealed=True).update(sealed=False)
 
-    def pay_points(self) -> None:
-        if self._payments:
-            ledger = MatchLedger(self._users)
-            for payment in self._payments:
-                payment(ledger)
-            ledger.save()
 
-    def _queue(self, table: TableState, match: MatchState, payment: _Payment) -> None:
-        if table.terms.policy.is_paid:
-            self._users.update(player.user for player in match.players if player.user)
-            self._payments.append(payment)
+def _list_payments(
+    table: TableState, match: MatchState, event: events.Event, limits: TableLimits
+) -> Iterator[Callable[[MatchLedger], None]]:
+    match event:
+        case events.MatchEnded(ending=ending) if ending != Ending("abandoned"):
+            yield partial(_store_and_pay_results, table=table, match=match)
+            if ending and ending.kind == "timeout" and _penalises_timeouts(match, limits):
+                yield partial(MatchLedger.charge_loss_on_time, match=match)
+        case events.LeftMatch(seat, penalty, at_fault=True):
+            yield partial(MatchLedger.charge_leaving, match=match, seat=seat, penalty=penalty)
+        case events.AutoPlaySet(seat, timed_out=True) if _penalises_timeouts(match, limits):
+            yield partial(MatchLedger.charge_timeouts, match=match, seat=seat)
+
+
+def _store_and_pay_results(ledger: MatchLedger, table: TableState, match: MatchState) -> None:
+    """Store each seat's result, rate the match if it is rated, and pay its points."""
+    assert match.scores
+    results = [
+        Result(
+            match_id=match.id,
+            seat=seat,
+            user_id=player.user,
+            name=player.name if player.is_computer else "",
+            score=match.scores[seat],
+            game=table.terms.game,
+            left=table.get_player(seat).left,
+        )
+        for seat, player in enumerate(match.players)
+    ]
+    receipt = ratings.update_ratings(table, match, results) if match.rated else None
+    row = Match(pk=match.id, unranked=_get_unranked_reason(match))
+    row.receipt, row.rewards = msgspec.to_builtins(receipt), msgspec.to_builtins(ledger.win_rewards)
+    sql.update_objects([row], "receipt", "rewards", "unranked")
+    sql.insert_objects(results)
+    ledger.pay_scores(table, match)
 
 
 def _penalises_timeouts(match: MatchState, limits: TableLimits) -> bool:
     return match.has_several_people and not outages.was_interrupted(match, limits)
 
 
-def _settle_match(ledger: MatchLedger, table: TableState, match: MatchState) -> None:
-    store_match_results(table, match, ledger.win_rewards)
-    ledger.pay_scores(table, match)
+def _get_unranked_reason(match: MatchState) -> str:
+    if match.rated:
+        return ""
+    return Match.Unranked.CASUAL if can_be_rated_together(match.players) else Match.Unranked.COMPANY

@@ -20,7 +20,7 @@ from accounts.ranking import rated_matches, standings
 from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
 from accounts.ratings import Estimate
 from game.models import RatingRecount, Result
-from game.rules import GAMES
+from game.storage.results.ratings import build_rated_match
 
 RESULTS_PER_BATCH = 200
 PAUSE_SECONDS = 0.25
@@ -66,7 +66,7 @@ def _rate_again(game: str, matches: list[list[Result]], rated: QuerySet[Result])
     voided: list[RatedMatch] = []
     changed: list[Result] = []
     for rows in matches:
-        match = _build_rated_match(rows)
+        match = build_rated_match(rows[0].match, rows, _read_receipt(rows[0]))
         stored = [row.rating_values for row in rows]
         if rows[0].voided:
             voided.append(match)
@@ -99,17 +99,3 @@ def _get_first_per_user(users: Collection[int], results: QuerySet[Result]) -> di
 
 def _read_receipt(result: Result) -> RatingReceipt:
     return msgspec.convert(result.match.receipt, RatingReceipt)
-
-
-def _build_rated_match(rows: list[Result]) -> RatedMatch:
-    match = rows[0].match
-    return RatedMatch(
-        match.pk,
-        match.game,
-        users=[row.user_id or 0 for row in rows],
-        scores=[row.score for row in rows],
-        stake=match.stake,
-        in_teams=GAMES[match.game].has_teams,
-        receipt=_read_receipt(rows[0]),
-        weight=match.weight,
-    )

@@ -19,14 +19,10 @@ RESULTS_PER_BATCH = 300
 def queue_recounts(after_ids: Mapping[int, int]) -> None:
     """Queue a recount of each user's results after an id. The caller locks their balances."""
     queued = dict(RewardRecount.objects.filter(user__in=after_ids).values_list("user", "after"))
+    earliest = {user: min(after, queued.get(user, after)) for user, after in after_ids.items()}
+    rows = [RewardRecount(user_id=user, after=after) for user, after in earliest.items()]
     RewardRecount.objects.bulk_create(
-        (
-            RewardRecount(user_id=user, after=min(after, queued.get(user, after)))
-            for user, after in after_ids.items()
-        ),
-        update_conflicts=True,
-        unique_fields=["user"],
-        update_fields=["after"],
+        rows, update_conflicts=True, unique_fields=["user"], update_fields=["after"]
     )
 
 
@@ -41,13 +37,9 @@ def run_batch(user: int) -> None:
     played = played.defer("match__record", "match__receipt")
     replayed = _rebuild_streak(user, played.filter(pk__lte=recount.after), rules)
     results = list(played.filter(pk__gt=recount.after).order_by("pk")[:RESULTS_PER_BATCH])
-    due = [
-        entry
-        for row in results
-        for entry in rewards.apply_result(
-            replayed, row.match_id, row.is_win, _get_win_rewards(row, rules)
-        )
-    ]
+    due = []
+    for row in results:
+        due += rewards.apply_result(replayed, row.match_id, row.is_win, _get_rewards(row, rules))
     match_ids = [row.match_id for row in results]
     corrections = ledger.build_corrections(user, match_ids, rewards.WIN_REASONS, due)
     corrections = _keep_caused_by_voids(user, corrections)
@@ -65,12 +57,10 @@ def _keep_caused_by_voids(user: int, corrections: list[LedgerEntry]) -> list[Led
     """Return the corrections without those that a change of the site's rules explains.
 
     Old matches did not store their rewards, so today's rules stand in. Such a match is corrected
-    only if a void changed which win was the day's first, or broke into its streak.
+    only if a void changed which win was the day's first, or the length of its streak.
     """
     own = Result.objects.filter(user=user).annotate(at=F("match__ended_at"))
-    unknown = own.filter(
-        match__in=[entry.match for entry in corrections], match__rewards__isnull=True
-    )
+    unknown = own.filter(match__in=[e.match for e in corrections], match__rewards__isnull=True)
     rows = {match: (key, at) for match, key, at in unknown.values_list("match", "pk", "at")}
     voided = list(own.filter(voided=True).values_list("pk", "score", "at")) if rows else []
 
@@ -91,11 +81,11 @@ def _rebuild_streak(user: int, results: QuerySet[Result], rules: SiteRules) -> B
     last_win = results.filter(IS_WIN).order_by("pk").last()
     last_other = results.exclude(IS_WIN).order_by("pk").last()
     streak = results.filter(pk__gt=last_other.pk if last_other else 0).count()
-    won_on = _get_win_rewards(last_win, rules).day if last_win else None
+    won_on = _get_rewards(last_win, rules).day if last_win else None
     return Balance(user_id=user, streak=streak, won_on=won_on)
 
 
-def _get_win_rewards(result: Result, rules: SiteRules) -> WinRewards:
+def _get_rewards(result: Result, rules: SiteRules) -> WinRewards:
     """Return what a win earned when the match ended, or by today's rules if that is unknown."""
     if result.match.rewards is None:
         return rewards.get_win_rewards(rules, site_date(result.match.ended_at))

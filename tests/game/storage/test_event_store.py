@@ -9,6 +9,7 @@ from game.storage import event_store
 from game.storage.limits import get_default_table_limits
 from game.tables import gameplay, seating
 from game.tables.change import PendingChange
+from game.tables.commands import Ready
 from game.tables.reducer import replay_events
 from game.tables.state import ConnectionInfo
 
@@ -21,7 +22,7 @@ def play_match_against_computers(user):
     pending = PendingChange(before, 0, get_default_table_limits())
     connection = ConnectionInfo(row.code, build_identity(user), "worker", False)
     seating.connect(pending, connection)
-    gameplay.set_ready(pending, connection, True, "")
+    gameplay.set_ready(pending, connection, Ready())
     gameplay.set_auto_play(pending, connection, True)
     while match := pending.table.running_match:
         move = list(before.rules.legal_moves(match.state))[-1]
