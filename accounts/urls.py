@@ -3,7 +3,7 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from accounts.api import views as api
-from accounts.api.endpoints import endpoint
+from accounts.api.helpers import endpoint
 from accounts.bots import views as bots
 from accounts.login.email_confirmation import confirm_email, resend_confirmation_link
 from accounts.login.views import SignupView

@@ -50,7 +50,7 @@ def main() -> None:
     parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
-        _serve_timings(options.players)
+        _time_pages_on_new_site(options.players)
         return
     sizes = [options.players // 10, options.players]
     with ExitStack() as stack:
@@ -92,7 +92,7 @@ def _time_page(site: tuple[IO[str], IO[str]], path: str) -> float:
     return float(site[1].readline())
 
 
-def _serve_timings(players: int) -> None:
+def _time_pages_on_new_site(players: int) -> None:
     from config.server.database import prepare_database
 
     prepare_database()

@@ -15,9 +15,9 @@ from django.db.models import Model
 from django.utils import timezone
 
 from accounts.models import Balance, LedgerEntry, Standing, Tally, User, Victory
-from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, get_week_key
+from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, get_week_period
 from accounts.ranking.rated_matches import RatingReceipt, store_skills
-from accounts.ratings import Estimate, rate_match
+from accounts.rating_formula import Estimate, rate_match
 from accounts.site_time import site_date
 from game.models import Match, Result, Table
 
@@ -44,7 +44,7 @@ def populate(players: int, results: int) -> tuple[User, dict[str, Any]]:
     call_command("audit", stdout=sys.stderr)
     last = min(estimates, key=lambda user: points[user])
     User.objects.filter(pk=last).update(is_staff=True, is_superuser=True)
-    week = get_week_key(site_date())
+    week = get_week_period(site_date())
     player = min(777, players)
     url_values = {"last_page": len(estimates) // 50, "week": week, "player": player, "busiest": 1}
     return User.objects.get(pk=last), url_values
@@ -120,7 +120,7 @@ def _insert_leaderboards(points: Counter[int], estimates: dict[int, Estimate]) -
         Leaderboard("points", ALL_GAMES, ALL_TIME).key: won,
         Leaderboard("points", "gomoku", ALL_TIME).key: won,
         Leaderboard("rating", "gomoku", ALL_TIME).key: ratings,
-        Leaderboard("rating", "gomoku", get_week_key(site_date())).key: ratings,
+        Leaderboard("rating", "gomoku", get_week_period(site_date())).key: ratings,
     }
     for board, values in boards.items():
         _insert(

@@ -15,18 +15,18 @@ from itertools import permutations
 from random import Random
 from statistics import fmean
 
-from accounts import ratings
-from accounts.ratings import Estimate
+from accounts import rating_formula
+from accounts.rating_formula import Estimate
 from game import bots
 from game.arena.openings import SeededRandom
-from game.bots.request import History, MoveRequest, SearchBudget
+from game.bots.move_request import History, MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.rules.options import resolve_options
 
 RANDOM_SHARES = (0.0, 0.2, 0.4, 0.6, 0.8, 1.0)
 """The share of random moves that each of the club's players makes, strongest first."""
-SIGMAS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.5, ratings.MAX_SIGMA)
+SIGMAS = (1.0, 1.5, 2.0, 2.5, 3.0, 4.0, 5.0, 6.5, rating_formula.MAX_SIGMA)
 MATCHES_PER_PLAYER = 60
 """How many matches a player has in one run."""
 TOLERANCE = 0.005
@@ -75,7 +75,7 @@ def compute_ratings(rules: AnyRules, outcomes: Sequence[Outcome], sigma: float) 
     club = [Estimate()] * len(RANDOM_SHARES)
     for outcome in outcomes:
         before = [club[player] for player in outcome.players]
-        after = ratings.rate_match(before, outcome.scores, rules.has_teams, sigma)
+        after = rating_formula.rate_match(before, outcome.scores, rules.has_teams, sigma)
         for player, estimate in zip(outcome.players, after, strict=True):
             club[player] = estimate
     return club
@@ -89,7 +89,7 @@ def compute_log_loss(
     for outcome in outcomes:
         sides = [
             (outcome.scores[side[0]], fmean(club[outcome.players[seat]].mu for seat in side))
-            for side in ratings.group_into_sides(outcome.scores, rules.has_teams)
+            for side in rating_formula.group_into_sides(outcome.scores, rules.has_teams)
         ]
         losses += [
             math.log1p(math.exp((other_mu - mu) / _MU_PER_LOG_ODDS))

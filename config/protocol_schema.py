@@ -9,7 +9,7 @@ import msgspec
 from django.http import HttpRequest, HttpResponse
 
 from accounts.api import views as accounts_api
-from accounts.api.endpoints import Problem, json_response
+from accounts.api.helpers import Problem, json_response
 from game.records.format import Record
 from game.rules import GAMES
 from game.rules.options import MAX_OPTION_NUMBER, Option

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog
 
-from accounts.api.endpoints import endpoint, route_not_found
+from accounts.api.helpers import endpoint, route_not_found
 from accounts.login.views import admin_login
 from config.protocol_schema import schema_view
 

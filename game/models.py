@@ -12,9 +12,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from accounts.ratings import PROVISIONAL_MATCHES, Estimate
+from accounts.rating_formula import PROVISIONAL_MATCHES, Estimate
 from game.rules import GAMES
-from game.tables.policy import SPECIAL_KINDS, TablePolicy, get_policy
+from game.tables.kind_policy import SPECIAL_KINDS, TablePolicy, get_policy
 from game.tables.state import is_lock_in_force
 
 IS_OPEN = ~Q(phase="closed")
@@ -205,7 +205,7 @@ class Result(models.Model):
         return Estimate(self.mu, self.sigma, self.rated_matches or 0)
 
     @property
-    def rating_values(self) -> list[float | None]:
+    def rating_field_values(self) -> list[float | None]:
         return [getattr(self, name) for name in self.RATING_FIELDS]
 
     def set_rating(self, before: Estimate, after: Estimate) -> None:

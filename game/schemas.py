@@ -5,14 +5,14 @@ from typing import Annotated, Any
 from django.utils.translation import gettext as _
 from msgspec import Meta, structs
 
-from accounts.api.endpoints import RequestBody
+from accounts.api.helpers import RequestBody
 from accounts.exceptions import Denied
+from game.localization import to_denied
 from game.rules import get_rules
 from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 from game.tables.chat import strip_unprintable
 from game.tables.state import Terms
-from game.translation import to_denied
 
 DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30

@@ -19,7 +19,7 @@ from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blocking_ids
 from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.models import Connection, Match, Table
 from game.rules import GAMES
 from game.rules.interface import AnyRules

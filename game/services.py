@@ -20,9 +20,10 @@ from accounts.exceptions import Denied
 from accounts.guests import require_guests_allowed
 from accounts.models import User
 from accounts.moderation.word_filter import validate_no_filtered_words
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.live.engine_pool.pool import RankedMoves
 from game.live.runtime import get_runtime
+from game.localization import to_denied
 from game.models import IS_OPEN, Table
 from game.records.format import Record
 from game.rules.interface import Seat
@@ -36,10 +37,9 @@ from game.storage.event_store import TableChange
 from game.storage.limits import get_default_table_limits, load_table_limits
 from game.storage.voiding.services import void_matches as void_matches
 from game.tables import creator_actions, events, guards, seating
-from game.tables.change import Action, PendingChange, generate_secret
+from game.tables.pending_change import Action, PendingChange, generate_secret
 from game.tables.reducer import replay_events
 from game.tables.state import TableState, Terms
-from game.translation import to_denied
 
 T = TypeVar("T")
 

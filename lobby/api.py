@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts.api.endpoints import get_api_user, json_response, paginate, parse_body
+from accounts.api.helpers import get_api_user, json_response, paginate, parse_body
 from game import services
 from game.schemas import TableRequest
 from lobby.listing import TablesPage, get_public_tables, serialize_table

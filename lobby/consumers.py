@@ -7,7 +7,7 @@ from functools import cache
 from django.http import HttpRequest
 
 from game import services
-from game.sockets.consumer import BaseConsumer
+from game.sockets.base_consumer import BaseConsumer
 from lobby.listing import TablesFrame, get_public_tables, serialize_table
 
 TABLES_SHOWN = 50

@@ -8,9 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from game import schemas
+from game.localization import describe_clock
 from game.rules.interface import AnyRules
 from game.rules.options import resolve_options
-from game.translation import describe_clock
 
 _MAIN_FIELDS = ["clock", "stake", "casual", "private"]
 # Seconds for a move, for the match, and added by each move.

@@ -66,8 +66,8 @@ def _choose_default_leaderboard(by_game: list[Leaderboard], user: User | None) -
 def _build_period_choices(wanted: str) -> list[Choice]:
     today = site_date()
     weeks = {
-        leaderboards.get_week_key(today): _("This week"),
-        leaderboards.get_week_key(today - timedelta(weeks=1)): _("Last week"),
+        leaderboards.get_week_period(today): _("This week"),
+        leaderboards.get_week_period(today - timedelta(weeks=1)): _("Last week"),
     }
     if wanted not in weeks and (monday := _parse_week(wanted)):
         weeks[wanted] = _("Week of %(day)s") % {"day": date_format(monday)}
@@ -75,7 +75,10 @@ def _build_period_choices(wanted: str) -> list[Choice]:
     return [
         Choice(ALL_TIME, _("All time")),
         *(Choice(week, label) for week, label in weeks.items()),
-        *(Choice(leaderboards.get_season_key(season), season.name, season) for season in seasons),
+        *(
+            Choice(leaderboards.get_season_period(season), season.name, season)
+            for season in seasons
+        ),
     ]
 
 

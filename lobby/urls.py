@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api.endpoints import endpoint
+from accounts.api.helpers import endpoint
 from lobby import api, views
 from lobby.leaderboard import leaderboard_page
 from lobby.profiles import views as profiles

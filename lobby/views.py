@@ -17,9 +17,9 @@ from game.models import Table
 from game.rules import GAMES
 from game.schemas import TableRequest
 from game.selectors import find_table, get_rules_or_404
+from lobby.computer_levels import get_level_context, remember_level
 from lobby.forms import TableForm
-from lobby.levels import get_level_context, remember_level
-from lobby.opponents import open_table_against
+from lobby.new_tables import open_table_against
 from lobby.quick_match.services import prepare_for_queue
 
 

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from accounts.api.endpoints import RequestBody, get_api_user, json_response, paginate, parse_body
+from accounts.api.helpers import RequestBody, get_api_user, json_response, paginate, parse_body
 from accounts.authentication import find_token, get_bearer_token, issue_token, revoke_tokens
 from accounts.exceptions import Denied
 from accounts.guests import create_guest

@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models.users import User
-from accounts.ratings import Estimate
+from accounts.rating_formula import Estimate
 
 
 class SeasonManager(models.Manager["Season"]):

@@ -13,11 +13,11 @@ Measure: TypeAlias = Literal["points", "rating"]
 ALL_GAMES, ALL_TIME = "", "all"
 
 
-def get_week_key(day: date) -> str:
+def get_week_period(day: date) -> str:
     return f"{day:%G-W%V}"
 
 
-def get_season_key(season: Season) -> str:
+def get_season_period(season: Season) -> str:
     return f"season-{season.pk}"
 
 

@@ -10,8 +10,8 @@ from msgspec import Struct
 from accounts.models import Season, Skill, Victory
 from accounts.ranking import leaderboards, standings
 from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard
-from accounts.ranking.weights import FULL_WEIGHT, apply_weight
-from accounts.ratings import MAX_SIGMA, Estimate, rate_match
+from accounts.ranking.match_weights import FULL_WEIGHT, apply_weight
+from accounts.rating_formula import MAX_SIGMA, Estimate, rate_match
 from accounts.site_time import site_date
 
 
@@ -56,8 +56,8 @@ class RatedMatch:
 def get_periods_at(moment: datetime) -> list[str]:
     """Return the keys of the periods that contain the moment: all time, its week, its season."""
     season = Season.objects.at(moment)
-    seasons = [leaderboards.get_season_key(season)] if season else []
-    return [ALL_TIME, leaderboards.get_week_key(site_date(moment)), *seasons]
+    seasons = [leaderboards.get_season_period(season)] if season else []
+    return [ALL_TIME, leaderboards.get_week_period(site_date(moment)), *seasons]
 
 
 def record_rated_match(rated: RatedMatch, at: datetime) -> list[tuple[Estimate, Estimate]]:

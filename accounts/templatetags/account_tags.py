@@ -10,7 +10,7 @@ from accounts.login.email_confirmation import needs_confirmation
 from accounts.models import Announcement, SiteRules, User
 from accounts.moderation.bans import describe_ban, get_banned_session_user
 from accounts.points.titles import get_title
-from accounts.ratings import PROVISIONAL_MATCHES
+from accounts.rating_formula import PROVISIONAL_MATCHES
 from accounts.social.providers import Provider, get_configured_providers
 
 register = template.Library()

@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views import defaults
 
-from accounts.api.endpoints import error_response
+from accounts.api.helpers import error_response
 from accounts.exceptions import Denied
 from accounts.profile.photos import get_size_limit_message
 from config.http.body_limit import BODY_TOO_LARGE, PHOTO_FORM_PATH

@@ -12,7 +12,7 @@ from django.conf import settings
 from django.db import Error
 
 from game.live.runtime import Runtime, get_runtime
-from game.sockets.consumer import OPEN_SOCKETS
+from game.sockets.base_consumer import OPEN_SOCKETS
 from game.storage.leases import has_connections
 
 logger = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from game.live.runtime import Runtime
-from game.sockets.consumer import OPEN_SOCKETS, SOCKET_COUNTS
+from game.sockets.base_consumer import OPEN_SOCKETS, SOCKET_COUNTS
 
 _UNREACHABLE_THRESHOLD = 2**30
 _BYTES_PER_SOCKET = 25 * 2**10

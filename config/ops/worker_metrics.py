@@ -12,7 +12,7 @@ from prometheus_client.registry import Collector
 from config.ops.health import is_redis_up
 from game.live import metrics
 from game.live.runtime import Runtime
-from game.sockets.consumer import OPEN_SOCKETS
+from game.sockets.base_consumer import OPEN_SOCKETS
 
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5)
 _LAG_PROBE_INTERVAL = 0.1

@@ -9,7 +9,7 @@ from typing import Any
 
 from game.arena import openings
 from game.arena.interface import Contestant, ContestantError, Turn
-from game.bots.request import History
+from game.bots.move_request import History
 from game.rules.interface import AnyRules
 from game.rules.options import Options
 from game.rules.refusal import IllegalMove

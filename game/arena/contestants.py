@@ -7,7 +7,7 @@ from game import bots
 from game.arena import pypi_players
 from game.arena.gomocup import GomocupEngine
 from game.arena.interface import Contestant, ContestantError, Turn
-from game.bots.request import LEVELS, Level, MoveRequest, SearchBudget
+from game.bots.move_request import LEVELS, Level, MoveRequest, SearchBudget
 from game.rules.cards import Pass
 
 CONTESTANT_CHOICES = (

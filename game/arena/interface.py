@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from game.bots.request import History
+from game.bots.move_request import History
 from game.rules.interface import AnyRules
 
 

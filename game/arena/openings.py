@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from game import bots
-from game.bots.request import MoveRequest, SearchBudget
+from game.bots.move_request import MoveRequest, SearchBudget
 from game.rules.interface import AnyRules
 from game.rules.options import Options
 

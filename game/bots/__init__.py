@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from game.bots import bigtwo, gomoku, wuhu
 from game.bots.doudizhu import player as doudizhu
-from game.bots.request import Level, MoveRequest
+from game.bots.move_request import Level, MoveRequest
 
 MAX_SUGGESTIONS = 20
 

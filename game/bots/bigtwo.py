@@ -4,8 +4,8 @@ from functools import lru_cache
 from random import Random
 
 from game.rules.bigtwo import gameplay
+from game.rules.bigtwo.combinations import list_plays, require_play
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import list_plays, require_play
 from game.rules.bigtwo.state import Cards, State
 from game.rules.bigtwo.view import View
 from game.rules.cards import RANKS, SUITED, Card

@@ -17,7 +17,7 @@ from game.live.database import build_unavailable_error
 from game.live.replica import Replica
 from game.live.runtime import get_runtime
 from game.rules.refusal import Refusal, gettext_noop
-from game.sockets.consumer import BaseConsumer
+from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
 from game.tables import commands, frames, guards, move_check, seating
 from game.tables.dispatch import handle_command

@@ -19,8 +19,8 @@ from game.live.timers import DeadlineTimer
 from game.rules.refusal import Refusal
 from game.storage import event_store
 from game.tables import guards, outages, seating
-from game.tables.change import Action, PendingChange
 from game.tables.events import LoggedEvent
+from game.tables.pending_change import Action, PendingChange
 from game.tables.reducer import apply_event
 from game.tables.state import ConnectionInfo, TableState
 

@@ -15,10 +15,10 @@ from game.live.database import DatabaseExecutor
 from game.live.replica import Replica
 from game.storage.erasure import run_erasure_batch
 from game.storage.leases import LEASE_SECONDS, delete_expired_leases
-from game.storage.stale import find_stale_work
-from game.storage.voiding.recounts import run_recount_batches
+from game.storage.stale_tables import find_stale_work
+from game.storage.voiding.recount_queue import run_recount_batches
 from game.tables import outages, seating
-from game.tables.change import Action
+from game.tables.pending_change import Action
 
 logger = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from game.live.context import WorkerContext
 from game.rules.refusal import Refusal
 from game.storage.leases import all_renewed_since
 from game.tables import deadlines, gameplay, outages
-from game.tables.change import Action
+from game.tables.pending_change import Action
 from game.tables.state import TableState
 
 STANDBY_DELAY = 2.0

@@ -5,7 +5,7 @@ from typing import Literal
 
 import msgspec
 
-from game.records.proof import Proof
+from game.records.deal_proof import Proof
 from game.rules.boards import win_for
 from game.rules.interface import Setup
 from game.rules.options import Options

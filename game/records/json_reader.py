@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from game.records.format import FORMAT_VERSION, Record
-from game.records.parsed import ParsedGame, UnreadableFile
-from game.records.text import TextWindow, decode_stream
+from game.records.parsed_game import ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow, decode_stream
 from game.records.verifier import verify_record
 from game.rules.refusal import gettext_noop
 

@@ -8,9 +8,9 @@ from itertools import chain
 
 from game.records import json_reader
 from game.records.gomoku import c5, pgn, point_list, psq, rif, sgf
-from game.records.gomoku.transcript import read_each_game
-from game.records.parsed import ParsedGame, UnreadableFile
-from game.records.text import TextWindow, decode_stream
+from game.records.gomoku.foreign_game import read_each_game
+from game.records.parsed_game import ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow, decode_stream
 from game.rules.refusal import gettext_noop
 
 _HEAD_CHARS = 8192

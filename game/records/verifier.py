@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from game.records.deal_proof import Proof, sha256
 from game.records.format import Ending
-from game.records.proof import Proof, sha256
 from game.rules import get_rules
 from game.rules.interface import AnyRules, Seat, Setup
 from game.rules.options import Options, resolve_options

@@ -12,8 +12,8 @@ from django.db.models.functions import Coalesce
 from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally
 from accounts.points.ledger import Reason
 from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard
-from accounts.ranking.weights import FULL_WEIGHT
-from accounts.ratings import Estimate
+from accounts.ranking.match_weights import FULL_WEIGHT
+from accounts.rating_formula import Estimate
 from game.models import IS_WIN, Match, RatingRecount, Result, RewardRecount
 from game.rules import GAMES
 

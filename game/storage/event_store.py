@@ -15,9 +15,9 @@ from game import signals
 from game.models import ListedSeat, Table
 from game.storage import projections, sql
 from game.storage.results.settlement import settle_changes
-from game.tables.change import PendingChange
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
+from game.tables.pending_change import PendingChange
 from game.tables.reducer import apply_event, replay_events
 from game.tables.state import SeatedPlayer, TableState
 

@@ -4,7 +4,7 @@ import re
 
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo
 
 # Control characters, and the bidirectional marks that would reverse the surrounding text.

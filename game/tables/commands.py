@@ -5,7 +5,7 @@ from typing import Annotated, TypeAlias
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables.state import OfferKind
 

@@ -4,13 +4,13 @@ import uuid
 
 from msgspec import UNSET
 
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.records.format import Record
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, seating
-from game.tables.change import PendingChange
 from game.tables.commands import Configure
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, Identity
 
 COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")

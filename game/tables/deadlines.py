@@ -11,8 +11,8 @@ from msgspec import Struct
 from game.records.format import Ending
 from game.rules.interface import Seat
 from game.tables import events, gameplay, outages, seating
-from game.tables.change import Action, PendingChange
 from game.tables.limits import TableLimits
+from game.tables.pending_change import Action, PendingChange
 from game.tables.state import QUICK_AWAY_SECONDS, MatchState, TableState
 
 _abandon_match = partial(gameplay.end_match_early, ending=Ending("abandoned"))

@@ -3,8 +3,8 @@
 from typing import assert_never
 
 from game.tables import chat, commands, creator_actions, gameplay, guards, offers, seating
-from game.tables.change import PendingChange
 from game.tables.commands import ChangeCommand
+from game.tables.pending_change import PendingChange
 
 
 def handle_command(change: PendingChange, connection_id: str, command: ChangeCommand) -> None:

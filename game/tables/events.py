@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 from msgspec import Struct, field
 
-from game.bots.request import Level
+from game.bots.move_request import Level
+from game.records.deal_proof import Proof
 from game.records.format import Ending
-from game.records.proof import Proof
 from game.rules.interface import Seat, Setup
 from game.tables.state import ConnectionInfo, Identity, Offer, OfferKind, Terms
 

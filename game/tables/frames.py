@@ -8,9 +8,9 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from game.bots.request import Level
+from game.bots.move_request import Level
+from game.records.deal_proof import sha256
 from game.records.format import Ending
-from game.records.proof import sha256
 from game.rules.interface import Seat
 from game.tables.state import ChatMessage, MatchState, Offer, Phase, SeatedPlayer, TableState, Terms
 

@@ -2,13 +2,13 @@
 
 import uuid
 
+from game.records.deal_proof import Proof, sha256
 from game.records.format import Ending
-from game.records.proof import Proof, sha256
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards, outages
-from game.tables.change import PendingChange
 from game.tables.commands import Move, Ready
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, TableState
 
 TIMEOUTS_BEFORE_AUTO_PLAY = 2

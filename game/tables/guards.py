@@ -3,7 +3,7 @@
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import outages
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, MatchState, TableState
 
 

@@ -4,7 +4,7 @@ from game.records.format import Ending
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import commands, events, gameplay, guards
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, MatchState, Offer, OfferKind
 
 

@@ -2,8 +2,8 @@
 
 from game.rules.interface import Seat
 from game.tables import events
-from game.tables.change import PendingChange
 from game.tables.limits import TableLimits
+from game.tables.pending_change import PendingChange
 from game.tables.state import MatchState, TableState
 
 RECOVERY_SECONDS = 10

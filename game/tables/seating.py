@@ -5,8 +5,8 @@ from msgspec.structs import replace
 from game.records.format import Ending
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, outages
-from game.tables.change import PendingChange
 from game.tables.limits import TableLimits
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, Identity, TableState
 
 

@@ -11,13 +11,13 @@ from typing import Any, Literal, TypeAlias
 
 from msgspec import Struct, field
 
-from game.bots.request import Level
+from game.bots.move_request import Level
+from game.records.deal_proof import Proof
 from game.records.format import FORMAT_VERSION, Ending, Record
-from game.records.proof import Proof
 from game.rules import GAMES
 from game.rules.interface import AnyRules, Seat, Setup, replace_at
 from game.rules.options import Options
-from game.tables.policy import TablePolicy, get_policy
+from game.tables.kind_policy import TablePolicy, get_policy
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
 OfferKind: TypeAlias = Literal["draw", "takeback"]

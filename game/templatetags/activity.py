@@ -6,7 +6,7 @@ from django import template
 from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.ranking.weights import count_one_sided_pairs
+from accounts.ranking.match_weights import count_one_sided_pairs
 from accounts.site_time import site_date
 from game import models, selectors
 

@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts.api.endpoints import RequestBody, get_api_user, json_response, parse_body
+from accounts.api.helpers import RequestBody, get_api_user, json_response, parse_body
 from accounts.api.views import LedgerEntries, serialize_entry
 from accounts.points.ledger import Reason
 from game import services

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.authentication import get_logged_in_user
 from accounts.models import User
+from game.localization import to_denied
 from game.records.export import get_export_format, to_json_line
 from game.records.format import ExportHeader
 from game.rules.refusal import Refusal
 from game.selectors import get_finished_match, get_match_players
-from game.translation import to_denied
 
 MATCHES_PER_QUERY = 200
 

@@ -14,11 +14,11 @@ from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.cache import never_cache
 
 from accounts.throttle import Throttle, get_client_address
-from game.records.parsed import UnreadableFile
+from game.records.parsed_game import UnreadableFile
 from game.records.parser import decode_file, read_games
-from game.records.text import TextWindow, open_bytes, read_chunks
+from game.records.text_input import TextWindow, open_bytes, read_chunks
 from game.rules.refusal import gettext_noop
-from game.web.upload_results import UploadResult, describe_file_error, describe_game
+from game.web.upload_report import UploadResult, describe_file_error, describe_game
 
 
 class UploadForm(forms.Form):

@@ -14,9 +14,9 @@ from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from game import selectors
 from game.lessons import LESSONS, build_lesson_steps
+from game.localization import describe_clock, describe_options
 from game.models import Table
 from game.rules import GAMES
-from game.translation import describe_clock, describe_options
 
 
 @never_cache

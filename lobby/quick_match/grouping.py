@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.models import Table
 from lobby.quick_match.queue import Candidate
 

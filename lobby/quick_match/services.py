@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.exceptions import Denied
 from accounts.models import User
 from game import services
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.models import Table
 from game.rules import GAMES
 from game.schemas import TableRequest, build_terms

@@ -7,11 +7,11 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from accounts.api.endpoints import RequestBody, get_api_user, json_response, parse_body
+from accounts.api.helpers import RequestBody, get_api_user, json_response, parse_body
 from accounts.authentication import get_user_or_none
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.selectors import get_rules_or_404
-from lobby.levels import get_level_context
+from lobby.computer_levels import get_level_context
 from lobby.quick_match import queue, services
 
 

@@ -19,7 +19,7 @@ from game.bots.engines.gomoku.board import POINT_CELLS, get_cell, update_stone
 from game.bots.engines.gomoku.search import PROVEN
 from game.bots.engines.jit import Struct
 from game.rules.gomoku.lines import GRID
-from scripts.training.regression import fit_log_odds
+from scripts.training.logistic_regression import fit_log_odds
 
 Array = NDArray[Any]
 NODES = 6000
@@ -78,7 +78,7 @@ def fit_moves(choices: Array, start: Array) -> Array:
 
 
 def main(games: int) -> None:
-    search = root_search.get_search("freestyle")
+    search = root_search.get_search_state("freestyle")
     stored = json.loads(patterns.WEIGHTS_PATH.read_text())
     rng = Random(str(stored))
     samples = [sample for _ in trange(games, mininterval=10) for sample in play_game(search, rng)]

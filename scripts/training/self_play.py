@@ -75,7 +75,7 @@ def _learn(
         deal_cards(deal, episode.memo)
         made = _play_deal(deal, critic_inputs, episode, policy, critic)
         for seat in range(deal.seats):
-            episode.returns[seat] = interface.get_reward(deal, seat)
+            episode.returns[seat] = interface.get_payoff(deal, seat)
         for index in range(made - 1, -1, -1):
             decision = episode.decisions[index]
             advantage = episode.returns[decision.seat] - decision.value

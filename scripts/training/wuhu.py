@@ -16,9 +16,9 @@ from game import bots
 from game.bots.engines.jit import Struct, jit, new_struct
 from game.bots.engines.wuhu.evaluation import WEIGHTS_PATH, WEIGHTS_SHAPE, evaluate, load_weights
 from game.bots.engines.wuhu.position import POSITION, write_position
-from game.bots.request import History, MoveRequest, SearchBudget
+from game.bots.move_request import History, MoveRequest, SearchBudget
 from game.rules import GAMES
-from scripts.training.regression import fit_log_odds
+from scripts.training.logistic_regression import fit_log_odds
 
 RULES = GAMES["wuhu"]
 _UNIT_WEIGHTS = np.eye(math.prod(WEIGHTS_SHAPE), dtype=np.int32).reshape(-1, *WEIGHTS_SHAPE)

@@ -8,7 +8,7 @@ import msgspec
 import pytest
 from playwright.sync_api import expect
 
-from game.records.proof import Proof, sha256
+from game.records.deal_proof import Proof, sha256
 from game.records.verifier import Illegal, Legal, verify_record
 from game.rules import GAMES
 from game.rules.options import resolve_options

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from game.records.proof import Proof
+from game.records.deal_proof import Proof
 from tests.support.browser import (
     PHONE,
     assert_fits,

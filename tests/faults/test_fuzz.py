@@ -10,6 +10,7 @@ from typing import get_args
 import msgspec
 import pytest
 
+from game.localization import translate_refusal
 from game.rules import GAMES
 from game.rules.refusal import Refusal
 from game.sockets.frames import Error
@@ -17,7 +18,6 @@ from game.tables import commands, move_check
 from game.tables.dispatch import handle_command
 from game.tables.events import LoggedEvent
 from game.tables.reducer import replay_events
-from game.translation import translate_refusal
 from tests.support.table_driver import TableDriver
 
 ROUNDS = 2000

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from accounts.api import endpoints
+from accounts.api import helpers
 from accounts.models import User
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +25,7 @@ def refusal(answer):
 
 
 def test_public_tables_are_listed_in_pages(api, monkeypatch):
-    monkeypatch.setattr(endpoints, "PAGE_SIZE", 2)
+    monkeypatch.setattr(helpers, "PAGE_SIZE", 2)
     codes = [open_table(api).json()["code"] for _ in range(3)]
     open_table(api, public=False)
     first = api.get("/api/tables").json()

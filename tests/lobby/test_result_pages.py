@@ -12,8 +12,8 @@ from django.utils.html import strip_tags
 from accounts.bots.services import create_bot
 from accounts.models import Season, SiteRules, Standing, User, Victory
 from accounts.points import rewards
-from accounts.ranking.leaderboards import get_week_key
-from accounts.ratings import PROVISIONAL_MATCHES
+from accounts.ranking.leaderboards import get_week_period
+from accounts.rating_formula import PROVISIONAL_MATCHES
 from game.schemas import TableRequest
 from game.services import open_table
 from game.storage.voiding.services import void_matches
@@ -162,7 +162,7 @@ def test_days_and_weeks_are_the_sites_whatever_the_readers_zone(settings, monkey
             rewards.claim_rewards(north)
     assert get_ledger_entries(north, "first_win", "daily") == [("first_win", 30), ("daily", 50)]
     periods = {line.board.split(":")[-1] for line in Standing.objects.all()}
-    assert periods == {"all", get_week_key(sunday_evening.date())}
+    assert periods == {"all", get_week_period(sunday_evening.date())}
 
 
 def test_a_date_that_steps_back_with_the_sites_zone_is_no_new_day(monkeypatch):

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from game.rules.doudizhu.combinations import generate_plays
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import generate_plays
 from game.rules.doudizhu.ranks import get_ranks, pick_cards
 
 RECEIVE_TIMEOUT = 30

@@ -2,7 +2,7 @@
 
 from game.rules import GAMES
 from game.rules.cards import DECK
-from game.rules.doudizhu.plays import recognise_play
+from game.rules.doudizhu.combinations import recognise_play
 from game.rules.doudizhu.ranks import pick_cards
 from game.rules.options import resolve_options
 

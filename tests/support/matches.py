@@ -4,7 +4,7 @@ from itertools import islice
 
 from game import bots
 from game.arena.openings import SeededRandom
-from game.bots.request import MoveRequest, SearchBudget
+from game.bots.move_request import MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.options import resolve_options
 

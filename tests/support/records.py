@@ -1,9 +1,9 @@
 """Read record files as `verify` does, and forge the deals in records."""
 
-from game.records.parsed import ParsedGame, UnreadableFile
+from game.records.deal_proof import sha256
+from game.records.parsed_game import ParsedGame, UnreadableFile
 from game.records.parser import decode_file, read_games
-from game.records.proof import sha256
-from game.records.text import TextWindow, open_bytes
+from game.records.text_input import TextWindow, open_bytes
 from game.records.verifier import Legal
 
 

@@ -10,7 +10,7 @@ from game.services import open_table
 from game.storage import event_store
 from game.storage.limits import load_table_limits
 from game.tables import events, seating
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo
 from tests.support.table_driver import TableDriver
 

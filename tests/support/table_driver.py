@@ -12,8 +12,8 @@ from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 from game.storage.limits import get_default_table_limits
 from game.tables import commands, deadlines, events, frames, gameplay, seating
-from game.tables.change import PendingChange
 from game.tables.dispatch import handle_command
+from game.tables.pending_change import PendingChange
 from game.tables.reducer import replay_events
 from game.tables.state import ConnectionInfo, Identity, Terms
 

@@ -31,7 +31,7 @@ import re
 from django.core.management import call_command
 from accounts.models import SiteRules, Skill, User
 from accounts.points.penalties import get_quick_match_wait
-from accounts.ranking.weights import get_match_weight
+from accounts.ranking.match_weights import get_match_weight
 from game.models import Result
 from game.storage.voiding.services import void_matches
 facts = {"whole": SiteRules.current().full_weight_matches}

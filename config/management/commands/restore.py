@@ -15,7 +15,7 @@ from config.ops.backups import archive
 from config.ops.backups.restore import restore_database
 from config.ops.private_files import create_private_file
 from config.server.migration_lock import migration_lock
-from game.records.text import replace_unprintable
+from game.records.text_input import replace_unprintable
 
 
 class Command(BaseCommand):

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from game.rules.doudizhu.plays import MIN_CHAIN_LENGTH, ROCKET, Play, recognise_play
+from game.rules.doudizhu.combinations import MIN_CHAIN_LENGTH, ROCKET, Play, recognise_play
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, TWO, Rank, RankCounts, count_by_rank
 
 # By the size of the set, then by rank from 3 up. Retrain the network after changing these.

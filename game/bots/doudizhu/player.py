@@ -8,8 +8,8 @@ from game.bots.doudizhu.hand_split import find_best_split
 from game.bots.doudizhu.position import Position
 from game.bots.doudizhu.tactics import is_worth_playing, rank_leads, rank_responses
 from game.rules.cards import Pass
+from game.rules.doudizhu.combinations import Play, generate_plays, recognise_play
 from game.rules.doudizhu.moves import Cards, read_move, read_rank
-from game.rules.doudizhu.plays import Play, generate_plays, recognise_play
 from game.rules.doudizhu.ranks import Rank, RankCounts, count_by_rank, get_ranks, pick_cards
 from game.rules.doudizhu.view import View
 from game.rules.doudizhu.wilds import WildHand

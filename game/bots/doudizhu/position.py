@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from game.bots.doudizhu.hand_split import Split, find_best_split, remove_ranks
 from game.rules.cards import DECK
-from game.rules.doudizhu.plays import Play, generate_plays
+from game.rules.doudizhu.combinations import Play, generate_plays
 from game.rules.doudizhu.ranks import Rank, RankCounts, count_by_rank, get_ranks
 from game.rules.doudizhu.state import SEATS
 from game.rules.doudizhu.view import View

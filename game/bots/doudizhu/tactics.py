@@ -2,7 +2,7 @@
 
 from game.bots.doudizhu.hand_split import find_best_split
 from game.bots.doudizhu.position import Position
-from game.rules.doudizhu.plays import SINGLE, Play
+from game.rules.doudizhu.combinations import SINGLE, Play
 from game.rules.doudizhu.ranks import ACE
 from game.rules.interface import Seat
 

@@ -4,8 +4,8 @@ from typing import TypeAlias
 
 from game.bots.doudizhu.position import Position
 from game.rules.cards import Pass, ShownLead
+from game.rules.doudizhu.combinations import BOMB, ROCKET, Play
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import BOMB, ROCKET, Play
 from game.rules.doudizhu.ranks import RANK_OF, Rank, count_by_rank
 from game.rules.doudizhu.view import View
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from game.bots.engines.jit import Struct, define_struct
-from game.bots.request import SearchBudget
+from game.bots.move_request import SearchBudget
 
 NO_LIMIT = 1 << 60
 LOWER, UPPER = 1, 2

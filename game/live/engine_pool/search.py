@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 from game import bots
-from game.bots.request import MoveRequest, SearchBudget
+from game.bots.move_request import MoveRequest, SearchBudget
 from game.live.engine_pool.compiler import NICENESS, EngineCompiler
 from game.live.engine_pool.process import EngineProcess, wait_for_job
 from game.live.tasks import BackgroundTasks

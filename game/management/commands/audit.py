@@ -4,7 +4,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from accounts.models import Balance, LedgerEntry
 from game.storage import audit
-from game.storage.voiding import recounts
+from game.storage.voiding import recount_queue
 
 MAX_SHOWN = 20
 
@@ -22,7 +22,7 @@ class Command(BaseCommand):
                 self.stdout.write(f"  {problem}")
         balances, entries = Balance.objects.count(), LedgerEntry.objects.count()
         self.stdout.write(f"Read {balances} balances and {entries} ledger entries.")
-        if pending := recounts.count_pending_recounts():
+        if pending := recount_queue.count_pending_recounts():
             self.stdout.write(
                 f"Left out: the ratings or streaks of {pending} games or players, "
                 "which a running server is still to work out again."

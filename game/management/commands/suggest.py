@@ -6,11 +6,11 @@ from django.conf import settings
 from django.core.management import BaseCommand
 
 from game import bots
-from game.bots.request import LEVELS, MoveRequest, SearchBudget
+from game.bots.move_request import LEVELS, MoveRequest, SearchBudget
 from game.management.arguments import seconds
 from game.records.json_reader import read_record_lines
-from game.records.parsed import UnreadableFile
-from game.records.text import replace_unprintable
+from game.records.parsed_game import UnreadableFile
+from game.records.text_input import replace_unprintable
 from game.records.verifier import Illegal, replay_record
 
 

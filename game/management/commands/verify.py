@@ -10,9 +10,9 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, OutputWrapper
 from tqdm import tqdm
 
-from game.records.parsed import FileError, ParsedGame, UnreadableFile
+from game.records.parsed_game import FileError, ParsedGame, UnreadableFile
 from game.records.parser import decode_file, read_games
-from game.records.text import SAMPLE_BYTES, TextWindow, replace_unprintable
+from game.records.text_input import SAMPLE_BYTES, TextWindow, replace_unprintable
 from game.records.verifier import Illegal, Legal
 
 EXIT_ILLEGAL, EXIT_UNREADABLE = 1, 2

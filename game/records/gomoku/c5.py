@@ -7,11 +7,11 @@ It has no field for a rule. The contest plays Renju, but programs use the format
 
 import re
 
-from game.records.gomoku import transcript
+from game.records.gomoku import foreign_game
+from game.records.gomoku.foreign_game import ForeignGame, Result
 from game.records.gomoku.movetext import MAX_WORDS
-from game.records.gomoku.transcript import Result, Transcript
-from game.records.parsed import FileError, ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.parsed_game import FileError, ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.rules.refusal import gettext_noop
 
 SIGNATURE = re.compile(r"\{\s*+[\[{]\s*+([a-z]\w{0,8})\s*+[\]}]", re.IGNORECASE)
@@ -35,14 +35,14 @@ _RESULTS = {
 def take_game(window: TextWindow) -> ParsedGame | None:
     line, text = window.line, window.take_until(_GAME_BOUNDARY)
     if signature := SIGNATURE.match(text):
-        return _parse_transcript(line, text, signature).verify()
+        return _parse_game(line, text, signature).verify()
     # Text between games is a title or a note, unless it holds a move.
     if _STRAY_MOVE.search(text):
         raise UnreadableFile(line, gettext_noop("broken C5: a game starts with “{[C5]”"))
     return None
 
 
-def _parse_transcript(line: int, text: str, signature: re.Match[str]) -> Transcript:
+def _parse_game(line: int, text: str, signature: re.Match[str]) -> ForeignGame:
     if signature[1].upper() != "C5":
         message = gettext_noop("%(code)s is another game; Gomoku is C5")
         raise FileError(line, message, code=signature[1])
@@ -51,7 +51,7 @@ def _parse_transcript(line: int, text: str, signature: re.Match[str]) -> Transcr
         fields.append(field[1].strip())
         pos = field.end()
     black, white, result, *_rest = *fields, "", "", ""
-    game = Transcript(line, transcript.RENJU_FIRST, names=(black, white))
+    game = ForeignGame(line, foreign_game.RENJU_FIRST, names=(black, white))
     game.result = next((_RESULTS[key] for key in _RESULTS if re.fullmatch(key, result)), None)
     while move := _MOVE.match(text, pos):
         if not game.move_error and len(game.moves) < MAX_WORDS:
@@ -62,12 +62,12 @@ def _parse_transcript(line: int, text: str, signature: re.Match[str]) -> Transcr
     return game
 
 
-def _add_move(game: Transcript, line: int, move: re.Match[str]) -> None:
+def _add_move(game: ForeignGame, line: int, move: re.Match[str]) -> None:
     colour, column, row = move.groups()
     if colour.upper() == "BW"[len(game.moves) % 2]:
         game.moves.append(f"{column.lower()}{row}")
     else:
-        game.move_error = transcript.out_of_turn_error(line, f"{colour}({column},{row})")
+        game.move_error = foreign_game.out_of_turn_error(line, f"{colour}({column},{row})")
 
 
 def _syntax_error(line: int, text: str, pos: int) -> UnreadableFile:

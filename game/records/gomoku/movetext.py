@@ -3,7 +3,7 @@
 import re
 from itertools import islice, pairwise
 
-from game.records.gomoku.transcript import Result
+from game.records.gomoku.foreign_game import Result
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
 from game.rules.notation import tidy

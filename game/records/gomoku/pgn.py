@@ -2,10 +2,10 @@
 
 import re
 
-from game.records.gomoku import movetext, transcript
-from game.records.gomoku.transcript import Transcript
-from game.records.parsed import FileError, ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.gomoku import foreign_game, movetext
+from game.records.gomoku.foreign_game import ForeignGame
+from game.records.parsed_game import FileError, ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.records.verifier import Legal
 from game.rules.refusal import gettext_noop
 
@@ -51,7 +51,7 @@ def _parse_game(line: int, text: str) -> ParsedGame:
     if kind.strip() != _GOMOKU:
         message = gettext_noop("GameType %(number)s is another game; Gomoku is 61")
         raise FileError(line, message, number=kind[:9])
-    transcript.validate_size(line, *size[:1])
+    foreign_game.validate_size(line, *size[:1])
     words, written = movetext.split_result(_read_main_line(text[pos:]))
     tagged = tags.get("result", "*")
     if written and len({written, tagged} & movetext.RESULTS.keys() - {"*"}) > 1:
@@ -59,7 +59,7 @@ def _parse_game(line: int, text: str) -> ParsedGame:
         raise FileError(line, message, tagged=tagged, written=written)
     result = movetext.RESULTS.get(tagged) or movetext.RESULTS.get(written or "*")
     moves = movetext.words_to_moves(words, is_swap2=True)
-    game = Transcript(line, ("standard",), "swap2", moves=moves, result=result)
+    game = ForeignGame(line, ("standard",), "swap2", moves=moves, result=result)
     game.names = tags.get("black", "").strip("?"), tags.get("white", "").strip("?")
     game.names_by_colour = False
     parsed = game.verify()

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from game.records.gomoku import movetext
-from game.records.gomoku.transcript import Transcript
-from game.records.parsed import ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.gomoku.foreign_game import ForeignGame
+from game.records.parsed_game import ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.records.verifier import Legal
 from game.rules.notation import tidy
 from game.rules.refusal import gettext_noop
@@ -121,5 +121,5 @@ def _verify_words(line: int, words: list[str]) -> ParsedGame:
     words, result = movetext.split_result(words)
     is_swap2 = movetext.has_choice(words[3:7])
     opening, moves = "swap2" if is_swap2 else "none", movetext.words_to_moves(words, is_swap2)
-    game = Transcript(line, opening=opening, moves=moves, result=movetext.RESULTS[result or "*"])
+    game = ForeignGame(line, opening=opening, moves=moves, result=movetext.RESULTS[result or "*"])
     return game.verify()

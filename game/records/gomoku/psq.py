@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from game.records.format import ExportHeader
-from game.records.gomoku import transcript
-from game.records.gomoku.transcript import Result, Transcript
-from game.records.parsed import ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.gomoku import foreign_game
+from game.records.gomoku.foreign_game import ForeignGame, Result
+from game.records.parsed_game import ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
 from game.rules.refusal import Refusal, gettext_noop
@@ -34,17 +34,17 @@ _STONES_BEFORE_CHOICES = (3, 5)
 def take_game(window: TextWindow) -> ParsedGame | None:
     line, text = window.line, window.take_until(_NEXT_GAME)
     if SIGNATURE.match(text) or any(_MOVE.fullmatch(row.strip()) for row in text.split("\n")):
-        return _parse_transcript(line, text).verify()
+        return _parse_game(line, text).verify()
     return None
 
 
 def write(record: Mapping[str, Any], header: ExportHeader) -> str:
-    game = transcript.build_transcript(record, header)
+    game = foreign_game.convert_record(record, header)
     if game.setup:
         message = gettext_noop("PSQ cannot hold a match that starts from a position; choose SGF")
         raise Refusal("format_too_narrow", message)
     choices = [move for move in game.moves if move in list(Choice)]
-    stones = [transcript.to_top_left(move) for move in game.moves if move not in choices]
+    stones = [foreign_game.to_top_left(move) for move in game.moves if move not in choices]
     notes = ["Teahouse", *([str(header.day)] if header.day else []), game.rules[0]]
     if game.opening != "none":
         notes += [game.opening, *choices]
@@ -68,13 +68,13 @@ def _format_name(name: str) -> str:
     return name if _PLAIN_NAME.fullmatch(name) else f'"{name}"'
 
 
-def _parse_transcript(line: int, text: str) -> Transcript:
+def _parse_game(line: int, text: str) -> ForeignGame:
     header, *rows = (row.strip() for row in text.split("\n"))
     if not (size := _HEADER.match(header)):
         message = gettext_noop("broken PSQ: a game starts with a line such as “Piskvorky 15x15”")
         raise UnreadableFile(line, message)
-    transcript.validate_size(line, size[1], size[2])
-    game, has_code = Transcript(line), False
+    foreign_game.validate_size(line, size[1], size[2])
+    game, has_code = ForeignGame(line), False
     after_moves: tuple[int, str] | None = None
     names: list[str] = []
     for number, row in enumerate(rows, start=line + 1):
@@ -96,17 +96,17 @@ def _parse_transcript(line: int, text: str) -> Transcript:
     return game
 
 
-def _add_move(game: Transcript, line: int, move: re.Match[str]) -> None:
+def _add_move(game: ForeignGame, line: int, move: re.Match[str]) -> None:
     if game.move_error:
         return
-    point = transcript.from_top_left(int(move[1]) - 1, int(move[2]) - 1)
+    point = foreign_game.from_top_left(int(move[1]) - 1, int(move[2]) - 1)
     if point is None:
-        game.move_error = transcript.off_board_error(line, f"{move[1]},{move[2]}")
+        game.move_error = foreign_game.off_board_error(line, f"{move[1]},{move[2]}")
     else:
         game.moves.append(GRID.name(point))
 
 
-def _apply_tournament_name(game: Transcript, line: int, tournament: str) -> None:
+def _apply_tournament_name(game: ForeignGame, line: int, tournament: str) -> None:
     game.set_rule_from_text(line, tournament)
     name, *notes = (note.strip() for note in tournament.split(";"))
     if name != "teahouse" or not notes:

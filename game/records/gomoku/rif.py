@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.parsers.expat import ErrorString
 
-from game.records.gomoku import movetext, transcript
-from game.records.gomoku.transcript import Result, Transcript
-from game.records.parsed import MAX_NAME_LENGTH, ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.gomoku import foreign_game, movetext
+from game.records.gomoku.foreign_game import ForeignGame, Result
+from game.records.parsed_game import MAX_NAME_LENGTH, ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.rules.refusal import gettext_noop
 
 SIGNATURE = re.compile(r"^[ \t]*+<(?:\?xml|database|games?)[\s>]", re.MULTILINE)
@@ -41,7 +41,7 @@ def read(window: TextWindow) -> Iterator[ParsedGame | UnreadableFile]:
         try:
             element = _take_element(window, start[1])
             if element.tag == "game":
-                yield _parse_transcript(line, element, listed).verify()
+                yield _parse_game(line, element, listed).verify()
             elif element.tag == "move":
                 yield UnreadableFile(line, gettext_noop("broken XML: a <move> is in no <game>"))
             else:
@@ -73,13 +73,13 @@ def _take_element(window: TextWindow, tag: str) -> ElementTree.Element:
         raise UnreadableFile(line, message, detail=ErrorString(error.code)) from None
 
 
-def _parse_transcript(
+def _parse_game(
     line: int, element: ElementTree.Element, listed: dict[tuple[str, str | None], str]
-) -> Transcript:
+) -> ForeignGame:
     black, white = (listed.get(("player", element.get(side)), "") for side in ("black", "white"))
-    game = Transcript(line, names=(black, white))
+    game = ForeignGame(line, names=(black, white))
     rule = listed.get(("rule", element.get("rule")), "")
-    game.rules = _RULES_BY_CATEGORY.get(rule, transcript.RENJU_FIRST)
+    game.rules = _RULES_BY_CATEGORY.get(rule, foreign_game.RENJU_FIRST)
     game.moves = movetext.split_words(element.findtext("move", ""))
     game.result = _RESULTS.get(element.get("bresult", "").strip())
     return game

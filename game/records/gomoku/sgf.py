@@ -11,11 +11,11 @@ from itertools import product
 from typing import Any
 
 from game.records.format import ExportHeader
-from game.records.gomoku import sgf_syntax, transcript
+from game.records.gomoku import foreign_game, sgf_syntax
+from game.records.gomoku.foreign_game import ForeignGame, Result
 from game.records.gomoku.sgf_syntax import Property
-from game.records.gomoku.transcript import Result, Transcript
-from game.records.parsed import FileError, ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.parsed_game import FileError, ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.records.verifier import Legal
 from game.rules.boards import BLACK, COLOURS, WHITE, Colour, Point
 from game.rules.gomoku.lines import GRID
@@ -58,7 +58,7 @@ def take_game(window: TextWindow) -> ParsedGame | None:
 
 
 def write(record: Mapping[str, Any], header: ExportHeader) -> str:
-    game = transcript.build_transcript(record, header)
+    game = foreign_game.convert_record(record, header)
     text = f"(;FF[4]GM[4]CA[UTF-8]SZ[{GRID.size}]RU[{game.rules[0].title()}]"
     for name, value in (("PB", game.names[0]), ("PW", game.names[1]), ("DT", header.day)):
         text += f"{name}[{sgf_syntax.escape(str(value))}]" if value else ""
@@ -81,17 +81,17 @@ def write(record: Mapping[str, Any], header: ExportHeader) -> str:
 
 
 def _format_point(name: str) -> str:
-    column, row = transcript.to_top_left(name)
+    column, row = foreign_game.to_top_left(name)
     return f"[{chr(ord('a') + column)}{chr(ord('a') + row)}]"
 
 
 def _verify_unless_go(line: int, properties: list[Property]) -> ParsedGame:
     marker = _find_go_marker(properties)
     if marker is None:
-        return _parse_transcript(line, properties).verify()
+        return _parse_game(line, properties).verify()
     # A Go editor may write these markers by default, so a game won by five in a row still counts.
     with suppress(FileError):
-        parsed = _parse_transcript(line, properties).verify()
+        parsed = _parse_game(line, properties).verify()
         is_over = isinstance(parsed.verdict, Legal) and parsed.verdict.scores
         if is_over and "ending" not in parsed.record:
             return parsed
@@ -108,8 +108,8 @@ def _find_go_marker(properties: list[Property]) -> Property | None:
     return next((p for p in candidates if re.fullmatch(markers[p.name], p.value)), None)
 
 
-def _parse_transcript(line: int, properties: list[Property]) -> Transcript:
-    game = Transcript(line)
+def _parse_game(line: int, properties: list[Property]) -> ForeignGame:
+    game = ForeignGame(line)
     # Apply RU last, so that it overrides a rule named in GN.
     for prop in sorted(properties, key=lambda prop: prop.name == "RU"):
         _apply_property(game, prop)
@@ -129,17 +129,17 @@ def _parse_transcript(line: int, properties: list[Property]) -> Transcript:
     return game
 
 
-def _apply_property(game: Transcript, prop: Property) -> None:
+def _apply_property(game: ForeignGame, prop: Property) -> None:
     line, value = prop.line, prop.value
     match prop.name:
         case "GM" if value not in _GAME_NUMBERS:
             message = gettext_noop("GM[%(number)s] is another game; Gomoku is GM[4]")
             raise FileError(line, message, number=value[:9])
         case "SZ":
-            transcript.validate_size(line, *value.split(":"))
+            foreign_game.validate_size(line, *value.split(":"))
         case "RU":
             if not (game.set_rule_from_text(line, value) or _UNSPECIFIC_RULE.fullmatch(value)):
-                raise transcript.unsupported_rule_error(line, value)
+                raise foreign_game.unsupported_rule_error(line, value)
         case "GN" if named := _RULE_IN_NAME.search(value):
             game.set_rule_from_text(line, named[1])
         case "PB":
@@ -152,7 +152,7 @@ def _apply_property(game: Transcript, prop: Property) -> None:
             game.result = Result.read(value)
 
 
-def _apply_setup(game: Transcript, properties: list[Property], start: int) -> Colour:
+def _apply_setup(game: ForeignGame, properties: list[Property], start: int) -> Colour:
     """Store the position set up before the first move, at `start`. Return the colour to move."""
     board: dict[Point, Colour | None] = {}
     turn = None
@@ -177,7 +177,7 @@ def _apply_setup(game: Transcript, properties: list[Property], start: int) -> Co
 
 def _parse_move(move: Property, colour: Colour) -> str:
     if move.name != _MOVE_NAMES[colour]:
-        raise transcript.out_of_turn_error(move.line, f"{move.name}[{move.value[:9]}]")
+        raise foreign_game.out_of_turn_error(move.line, f"{move.name}[{move.value[:9]}]")
     is_pass = move.value.lower() in ("", "tt")
     return "pass" if is_pass else GRID.name(_parse_point(move.line, move.value))
 
@@ -194,7 +194,7 @@ def _parse_rectangle(prop: Property) -> list[Point]:
 def _parse_point(line: int, text: str) -> Point:
     # In SGF, capitals mean lines 27 to 52. This board has none, so read them as lower case.
     offsets = [ord(letter) - ord("a") for letter in text[:3].lower()]
-    point = transcript.from_top_left(*offsets) if len(offsets) == 2 else None
+    point = foreign_game.from_top_left(*offsets) if len(offsets) == 2 else None
     if point is None:
-        raise transcript.off_board_error(line, text)
+        raise foreign_game.off_board_error(line, text)
     return point

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from game.records.parsed import UnreadableFile
-from game.records.text import TextWindow
+from game.records.parsed_game import UnreadableFile
+from game.records.text_input import TextWindow
 from game.rules.refusal import gettext_noop
 
 TREE = re.compile(r"\(\s*;")

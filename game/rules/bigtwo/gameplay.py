@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from game.rules.bigtwo.plays import Kind, Play, list_plays, require_play
+from game.rules.bigtwo.combinations import Kind, Play, list_plays, require_play
 from game.rules.bigtwo.state import Cards, Move, State
 from game.rules.cards import Pass, remove_cards
 from game.rules.interface import replace_at

@@ -2,8 +2,8 @@
 
 from game.rules import dealing
 from game.rules.bigtwo import gameplay
+from game.rules.bigtwo.combinations import require_play
 from game.rules.bigtwo.house_rules import OPTIONS, PRESETS, HouseRules
-from game.rules.bigtwo.plays import require_play
 from game.rules.bigtwo.state import Cards, Move, State
 from game.rules.bigtwo.view import View, build_view
 from game.rules.cards import SUITED, Pass, read_play, sort_cards

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from game.rules.bigtwo.combinations import Play
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import Play
 from game.rules.cards import Card, Pass
 from game.rules.interface import Seat
 

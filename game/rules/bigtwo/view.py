@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from game.rules.bigtwo import gameplay
+from game.rules.bigtwo.combinations import Play
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import Play
 from game.rules.bigtwo.state import Cards, State
 from game.rules.cards import Card, Pass, ShownLead, ShownMove
 from game.rules.interface import Seat

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from game.rules.doudizhu.plays import BOMB, MIN_CHAIN_LENGTH, ROCKET, SHAPES, Play
+from game.rules.doudizhu.combinations import BOMB, MIN_CHAIN_LENGTH, ROCKET, SHAPES, Play
 from game.rules.doudizhu.ranks import ACE, BLACK_JOKER, RED_JOKER, TWO, Rank
 from game.rules.refusal import IllegalMove, gettext_noop
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from game.rules.cards import Pass, remove_cards
 from game.rules.doudizhu import bidding
+from game.rules.doudizhu.combinations import Kind, generate_plays
 from game.rules.doudizhu.errors import explain_weak_play
 from game.rules.doudizhu.moves import Cards, Move
-from game.rules.doudizhu.plays import Kind, generate_plays
 from game.rules.doudizhu.ranks import get_ranks, pick_cards
 from game.rules.doudizhu.state import Lead, State
 from game.rules.doudizhu.wilds import WildHand

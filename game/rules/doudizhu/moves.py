@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from game.rules.cards import RANKS, Card, Pass, read_play
 from game.rules.doudizhu import errors
-from game.rules.doudizhu.plays import Play, recognise_play
+from game.rules.doudizhu.combinations import Play, recognise_play
 from game.rules.doudizhu.ranks import RANK_NAMES, RANK_OF, Rank
 from game.rules.interface import Reading
 from game.rules.notation import tidy

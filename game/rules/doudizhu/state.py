@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from game.rules.cards import Card
+from game.rules.doudizhu.combinations import Play
 from game.rules.doudizhu.moves import Cards, Move
-from game.rules.doudizhu.plays import Play
 from game.rules.doudizhu.ranks import Rank
 from game.rules.interface import Seat
 

@@ -5,8 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 
 from game.rules.cards import Card, sort_cards
+from game.rules.doudizhu.combinations import (
+    BOMB,
+    ROCKET,
+    Play,
+    Shape,
+    generate_kickers,
+    list_shapes,
+)
 from game.rules.doudizhu.moves import Cards
-from game.rules.doudizhu.plays import BOMB, ROCKET, Play, Shape, generate_kickers, list_shapes
 from game.rules.doudizhu.ranks import RANK_OF, TWO, Rank, get_ranks, pick_cards
 
 

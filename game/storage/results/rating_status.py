@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
-from accounts.ranking.weights import FULL_WEIGHT
+from accounts.ranking.match_weights import FULL_WEIGHT
 from game.models import ListedSeat, Match, Table
 from game.storage.results.ratings import get_weight
 from game.tables.state import SeatedPlayer, can_be_rated_together

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from django.utils import timezone
 
 from accounts.ranking import rated_matches, standings
+from accounts.ranking.match_weights import get_match_weight
 from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
-from accounts.ranking.weights import get_match_weight
-from accounts.ratings import MAX_SIGMA
+from accounts.rating_formula import MAX_SIGMA
 from game.models import Match, Result
 from game.rules import GAMES
 from game.rules.interface import AnyRules

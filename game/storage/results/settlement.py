@@ -12,8 +12,8 @@ from game.records.format import Ending
 from game.storage.results import ratings
 from game.storage.results.match_ledger import MatchLedger
 from game.tables import events, outages
-from game.tables.change import PendingChange
 from game.tables.limits import TableLimits
+from game.tables.pending_change import PendingChange
 from game.tables.state import MatchState, TableState, can_be_rated_together
 
 

@@ -18,7 +18,7 @@ from accounts import sql
 from accounts.models import User
 from accounts.ranking import rated_matches, standings
 from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
-from accounts.ratings import Estimate
+from accounts.rating_formula import Estimate
 from game.models import RatingRecount, Result
 from game.storage.results.ratings import build_rated_match
 
@@ -67,7 +67,7 @@ def _rate_again(game: str, matches: list[list[Result]], rated: QuerySet[Result])
     changed: list[Result] = []
     for rows in matches:
         match = build_rated_match(rows[0].match, rows, _read_receipt(rows[0]))
-        stored = [row.rating_values for row in rows]
+        stored = [row.rating_field_values for row in rows]
         if rows[0].voided:
             voided.append(match)
             for row in rows:
@@ -78,7 +78,9 @@ def _rate_again(game: str, matches: list[list[Result]], rated: QuerySet[Result])
             estimates.update(zip(match.users, after, strict=True))
             for row, was, now in zip(rows, before, after, strict=True):
                 row.set_rating(was, now)
-        changed += [row for row, old in zip(rows, stored, strict=True) if row.rating_values != old]
+        changed += [
+            row for row, old in zip(rows, stored, strict=True) if row.rating_field_values != old
+        ]
         ratings |= {
             (user, match.get_rating_leaderboard_key(period)): estimates[user]
             for user in match.users

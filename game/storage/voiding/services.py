@@ -11,7 +11,7 @@ from accounts.models import Incident, LedgerEntry, User, Victory
 from accounts.points import ledger
 from accounts.ranking import standings
 from game.models import Match, Result
-from game.storage.voiding import rating_recount, recounts, reward_recount
+from game.storage.voiding import rating_recount, recount_queue, reward_recount
 
 RECOUNT_WAIT_SECONDS = 5
 """How long the admin's request works on the recounts, before the sweeper takes them over."""
@@ -36,12 +36,12 @@ def void_matches(matches: Sequence[Match], note: str, admin: User) -> list[Match
     Victory.objects.filter(match__in=match_ids).delete()
     games = dict(results.exclude(rating=None).values_list("game").annotate(after=Min("pk") - 1))
     rating_recount.queue_recounts(games)
-    if len(users) <= recounts.USERS_PER_BATCH:
+    if len(users) <= recount_queue.USERS_PER_BATCH:
         for user in users:
             reward_recount.run_batch(user)
         for game in games:
             rating_recount.run_batch(game)
-    transaction.on_commit(partial(recounts.finish_recounts, RECOUNT_WAIT_SECONDS), robust=True)
+    transaction.on_commit(partial(recount_queue.finish_recounts, RECOUNT_WAIT_SECONDS), robust=True)
     for match in locked:
         match.unranked = Match.Unranked.VOIDED
     return locked

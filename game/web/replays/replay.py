@@ -11,15 +11,15 @@ from django.core import signing
 from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
+from game.localization import translate_refusal
 from game.records.format import FORMAT_VERSION, Ending, Record
 from game.records.json_reader import read_records
-from game.records.parsed import UnreadableFile
-from game.records.text import replace_unprintable
+from game.records.parsed_game import UnreadableFile
+from game.records.text_input import replace_unprintable
 from game.records.verifier import Illegal, replay_record
 from game.rules.interface import AnyRules, Setup
 from game.rules.options import Options, resolve_options
-from game.translation import translate_refusal
-from game.web.upload_results import describe_file_error
+from game.web.upload_report import describe_file_error
 
 MAX_SETUP_BYTES = 4096
 """The rules accept any amount of padding, which must not end up in a log or a link."""

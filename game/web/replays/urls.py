@@ -1,6 +1,6 @@
 from django.urls import path
 
-from accounts.api.endpoints import endpoint
+from accounts.api.helpers import endpoint
 from game.web.replays import views
 
 urlpatterns = [

@@ -10,19 +10,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.api.endpoints import RequestBody, json_response, parse_body
+from accounts.api.helpers import RequestBody, json_response, parse_body
 from accounts.authentication import authenticate_request, get_bearer_token, get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from accounts.throttle import Throttle, get_client_address
 from game import services
-from game.bots.request import Level
+from game.bots.move_request import Level
+from game.localization import describe_options
 from game.records.export import get_export_formats
-from game.records.parsed import MAX_NAME_LENGTH
+from game.records.parsed_game import MAX_NAME_LENGTH
 from game.selectors import Player, get_finished_match, get_match_players
-from game.translation import describe_options
 from game.web.replays.replay import Replay, build_replay, decode_link, encode_link, parse_replay
-from game.web.upload_results import get_seat_names
+from game.web.upload_report import get_seat_names
 from game.web.views import build_share_link
 
 

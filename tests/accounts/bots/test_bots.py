@@ -17,7 +17,7 @@ from game.rules.refusal import Refusal
 from game.selectors import build_identity
 from game.storage import event_store
 from game.tables import events, seating
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo
 from lobby.quick_match.services import find_match
 from tests.accounts.passwords.test_reset import use_reset_link

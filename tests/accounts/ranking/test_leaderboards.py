@@ -5,11 +5,11 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from accounts import ratings
+from accounts import rating_formula
 from accounts.models import Skill, Standing, User
 from accounts.moderation.bans import set_banned
 from accounts.ranking import rated_matches
-from accounts.ranking.leaderboards import Leaderboard, get_week_key
+from accounts.ranking.leaderboards import Leaderboard, get_week_period
 from game.tables import seating
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
@@ -24,7 +24,9 @@ def get_leaderboard(client, **query):
 def get_mu_changes(scores, in_teams):
     return [
         now.mu - 25
-        for now in ratings.rate_match([ratings.Estimate() for _ in scores], scores, in_teams)
+        for now in rating_formula.rate_match(
+            [rating_formula.Estimate() for _ in scores], scores, in_teams
+        )
     ]
 
 
@@ -53,7 +55,7 @@ def test_leaderboards_by_points_and_rating_for_each_game_and_period(client):
         (1, north, 1605),
         (2, south, 1395),
     ]
-    assert get_leaderboard(client, period=get_week_key(timezone.localdate())) == get_leaderboard(
+    assert get_leaderboard(client, period=get_week_period(timezone.localdate())) == get_leaderboard(
         client
     )
     assert "No match has counted" in client.get("/leaderboard/?period=2020-W53").text

@@ -9,7 +9,7 @@ from django.db.models import F
 
 from accounts.bots.services import create_bot
 from accounts.models import SiteRules, Skill, Standing, Victory
-from accounts.ranking import weights
+from accounts.ranking import match_weights
 from benchmarks.rating_steps import simulate_club
 from game.arena.openings import SeededRandom
 from game.rules import GAMES
@@ -86,8 +86,8 @@ def test_one_owners_bots_are_one_opponent():
     others = [create_bot(south, "Cup"), create_bot(south, "Spoon"), create_bot(east, "Fork")]
     assert [record_win(bot, other).weight for other in others] == [100, 50, 100]
     assert record_win(north, south).weight == 100
-    first, *_ = weights.find_frequent_pairs(min_matches=1, limit=5)
-    assert first == weights.OpponentPair(
+    first, *_ = match_weights.find_frequent_pairs(min_matches=1, limit=5)
+    assert first == match_weights.OpponentPair(
         (north, south), True, 2, second_wins=0, draws=0, is_one_sided=False
     )
 

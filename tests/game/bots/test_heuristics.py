@@ -1,7 +1,7 @@
 import pytest
 
 from game.bots import rank_moves_by_heuristics
-from game.bots.request import MoveRequest, SearchBudget
+from game.bots.move_request import MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.options import resolve_options
 from tests.support.matches import SeededRandom, play_moves, random_match, random_options

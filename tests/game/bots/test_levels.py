@@ -5,7 +5,7 @@ import pytest
 from game import bots
 from game.arena.contest import Contest, Side
 from game.arena.contestants import create_contestant
-from game.bots.request import LEVELS
+from game.bots.move_request import LEVELS
 from game.rules import GAMES
 from game.rules.cards import sort_cards
 from game.rules.options import resolve_options
@@ -68,10 +68,10 @@ def test_a_seeded_board_move_does_not_depend_on_earlier_searches(game):
 
 
 def test_without_a_seed_the_clock_ends_a_search():
-    from game.bots.engines.gomoku.root_search import get_search
+    from game.bots.engines.gomoku.root_search import get_search_state
 
     assert ask_computer("gomoku", play_moves("gomoku", "h8,h9"), seconds=0.02, seed=None)
-    assert get_search("freestyle").max_nodes == 0 < get_search("freestyle").nodes
+    assert get_search_state("freestyle").max_nodes == 0 < get_search_state("freestyle").nodes
 
 
 @pytest.mark.parametrize("game", ["doudizhu", "bigtwo"])

@@ -17,7 +17,7 @@ from game.services import open_table
 from game.storage import event_store
 from game.storage.limits import get_default_table_limits
 from game.tables import chat
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -6,7 +6,7 @@ import pytest
 
 from game.records.gomoku import rif
 from game.records.parser import read_games
-from game.records.text import TextWindow
+from game.records.text_input import TextWindow
 from game.records.verifier import Legal, verify_record
 from tests.support.records import judge_all_games, read_all_games
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from game.records.parsed import ParsedGame
+from game.records.parsed_game import ParsedGame
 from game.records.verifier import Legal, verify_record
 from tests.support.records import judge_all_games, read_all_games
 

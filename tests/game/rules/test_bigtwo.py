@@ -5,8 +5,8 @@ from itertools import combinations, pairwise
 import pytest
 
 from game.rules import GAMES
+from game.rules.bigtwo.combinations import Kind, list_plays, recognise_play, require_play
 from game.rules.bigtwo.house_rules import HouseRules
-from game.rules.bigtwo.plays import Kind, list_plays, recognise_play, require_play
 from game.rules.cards import SUITED, read_cards
 from game.rules.options import resolve_options
 from game.rules.refusal import BadSetup, IllegalMove

@@ -8,7 +8,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from accounts.exceptions import Denied
 from game.rules.refusal import Refusal
-from game.sockets.consumer import MAX_UNSENT_FRAMES, OPEN_SOCKETS, BaseConsumer
+from game.sockets.base_consumer import MAX_UNSENT_FRAMES, OPEN_SOCKETS, BaseConsumer
 
 
 class EchoConsumer(BaseConsumer):

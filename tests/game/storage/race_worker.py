@@ -10,9 +10,9 @@ from game.models import Match, Table
 from game.records.format import Ending
 from game.storage import event_store
 from game.storage.limits import load_table_limits
-from game.storage.voiding import rating_recount, recounts, reward_recount, services
+from game.storage.voiding import rating_recount, recount_queue, reward_recount, services
 from game.tables import gameplay
-from game.tables.change import PendingChange
+from game.tables.pending_change import PendingChange
 from tests.support.stored_table import StoredTableDriver, create_members
 
 PLAYERS, TABLES, VOIDED = 6, 30, 5
@@ -45,7 +45,7 @@ def race(seed):
     for user in users:
         rewards.claim_rewards(user)
     services.void_matches(voided, "a race", users[0])
-    recounts.finish_recounts(seconds=60)
+    recount_queue.finish_recounts(seconds=60)
     print(won)
 
 

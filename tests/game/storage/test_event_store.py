@@ -8,8 +8,8 @@ from game.services import open_table, seat_users
 from game.storage import event_store
 from game.storage.limits import get_default_table_limits
 from game.tables import gameplay, seating
-from game.tables.change import PendingChange
 from game.tables.commands import Ready
+from game.tables.pending_change import PendingChange
 from game.tables.reducer import replay_events
 from game.tables.state import ConnectionInfo
 

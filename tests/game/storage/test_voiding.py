@@ -17,7 +17,7 @@ from accounts.models import Balance, LedgerEntry, Season, SiteRules, Skill, Stan
 from accounts.points import rewards
 from accounts.points.penalties import get_quick_match_wait
 from game.models import Match, Result
-from game.storage.voiding import rating_recount, recounts, reward_recount
+from game.storage.voiding import rating_recount, recount_queue, reward_recount
 from game.storage.voiding.services import void_matches
 from game.tables import seating
 from lobby.profiles.stats import get_game_stats
@@ -78,7 +78,7 @@ def void(*matches):
 
 
 def finish_recounts():
-    while recounts.run_recount_batches():
+    while recount_queue.run_recount_batches():
         pass
 
 
@@ -169,7 +169,7 @@ def test_a_history_with_voids_equals_the_same_history_without_those_matches(
             void(*(matches.pop(number) for number in due))
         # Matches end, and more are voided, while a recount is under way.
         if rng.random() < 0.3:
-            recounts.run_recount_batches()
+            recount_queue.run_recount_batches()
     call_command("audit")
     finish_recounts()
     assert take_snapshot(users, matches) == expected
@@ -268,7 +268,7 @@ def test_a_void_lifts_the_wait_of_a_match_that_had_no_result_and_cost_no_points(
 def test_a_voids_transaction_does_no_more_for_a_longer_history(
     small_batches, django_capture_on_commit_callbacks, monkeypatch
 ):
-    monkeypatch.setattr(recounts, "_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(recount_queue, "_PAUSE_SECONDS", 0)
     statements = []
     for length in (6, 18):
         pair = create_members(2)
@@ -278,9 +278,9 @@ def test_a_voids_transaction_does_no_more_for_a_longer_history(
             CaptureQueriesContext(connection) as queries,
         ):
             void(first)
-            assert recounts.count_pending_recounts() == 3
+            assert recount_queue.count_pending_recounts() == 3
         statements.append(len(queries))
-        assert recounts.count_pending_recounts() == 0
+        assert recount_queue.count_pending_recounts() == 0
         assert Skill.objects.get(user=pair[0]).matches == length - 1
     assert statements[0] == statements[1]
 

@@ -1,6 +1,6 @@
 import msgspec
 
-from game.records.proof import sha256
+from game.records.deal_proof import sha256
 from game.records.verifier import Legal, verify_record
 from game.tables import events, gameplay, move_check
 from game.tables.reducer import replay_events

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from game.models import Table
-from game.tables.policy import ORDINARY, SPECIAL_KINDS
+from game.tables.kind_policy import ORDINARY, SPECIAL_KINDS
 from game.tables.state import Terms
 
 

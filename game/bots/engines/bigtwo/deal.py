@@ -81,7 +81,7 @@ def _get_penalty(deal: Struct, seat: int) -> int:
 
 
 @jit
-def get_reward(deal: Struct, seat: int) -> float:
+def get_payoff(deal: Struct, seat: int) -> float:
     points = 0
     for other in range(deal.seats):
         if deal.house & PAIRWISE or deal.leader == seat or deal.leader == other:

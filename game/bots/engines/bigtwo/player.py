@@ -8,7 +8,7 @@ from game.bots.engines.bigtwo.fives import encode_five
 from game.bots.engines.cards.engine import CardEngine, Move
 from game.bots.engines.cards.move_list import PASS
 from game.bots.engines.jit import count_bits, jit_cached
-from game.bots.request import MoveRequest
+from game.bots.move_request import MoveRequest
 from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.view import View
 from game.rules.cards import SUITED, Card, Pass

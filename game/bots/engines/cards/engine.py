@@ -11,7 +11,7 @@ import numpy as np
 from game.bots.engines.cards import network, playouts
 from game.bots.engines.cards.playouts import MAX_CANDIDATES, NO_MOVE
 from game.bots.engines.jit import Struct, jit_cached, new_struct
-from game.bots.request import SearchBudget
+from game.bots.move_request import SearchBudget
 
 NODES_PER_SECOND = 1_000_000
 Move: TypeAlias = tuple[int, int]

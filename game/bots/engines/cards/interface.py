@@ -28,7 +28,7 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
     """Make a move for the seat on turn."""
 
 
-def get_reward(deal: Struct, seat: int) -> float:
+def get_payoff(deal: Struct, seat: int) -> float:
     """Return what a finished deal is worth: mostly the win, and partly the points."""
     raise NotImplementedError
 

@@ -67,7 +67,7 @@ def play_out_candidates(search: Struct, count: int) -> int:
             interface.list_moves(deal, moves, search.memo)
             best = _score_position(search, deal) if moves.count > 1 else 0
             interface.make_move(deal, moves.cards[best], moves.plays[best])
-        search.rewards[index] = interface.get_reward(deal, search.seat)
+        search.rewards[index] = interface.get_payoff(deal, search.seat)
     search.nodes += 20
     return 0
 

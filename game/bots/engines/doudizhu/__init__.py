@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from game.bots.engines.cards import interface
-from game.bots.engines.doudizhu.deal import DEAL, get_reward, make_move
+from game.bots.engines.doudizhu.deal import DEAL, get_payoff, make_move
 from game.bots.engines.doudizhu.features import extract_features
 from game.bots.engines.doudizhu.moves import list_moves
 
 WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
 
-interface.register_game(DEAL, list_moves, extract_features, make_move, get_reward)
+interface.register_game(DEAL, list_moves, extract_features, make_move, get_payoff)

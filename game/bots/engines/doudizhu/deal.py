@@ -102,6 +102,6 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
 
 
 @jit
-def get_reward(deal: Struct, seat: int) -> float:
+def get_payoff(deal: Struct, seat: int) -> float:
     stake = 1 + 0.15 * deal.doublings
     return float(stake if (deal.leader == LANDLORD) == (seat == LANDLORD) else -stake)

@@ -6,7 +6,7 @@ from game.bots.doudizhu.hand_split import SET_COST
 from game.bots.engines.cards.move_list import MEMO, MEMO_BITS
 from game.bots.engines.doudizhu.deal import ONES, count_rank, find_chains, find_ranks, make_card
 from game.bots.engines.jit import Struct, count_bits, hash_to_slot, jit, jit_cached, lowest_bit
-from game.rules.doudizhu.plays import MIN_CHAIN_LENGTH
+from game.rules.doudizhu.combinations import MIN_CHAIN_LENGTH
 from game.rules.doudizhu.ranks import ACE
 
 MIN_LENGTHS = (0, MIN_CHAIN_LENGTH[1], MIN_CHAIN_LENGTH[2], MIN_CHAIN_LENGTH[3], 99)

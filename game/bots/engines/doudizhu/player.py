@@ -9,7 +9,7 @@ from game.bots.engines.cards.move_list import PASS
 from game.bots.engines.doudizhu import WEIGHTS_PATH
 from game.bots.engines.doudizhu.deal import DEAL, LANDLORD, NO_WILD, SEATS
 from game.bots.engines.doudizhu.encoding import decode_move, encode_move, pack_cards
-from game.bots.request import MoveRequest
+from game.bots.move_request import MoveRequest
 from game.rules.cards import DECK, Card
 from game.rules.doudizhu.moves import read_rank
 from game.rules.doudizhu.state import KITTY_SIZE

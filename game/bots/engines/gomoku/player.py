@@ -5,7 +5,7 @@ from random import Random
 
 from game.bots.engines.board_search import limit_search
 from game.bots.engines.gomoku import root_search
-from game.bots.request import MoveRequest
+from game.bots.move_request import MoveRequest
 from game.rules.boards import BLACK, COLOURS, Colour, Point
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
@@ -39,7 +39,7 @@ def rank_moves(request: MoveRequest) -> list[str]:
 
 def _search(request: MoveRequest, stones: _Stones, colour: Colour, points: list[Point]) -> int:
     """Sort `points` in place, best first, and return the best one's value."""
-    search = root_search.get_search(request.view.rule)
+    search = root_search.get_search_state(request.view.rule)
     with limit_search(search, request.budget, NODES_PER_SECOND):
         root_search.set_position(search, stones, colour)
         points[:] = root_search.order_moves(search, points)

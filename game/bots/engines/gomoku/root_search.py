@@ -14,7 +14,7 @@ _MAX_ROOT_MOVES = 28
 
 
 @cache
-def get_search(rule: str) -> Struct:
+def get_search_state(rule: str) -> Struct:
     search = new_struct(SEARCH)
     search.board.values[:] = patterns.build_value_table()
     for colour in (BLACK, WHITE):

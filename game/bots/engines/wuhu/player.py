@@ -9,7 +9,7 @@ from game.bots.engines.wuhu.endgames import get_solved_endgames
 from game.bots.engines.wuhu.evaluation import load_weights
 from game.bots.engines.wuhu.position import encode_move, write_position
 from game.bots.engines.wuhu.search import PROVEN, ROOT, SEARCH, WON, search_move
-from game.bots.request import History, MoveRequest
+from game.bots.move_request import History, MoveRequest
 from game.bots.wuhu import build_state
 from game.rules.interface import replace_at
 from game.rules.wuhu.gameplay import legal_moves

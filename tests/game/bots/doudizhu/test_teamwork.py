@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from game.bots.request import LEVELS
+from game.bots.move_request import LEVELS
 from game.rules.cards import DECK, sort_cards
 from game.rules.doudizhu.ranks import get_ranks
 from tests.support.doudizhu import RULES, cards, make_setup, ranks, state_after

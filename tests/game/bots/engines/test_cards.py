@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 
 from game import bots
-from game.bots.request import MoveRequest, SearchBudget
+from game.bots.move_request import MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.options import resolve_options
 from tests.support.matches import random_positions

@@ -1,6 +1,6 @@
 import pytest
 
-from game.bots.request import LEVELS
+from game.bots.move_request import LEVELS
 from game.rules import GAMES
 from game.rules.gomoku import renju
 from game.rules.gomoku.lines import GRID, find_winning_row
@@ -15,7 +15,7 @@ RULES = GAMES["gomoku"]
 def test_the_patterns_find_the_same_fives_and_fouls_as_the_rules(rule):
     from game.bots.engines.gomoku import board, patterns, root_search
 
-    search, fives, fouls = root_search.get_search(rule), 0, 0
+    search, fives, fouls = root_search.get_search_state(rule), 0, 0
     for rng in map(SeededRandom, range(20)):
         points = rng.sample(GRID.points, 130)
         stones = [frozenset(points[:70]), frozenset(points[70:])]

@@ -1,7 +1,7 @@
 import pytest
 
+from game.rules.doudizhu.combinations import recognise_play
 from game.rules.doudizhu.errors import explain_invalid_play
-from game.rules.doudizhu.plays import recognise_play
 from game.rules.doudizhu.ranks import RANK_NAMES
 
 FOUR_KICKERS = "kickers cannot be four of a rank"

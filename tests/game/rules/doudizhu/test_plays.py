@@ -7,7 +7,7 @@ import pytest
 from rlcard.games.doudizhu.utils import CARD_TYPE, get_gt_cards
 
 from game.rules.cards import DECK
-from game.rules.doudizhu.plays import Kind, generate_plays, recognise_play
+from game.rules.doudizhu.combinations import Kind, generate_plays, recognise_play
 from game.rules.doudizhu.ranks import get_ranks
 from game.rules.refusal import IllegalMove
 from tests.support.doudizhu import LETTERS, RULES, cards, play, ranks

@@ -3,7 +3,7 @@
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from game.bots.request import LEVELS, Level
+from game.bots.move_request import LEVELS, Level
 
 
 def get_level_context(request: HttpRequest) -> dict[str, object]:

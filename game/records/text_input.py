@@ -7,7 +7,7 @@ from typing import TextIO
 
 import chardet
 
-from game.records.parsed import UnreadableFile
+from game.records.parsed_game import UnreadableFile
 from game.rules.refusal import gettext_noop
 
 SAMPLE_BYTES = 2**20

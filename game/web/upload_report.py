@@ -8,15 +8,15 @@ from typing import Any
 
 from django.utils.translation import gettext, ngettext
 
+from game.localization import describe_options, translate_refusal
 from game.records.format import Record
-from game.records.parsed import FileError, ParsedGame, UnreadableFile
-from game.records.text import replace_unprintable
+from game.records.parsed_game import FileError, ParsedGame, UnreadableFile
+from game.records.text_input import replace_unprintable
 from game.records.verifier import Illegal
 from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.rules.options import Options, resolve_options
 from game.rules.refusal import Refusal
-from game.translation import describe_options, translate_refusal
 
 
 @dataclass(frozen=True, slots=True)

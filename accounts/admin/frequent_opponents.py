@@ -10,7 +10,7 @@ from django.utils.text import capfirst
 
 from accounts.admin.base import ReadOnlyAdmin, render_admin_page
 from accounts.models import FrequentOpponents
-from accounts.ranking.weights import REVIEW_PERIOD, find_frequent_pairs
+from accounts.ranking.match_weights import REVIEW_PERIOD, find_frequent_pairs
 
 MIN_MATCHES, MAX_PAIRS = 5, 100
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from game import selectors, services
-from game.bots.request import Level
+from game.bots.move_request import Level
 from game.models import Table
 from game.schemas import TableRequest, build_terms
 

@@ -21,9 +21,9 @@ from django.http import HttpRequest
 from django.utils import translation
 
 from accounts.exceptions import Denied
+from game.localization import to_denied
 from game.rules.refusal import Refusal
 from game.sockets import frames, handshake
-from game.translation import to_denied
 
 CLOSE_TOO_SLOW = 4408
 CLOSE_FLOODING = 4429

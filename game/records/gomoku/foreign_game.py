@@ -1,4 +1,4 @@
-"""`Transcript`: a Gomoku game as other programs write it, converted to and from a record."""
+"""`ForeignGame`: a Gomoku game as other programs write it, converted to and from a record."""
 
 import math
 import re
@@ -9,8 +9,8 @@ from typing import Any, get_args
 import msgspec
 
 from game.records.format import FORMAT_VERSION, Ending, EndingKind, ExportHeader
-from game.records.parsed import MAX_NAME_LENGTH, FileError, ParsedGame, UnreadableFile
-from game.records.text import TextWindow
+from game.records.parsed_game import MAX_NAME_LENGTH, FileError, ParsedGame, UnreadableFile
+from game.records.text_input import TextWindow
 from game.records.verifier import Illegal, Legal, ReplayedMatch, replay_record
 from game.rules.boards import BLACK, COLOURS, DRAW, Colour, Point, win_for
 from game.rules.gomoku import renju
@@ -61,7 +61,7 @@ class Result:
 
 
 @dataclass(slots=True)
-class Transcript:
+class ForeignGame:
     line: int = 1
     rules: tuple[str, ...] = ("freestyle", "standard", "renju")
     """The rule that the file names, or else the rules to try, most likely first."""
@@ -153,14 +153,14 @@ def _rank_attempt(attempt: ParsedGame) -> tuple[bool, float]:
     return False, math.inf if attempt.verdict.move is None else attempt.verdict.move
 
 
-def build_transcript(record: Mapping[str, Any], header: ExportHeader) -> Transcript:
+def convert_record(record: Mapping[str, Any], header: ExportHeader) -> ForeignGame:
     match = replay_record(record)
     if isinstance(match, Illegal):
         raise match.cause
     state: State = match.state
     options = resolve_options(Gomoku.options, record.get("options") or {})
     moves = [move for _seat, move in match.history]
-    game = Transcript(rules=(state.rule,), opening=str(options["opening"]), moves=moves)
+    game = ForeignGame(rules=(state.rule,), opening=str(options["opening"]), moves=moves)
     first, second, *_ = *header.names, "", ""
     game.names = (second, first) if state.black_seat else (first, second)
     if position := GRID.read_position(record.get("setup") or {}, default_turn=BLACK):
