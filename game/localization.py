@@ -4,7 +4,7 @@ from django.utils.translation import gettext
 
 from accounts.exceptions import Denied
 from game.rules.interface import AnyRules
-from game.rules.options import Options
+from game.rules.options import Options, resolve_options
 from game.rules.refusal import Refusal
 
 
@@ -24,6 +24,14 @@ def describe_clock(turn_seconds: int, total_seconds: int, increment_seconds: int
     if turn_seconds:
         return gettext("%(seconds)d s a move") % {"seconds": turn_seconds}
     return gettext("No clock")
+
+
+def name_house_rules(rules: AnyRules, options: Options) -> str:
+    """Return the label of the preset that has these options, or else "House rules"."""
+    for preset in rules.presets:
+        if resolve_options(rules.options, preset.options) == options:
+            return gettext(preset.label)
+    return gettext("House rules")
 
 
 def describe_options(rules: AnyRules, options: Options) -> list[tuple[str, str]]:

@@ -23,6 +23,9 @@ const MIN_VERSIONS = {
 /** Features that the site works without, or tests for before use. */
 const OPTIONAL = new Set([
   "accent-color",
+  "-moz-progress-bar",
+  "-webkit-progress-bar",
+  "-webkit-progress-value",
   "-webkit-tap-highlight-color",
   "resize",
   "userActivation",

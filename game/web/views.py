@@ -14,7 +14,7 @@ from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from game import selectors
 from game.lessons import LESSONS, build_lesson_steps
-from game.localization import describe_clock, describe_options
+from game.localization import describe_clock, describe_options, name_house_rules
 from game.models import Table
 from game.rules import GAMES
 
@@ -44,6 +44,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
         "limits": selectors.load_table_limits(),
+        "rules_name": name_house_rules(rules, terms.options),
         "options": describe_options(rules, terms.options),
         "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
     }

@@ -1,6 +1,7 @@
 /** The play area of a card game: each seat's last move, the user's hand and the buttons. */
 
 import { button, html, renderIfChanged } from "../dom.js";
+import { displayName } from "../players.js";
 import { preferences, setPreferences } from "../preferences.js";
 import { seatPosition } from "../table/seats.js";
 import { gettext } from "../text.js";
@@ -19,7 +20,7 @@ import { BY_GROUP, BY_RANK } from "./sorting.js";
  * @property {number[]} counts
  * @property {({ move: string, kind: string } | null)[]} latest
  * @property {string[][] | null} hands
- * @property {{ seat: number } | null} lead
+ * @property {{ seat: number, move: string } | null} lead
  * @property {string[]} played
  * @property {string[]} calls
  * @property {boolean} can_play
@@ -34,9 +35,12 @@ import { BY_GROUP, BY_RANK } from "./sorting.js";
  * @property {(move: string, view: any) => string | null} callName names a bid or pass; null for a play of cards
  * @property {(play: import("../table/types.js").NamedPlay, withRank: boolean) => string} playName names a play of cards
  * @property {(state: State, match: import("../table/types.js").Match) => Child[]} [info] shown at the top, such as the kitty
+ * @property {(view: any) => Child} [centrepiece] lies in the middle before any card is played
  * @property {(view: any) => string} [advice] shown to the player on turn
  * @property {(cards: string[]) => string[]} [refine] which of the cards under a drag to select
  */
+
+const FAN_DEGREES = 72;
 
 export class CardBoard {
   element = html("card-table");
@@ -49,6 +53,7 @@ export class CardBoard {
     role: "group",
     "aria-label": gettext("Cards that you have not seen"),
   });
+  #trick = html("div", { class: "trick" });
   #footer = html("div", { class: "hand-options" });
   #sortButton = button("", () => this.#nextOrder(), { class: "link", "data-sort": true });
   #autoPlay = html("span");
@@ -66,10 +71,15 @@ export class CardBoard {
     this.#options = options;
     this.#controls = new CardControls(connection, this.#hand, options);
     if (options.refine) this.#hand.refine = options.refine;
+    // The play to beat is as large as its space allows.
+    new ResizeObserver(() => {
+      this.#trick.style.setProperty("--trick-height", `${this.#trick.offsetHeight}px`);
+    }).observe(this.#trick);
     this.#footer.append(this.#sortButton, this.#autoPlay);
     this.element.append(
       this.#info,
       this.#counter,
+      this.#trick,
       this.#controls.element,
       this.#hand,
       this.#footer,
@@ -93,6 +103,7 @@ export class CardBoard {
     renderIfChanged(this.#info, position, () => options.info?.(state, match) ?? []);
     renderIfChanged(this.#sortButton, order.name, () => [`⇅ ${order.name}`]);
     for (const seat of state.seats.keys()) this.#renderLastMove(state, match, seat);
+    this.#renderTrick(state, match);
     this.#renderAutoPlay(state, match, isAuto);
     this.#controls.show(state.seat !== null && match.turn === state.seat && !isAuto ? match : null);
   }
@@ -119,13 +130,40 @@ export class CardBoard {
   #renderLastMove(state, match, seat) {
     this.#lastMoves[seat] ??= this.element.appendChild(html("div", { class: "last-move" }));
     const lastMove = this.#lastMoves[seat];
-    const move = match.turn === seat ? undefined : match.view.latest[seat]?.move;
+    const isShown = match.turn !== seat && match.view.lead?.seat !== seat;
+    const move = isShown ? match.view.latest[seat]?.move : undefined;
     lastMove.dataset.position = seatPosition(state, seat);
-    lastMove.toggleAttribute("data-beaten", match.view.lead?.seat !== seat);
     renderIfChanged(lastMove, [match.id, move], () => {
       if (!move) return [];
       const call = this.#options.callName(move, match.view);
       return [call ? html("span", { class: "call" }, call) : createPlayedCards(move, match.view)];
+    });
+  }
+
+  /**
+   * Show the play to beat and who made it. Without one, say whose turn it is.
+   * @param {State} state
+   * @param {Match} match
+   */
+  #renderTrick(state, { id, turn, view, players }) {
+    const { lead } = view;
+    const player = players[lead?.seat ?? turn ?? -1];
+    const name = player ? displayName(player) : "";
+    const position = lead && seatPosition(state, lead.seat);
+    renderIfChanged(this.#trick, [id, lead ?? [turn, view.counts], position, state.seat], () => {
+      if (lead) {
+        const cards = createPlayedCards(lead.move, view);
+        const kind = view.latest[lead.seat]?.kind ?? null;
+        const rank = mainRank(lead.move);
+        const play = kind && this.#options.playName({ move: lead.move, kind, rank }, false);
+        return [
+          html("div", { class: "last-move", "data-position": position }, cards),
+          html("p", {}, html("bdi", {}, name), play && ` · ${play}`),
+        ];
+      }
+      const prompt =
+        turn === state.seat ? gettext("Your turn") : gettext("%(name)s's turn", { name });
+      return [this.#options.centrepiece?.(view), player && html("p", { class: "prompt" }, prompt)];
     });
   }
 
@@ -169,8 +207,16 @@ function createCounter({ hand, played }, hasJokers) {
  * @param {View} view
  */
 function createPlayedCards(move, { wild }) {
-  const cards = BY_GROUP.sort(move.split(" "));
-  return createCardRow(cards, wild, { "data-long": cards.length >= 8 });
+  return createCardRow(BY_GROUP.sort(move.split(" ")), wild);
+}
+
+/**
+ * Return the rank of a play's largest group, counting wild cards as what they stand for.
+ * @param {string} move
+ */
+export function mainRank(move) {
+  const [first = ""] = BY_GROUP.sort(move.split(" "));
+  return first.split("=")[1] ?? rankOf(first);
 }
 
 /**
@@ -197,7 +243,16 @@ export function drawCardCount({ view }, seat) {
   const count = view.counts[seat] ?? 0;
   const label = gettext("Cards left: %(count)s", { count });
   const image = { class: "card-count", role: "img", "aria-label": label, "data-low": count <= 2 };
-  return html("span", image, count > 0 && count <= 2 ? `${count}!` : count);
+  const backs = Array.from({ length: count }, (_, index) => {
+    const back = html("i");
+    back.style.setProperty("--index", String(index));
+    return back;
+  });
+  const number = html("b", {}, count > 0 && count <= 2 ? `${count}!` : count);
+  const fan = html("span", image, ...backs, number);
+  fan.style.setProperty("--count", String(count));
+  fan.style.setProperty("--step", `${Math.min(12, FAN_DEGREES / count)}deg`);
+  return fan;
 }
 
 /**

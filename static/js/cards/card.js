@@ -63,8 +63,8 @@ function drawSuitedFace(card) {
     svg("text", { x: 23, y: 41, "font-size": 42, ...narrow }, rankName(rank)),
     useSprite(suit, 8, 49, 30, 30),
     "JQK".includes(rank)
-      ? useSprite(`court-${rank}`, 50, 76, 47, 56)
-      : useSprite(suit, 51, 89, 43, 43),
+      ? useSprite(`court-${rank}`, 56, 82, 42, 50)
+      : useSprite(suit, 57, 94, 38, 38),
   ];
 }
 
@@ -80,7 +80,7 @@ function drawJokerFace(card) {
     ),
     // In a hand only the edge shows, and the two jokers must differ by more than colour.
     useSprite(`court-${card}`, 7, word.length > 2 ? 3 : 80, 30, 35),
-    useSprite(`court-${card}`, 50, 76, 47, 56),
+    useSprite(`court-${card}`, 56, 82, 42, 50),
   ];
 }
 
@@ -108,6 +108,7 @@ export function createCardRow(cards, wild, attributes = {}) {
 class CardRow extends HTMLElement {
   connectedCallback() {
     const cards = (this.getAttribute("cards") ?? "").split(" ").filter(Boolean);
+    this.style.setProperty("--count", String(cards.length));
     this.replaceChildren(...cards.map((card) => drawCard(card, this.getAttribute("wild"))));
   }
 }

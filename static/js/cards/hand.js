@@ -1,9 +1,11 @@
 /** `<card-hand>`: the user's cards, selected by tap or drag. Fires `change`, and `play` on Enter. */
 
 import { html, renderIfChanged } from "../dom.js";
-import { drawCard } from "./card.js";
+import { drawCard, rankOf } from "./card.js";
 
 const MIN_CARD_STRIP_PX = 30;
+/** The last card shows whole. This includes the hand's margins. */
+const LAST_CARD_PX = 60;
 const DEAL_ANIMATION_MS = 900;
 
 export class CardHand extends HTMLElement {
@@ -82,15 +84,15 @@ export class CardHand extends HTMLElement {
 
   #render() {
     const cards = this.#cards;
-    const width = this.clientWidth - 2 * MIN_CARD_STRIP_PX;
-    const needsTwoRows = width < MIN_CARD_STRIP_PX * (cards.length - 1) && innerHeight > innerWidth;
-    const half = Math.floor(cards.length / 2);
-    const rows = needsTwoRows ? [cards.slice(0, half), cards.slice(half)] : [cards];
+    const perRow = Math.floor((this.clientWidth - LAST_CARD_PX) / MIN_CARD_STRIP_PX) + 1;
+    const needsTwoRows = cards.length > perRow && innerHeight > innerWidth;
+    const rows = needsTwoRows ? splitBetweenRanks(cards) : [cards];
     /** @param {string} card */
     const button = (card) => html("button", { "data-card": card }, drawCard(card, this.#wildRank));
     renderIfChanged(this, [rows, this.#wildRank], () =>
       rows.map((row) => html("div", { class: "row" }, ...row.map(button))),
     );
+    this.style.setProperty("--count", String(cards.length));
     this.#updateAttributes();
   }
 
@@ -143,6 +145,18 @@ export class CardHand extends HTMLElement {
     this.#updateAttributes();
     if (cards.length) this.dispatchEvent(new Event("change"));
   }
+}
+
+/**
+ * Split a hand into two rows that are as even as they can be without parting a rank.
+ * @param {string[]} cards
+ */
+function splitBetweenRanks(cards) {
+  const ranks = cards.map((card) => (card.endsWith("J") ? "joker" : rankOf(card)));
+  const gaps = [...ranks.keys()].filter((at) => at > 0 && ranks[at] !== ranks[at - 1]);
+  const middle = cards.length / 2;
+  const [best] = gaps.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+  return best ? [cards.slice(0, best), cards.slice(best)] : [cards];
 }
 
 customElements.define("card-hand", CardHand);

@@ -1,10 +1,12 @@
 /** `<turn-clock>`: counts down. The server alone decides when time is up. */
 
+import { html } from "../dom.js";
 import { formatDuration } from "../text.js";
 
 const URGENT_SECONDS = 6;
 
 export class TurnClock extends HTMLElement {
+  #number = html("span");
   #endsAt = 0;
   #totalSeconds = 1;
   #timer = 0;
@@ -12,6 +14,7 @@ export class TurnClock extends HTMLElement {
 
   connectedCallback() {
     this.setAttribute("role", "timer");
+    this.append(this.#number);
     this.#timer = setInterval(() => this.#tick(), 200);
   }
 
@@ -37,9 +40,8 @@ export class TurnClock extends HTMLElement {
   #tick() {
     if (!this.#isRunning) return;
     const secondsLeft = Math.max(0, this.#endsAt - performance.now()) / 1000;
-    this.textContent =
+    this.#number.textContent =
       secondsLeft > 99 ? formatDuration(secondsLeft) : String(Math.ceil(secondsLeft));
-    this.toggleAttribute("data-long", secondsLeft > 99);
     this.style.setProperty("--time-fraction", String(secondsLeft / this.#totalSeconds));
     this.toggleAttribute("data-urgent", secondsLeft < URGENT_SECONDS);
   }

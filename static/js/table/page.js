@@ -194,6 +194,8 @@ class TablePage {
     const boardMatch = this.#game.layout === "stones" ? state.match : match;
     this.#playArea.dataset.layout = boardMatch ? this.#game.layout : "panel";
     this.#playArea.toggleAttribute("data-finished", Boolean(result));
+    this.#playArea.toggleAttribute("data-seated", state.seat !== null);
+    this.#playArea.dataset.seats = String(state.seats.length);
     this.#board.element.hidden = !boardMatch;
     this.#controls.hidden = Boolean(match);
     this.#result.hidden = !result;

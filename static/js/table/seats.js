@@ -1,6 +1,6 @@
 /** `<table-seats>`: each seat's avatar, name, tags, clock and chat bubble. */
 
-import { html, renderIfChanged, tag } from "../dom.js";
+import { html, renderIfChanged, svg, tag } from "../dom.js";
 import { createAvatar, displayName, LEVEL_NAMES } from "../players.js";
 import { formatDuration, formatSigned, gettext } from "../text.js";
 import { TurnClock } from "./clock.js";
@@ -37,7 +37,12 @@ export class TableSeats extends HTMLElement {
       node.dataset.position = seatPosition(state, seat);
       node.toggleAttribute("data-turn", onTurn);
       node.toggleAttribute("data-offline", player?.online === false);
-      renderIfChanged(avatar, [player?.avatar, !player], () => [createAvatar(player)]);
+      const hat = match && game.hat?.(match, seat);
+      renderIfChanged(avatar, [player?.avatar, player?.name, hat], () => [
+        createAvatar(player),
+        hat && svg("svg", { class: "hat", "aria-hidden": "true" }, svg("use", { href: `#${hat}` })),
+        this.#clocks[seat]?.isConnected && this.#clocks[seat],
+      ]);
       label.replaceChildren(
         html("bdi", {}, player ? displayName(player) : gettext("Empty seat")),
         html(
@@ -134,12 +139,7 @@ function createTags(player, inMatch, stake) {
     !inMatch && player.creator && tag(gettext("Host"), "minor"),
     !player.online && tag(gettext("Offline")),
     player.auto && tag(gettext("Auto-play")),
-    player.total !== 0 &&
-      html(
-        "span",
-        { class: "tag total", title: gettext("Running score") },
-        formatTotal(player.total, stake),
-      ),
+    player.total !== 0 && tag(formatTotal(player.total, stake), "total"),
   ];
 }
 
@@ -149,7 +149,7 @@ function createTags(player, inMatch, stake) {
  * @param {number} stake
  */
 function formatTotal(total, stake) {
-  if (stake) return formatSigned(total * stake);
+  if (stake) return gettext("Total %(points)s", { points: formatSigned(total * stake) });
   const count = Math.abs(total);
   return total > 0 ? gettext("%(count)s ahead", { count }) : gettext("%(count)s behind", { count });
 }

@@ -91,6 +91,7 @@
  * @property {(earlier: Match, match: Match) => MoveSummary} recount summarises the move from `earlier` to `match`
  * @property {(match: Match, stake: number) => string} explain says how the result came about
  * @property {(match: Match, seat: number) => Child} [holding] shown beside a seat, such as its card count
+ * @property {(match: Match, seat: number) => string | null} [hat] the id of a sprite that shows a seat's role
  * @property {(match: Match, seat: number) => Child} [remains] what a seat had left at the end
  * @property {(match: Match) => string} [verdict] names the winners, if they can be a team
  * @property {import("../deals/check.js").DealBuilder} [dealing] deals the game from a proof

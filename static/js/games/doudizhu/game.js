@@ -26,6 +26,7 @@ import { callName, playName } from "./move_names.js";
 /** @typedef {import("../../table/types.js").Match<View>} Match */
 
 const SEATS = 3;
+const HIDDEN_KITTY = [FACE_DOWN, FACE_DOWN, FACE_DOWN];
 const STRAIGHT_RANKS = "AKQJT9876543";
 
 /**
@@ -33,7 +34,7 @@ const STRAIGHT_RANKS = "AKQJT9876543";
  * @param {Match} match
  */
 function createInfo(state, { view }) {
-  const kitty = view.kitty ?? [FACE_DOWN, FACE_DOWN, FACE_DOWN];
+  const kitty = view.kitty ?? HIDDEN_KITTY;
   const openHand = view.landlord !== state.seat && view.open_hand;
   /**
    * @param {string} label
@@ -41,9 +42,7 @@ function createInfo(state, { view }) {
    */
   const labelled = (label, value) => html("span", {}, `${label} `, html("b", {}, value));
   return [
-    view.wild
-      ? labelled(gettext("Wild"), rankName(view.wild))
-      : labelled(gettext("Stake"), state.table.stake),
+    view.wild ? labelled(gettext("Wild"), rankName(view.wild)) : html("span", {}, gettext("Kitty")),
     createCardRow(kitty, view.wild, { title: gettext("The landlord's three cards") }),
     labelled(gettext("Multiplier"), `×${view.unit || 1}`),
     openHand &&
@@ -73,6 +72,8 @@ const boardOptions = {
   hasJokers: true,
   orders: [BY_RANK, BY_GROUP],
   info: createInfo,
+  /** @param {View} view */
+  centrepiece: (view) => view.landlord === null && createCardRow(HIDDEN_KITTY, null),
   callName,
   playName,
   refine: preferStraight,
@@ -133,6 +134,12 @@ export const game = {
       view.landlord === seat ? tag(gettext("Landlord"), "strong") : tag(gettext("Peasant")),
       factor > 1 && tag(gettext("double ×%(factor)s", { factor })),
     ];
+  },
+
+  /** @param {Match} match */
+  hat({ view }, seat) {
+    if (view.landlord === null) return null;
+    return view.landlord === seat ? "hat-landlord" : "hat-peasant";
   },
 
   /** @param {Match} match */
