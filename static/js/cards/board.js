@@ -41,6 +41,7 @@ import { BY_GROUP, BY_RANK } from "./sorting.js";
  */
 
 const FAN_DEGREES = 72;
+const SHORT_PLAY = 5;
 
 export class CardBoard {
   element = html("card-table");
@@ -149,6 +150,7 @@ export class CardBoard {
     const { lead } = view;
     const player = players[lead?.seat ?? turn ?? -1];
     const name = player ? displayName(player) : "";
+    this.#trick.toggleAttribute("data-short", cardsOf(lead?.move ?? "").length <= SHORT_PLAY);
     const position = lead && seatPosition(state, lead.seat);
     renderIfChanged(this.#trick, [id, lead ?? [turn, view.counts], position, state.seat], () => {
       if (lead) {
