@@ -6,11 +6,20 @@ from functools import cached_property
 from typing import Literal, TypeAlias
 
 from django.db.models import F, QuerySet, Sum, Window
+from django.utils.translation import gettext as _
 
 from accounts.models import Season, Standing, Tally, User
+from accounts.names import make_name_key
+from accounts.site_time import site_date
 
 Measure: TypeAlias = Literal["points", "rating"]
+"""Pages call the measure "points" *winnings*, to tell it from a balance."""
 ALL_GAMES, ALL_TIME = "", "all"
+DAY_PREFIX = "day-"
+
+
+def get_day_period(day: date) -> str:
+    return f"{DAY_PREFIX}{day}"
 
 
 def get_week_period(day: date) -> str:
@@ -25,6 +34,23 @@ def get_season_period(season: Season) -> str:
 class LeaderboardRow:
     place: int
     standing: Standing
+
+    @property
+    def user(self) -> User:
+        return self.standing.user
+
+    @property
+    def score(self) -> str:
+        """The value as pages show it: signed winnings, or a rating with "?" if provisional."""
+        value = self.standing.value
+        if self.standing.board.startswith("rating:"):
+            return f"{value}?" if self.standing.provisional else str(value)
+        return f"{value:+}".replace("-", "−") if value else "0"
+
+    @property
+    def note(self) -> str:
+        counts = {"wins": self.standing.wins, "matches": self.standing.matches}
+        return _("won %(wins)s of %(matches)s") % counts
 
 
 @dataclass(frozen=True)
@@ -65,6 +91,18 @@ class Leaderboard:
         if standing is None:
             return None
         standing.user = user
+        return self._build_row(standing)
+
+    def search(self, text: str, limit: int) -> list[LeaderboardRow]:
+        """Return the rows whose names contain the text: the exact name first, then by place."""
+        key = make_name_key(text)
+        named = self._standings.filter(user__in=User.objects.filter(name_key__contains=key))
+        named = named.select_related("user__balance").order_by("-value", "user_id")
+        exact = self._standings.filter(user__name_key=key).select_related("user__balance")
+        found = list(dict.fromkeys([*exact, *named[:limit]]))
+        return [self._build_row(standing) for standing in found[:limit]]
+
+    def _build_row(self, standing: Standing) -> LeaderboardRow:
         above = _count_players(self._tallies.filter(value__gt=standing.value))
         return LeaderboardRow(above + 1, standing)
 
@@ -79,6 +117,27 @@ class Leaderboard:
     @property
     def _standings(self) -> QuerySet[Standing]:
         return Standing.objects.filter(board=self.key, listed=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Leaders:
+    period: str
+    """The leaderboard page's `period` for these rows."""
+    label: str
+    rows: list[LeaderboardRow]
+
+
+def get_leaders(count: int = 3) -> Leaders | None:
+    """Return who has won most today or, if nobody has played, this week, or else of all time."""
+    today = site_date()
+    for name, label, period in (
+        ("today", _("Today"), get_day_period(today)),
+        ("week", _("This week"), get_week_period(today)),
+        (ALL_TIME, _("All time"), ALL_TIME),
+    ):
+        if rows := Leaderboard("points", ALL_GAMES, period)[0:count]:
+            return Leaders(name, label, rows)
+    return None
 
 
 def _count_players(tallies: QuerySet[Tally]) -> int:
