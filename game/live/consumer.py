@@ -21,6 +21,7 @@ from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
 from game.tables import commands, frames, guards, move_check, seating
 from game.tables.dispatch import handle_command
+from game.tables.history import MatchHistory
 from game.tables.state import Identity
 
 CLOSE_NORMAL = 1000
@@ -36,9 +37,11 @@ class TableConsumer(BaseConsumer):
     # `on_connect` sets these. No frame is handled unless it succeeds.
     session: SocketSession
     replica: Replica
+    history: MatchHistory
 
     async def on_connect(self, request: HttpRequest) -> None:
         runtime, code = get_runtime(), self.scope["url_route"]["kwargs"]["code"]
+        self.history = MatchHistory()
         try:
             self.session = await runtime.sessions.open(request, code, self)
             self.replica = await runtime.get_replica(self.session.table_id)
@@ -64,6 +67,10 @@ class TableConsumer(BaseConsumer):
                 self._send_move_check(move)
             case commands.Hint():
                 await self._send_hint()
+            case commands.ListMoves(start):
+                self.send_soon(encode(self.history.list_moves(self.replica.table, start)))
+            case commands.ListPositions(start):
+                self.send_soon(encode(self.history.list_positions(self.replica.table, start)))
             case commands.Chat(message):
                 await self._submit(commands.Chat(self._moderate_chat(message)))
             case commands.Leave():

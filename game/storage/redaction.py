@@ -69,7 +69,8 @@ class _NameRemover:
         self.names = {user: set(known) for user, known in names.items()}
         self._users_by_name: dict[str, int] = {}
         """Who last had each name at the table so far, in lower case."""
-        self._title: str | None = None
+        self._terms: dict[str, Any] = {}
+        """The new value of each of the table's terms that held a name."""
 
     def edit_events(self, rows: list[models.Event]) -> list[models.Event]:
         """Edit the rows in memory, and return those that changed."""
@@ -79,23 +80,29 @@ class _NameRemover:
         changed = []
         for row, event in decoded:
             # The title comes last, because its author's name appears only in later events.
-            if row.seq == 1 and event["host"] in self.names and event["terms"].get("title"):
-                redact = Redactor({event["host"]: self.names[event["host"]]})
-                event["terms"]["title"] = self._title = redact(event["terms"]["title"])
+            if row.seq == 1 and event["host"] in self.names:
+                self._edit_terms(event["terms"], event["host"])
             if (data := msgspec.json.encode(event).decode()) != row.data:
                 row.data = data
                 changed.append(row)
         return changed
 
     def edit_row(self, row: models.Table) -> None:
-        if self._title:
-            row.terms["title"] = self._title
+        row.terms.update(self._terms)
         # A listed seat has no user id, so go by name, sparing those of the other players.
         seated = set(row.players.exclude(pk__in=self.names).values_list("username", flat=True))
         users = {name: user for user in self.names for name in self.names[user] - seated}
         for seat in row.seats:
             if seat and not seat["bot"] and seat["name"] in users:
                 seat.update(name=get_placeholder_name(users[seat["name"]]), avatar=BLANK_AVATAR)
+
+    def _edit_terms(self, terms: dict[str, Any], creator: int) -> None:
+        """Take the creator's name out of the title, and drop the names of two at one screen."""
+        if terms.get("title"):
+            self._terms["title"] = Redactor({creator: self.names[creator]})(terms["title"])
+        if terms.get("names"):
+            self._terms["names"] = []
+        terms.update(self._terms)
 
     def _edit_names(self, event: dict[str, Any]) -> None:
         for identity in _find_identities(event):

@@ -44,6 +44,7 @@ class Chat(_Command, frozen=True, tag="chat"):
 
 class AddBot(_CommandWithDefaults, frozen=True, tag="add_bot"):
     level: Level = "normal"
+    seat: _Count | None = None
 
 
 class Remove(_Command, frozen=True, tag="remove"):
@@ -78,8 +79,14 @@ class Stand(_Command, frozen=True, tag="stand"):
     pass
 
 
-class Resign(_Command, frozen=True, tag="resign"):
-    pass
+class Resign(_CommandWithDefaults, frozen=True, tag="resign"):
+    seat: _Count | None = None
+    """Which side resigns, for a user who holds both."""
+    match: str | None = None
+
+
+class Restart(_Command, frozen=True, tag="restart"):
+    match: str
 
 
 class Leave(_Command, frozen=True, tag="leave"):
@@ -92,6 +99,14 @@ class Check(_Command, frozen=True, tag="check"):
 
 class Hint(_Command, frozen=True, tag="hint"):
     pass
+
+
+class ListMoves(_CommandWithDefaults, frozen=True, tag="moves"):
+    start: _Count = 0
+
+
+class ListPositions(_CommandWithDefaults, frozen=True, tag="positions"):
+    start: _Count = 0
 
 
 class Ping(_Command, frozen=True, tag="ping"):
@@ -112,10 +127,11 @@ ChangeCommand: TypeAlias = (
     | Sit
     | Stand
     | Resign
+    | Restart
     | Leave
 )
 """The commands that can change a table. The others only ask a question."""
-Command: TypeAlias = ChangeCommand | Check | Hint | Ping
+Command: TypeAlias = ChangeCommand | Check | Hint | ListMoves | ListPositions | Ping
 
 _DECODER: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 

@@ -16,14 +16,16 @@ from game.tables.state import ConnectionInfo, Identity
 COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
 
 
-def add_computer(change: PendingChange, connection: ConnectionInfo, level: Level) -> None:
+def add_computer(
+    change: PendingChange, connection: ConnectionInfo, level: Level, seat: Seat | None = None
+) -> None:
     """Seat a computer. At a quick table any player may do so."""
     if not (change.table.awaits_queue and change.table.get_connection_seat(connection) is not None):
         guards.require_creator(change.table, connection)
     guards.require_between_matches(change.table)
     if change.table.terms.policy.shares_screen:
         raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
-    _seat_computer(change, level)
+    _seat_computer(change, level, seat)
     gameplay.start_if_ready(change)
 
 
@@ -76,8 +78,10 @@ def configure_table(change: PendingChange, connection: ConnectionInfo, command: 
         change.add(events.Configured(max_watchers, locked))
 
 
-def _seat_computer(change: PendingChange, level: Level) -> None:
-    seat = guards.require_free_seat(change.table)
+def _seat_computer(change: PendingChange, level: Level, seat: Seat | None = None) -> None:
+    """Seat a computer in `seat` if that is free, else in the lowest free seat."""
+    if seat is None or change.table.seats[seat : seat + 1] != (None,):
+        seat = guards.require_free_seat(change.table)
     taken = {player.name for player in change.table.seated_players.values() if player.is_computer}
     name = next(name for name in COMPUTER_NAMES if name not in taken)
     change.add(events.ComputerSeated(seat, name, level))

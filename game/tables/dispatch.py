@@ -19,7 +19,9 @@ def handle_command(change: PendingChange, connection_id: str, command: ChangeCom
         case commands.Auto(on):
             gameplay.set_auto_play(change, connection, on)
         case commands.Resign():
-            gameplay.resign(change, connection)
+            gameplay.resign(change, connection, command)
+        case commands.Restart(match_id):
+            gameplay.restart(change, connection, match_id)
         case commands.Chat(text):
             chat.post_message(change, connection, text)
         case commands.Sit():
@@ -28,8 +30,8 @@ def handle_command(change: PendingChange, connection_id: str, command: ChangeCom
             seating.stand_up(change, connection)
         case commands.Leave():
             seating.leave_table(change, connection)
-        case commands.AddBot(level):
-            creator_actions.add_computer(change, connection, level)
+        case commands.AddBot(level, seat):
+            creator_actions.add_computer(change, connection, level, seat)
         case commands.Remove(seat):
             creator_actions.remove_player(change, connection, seat)
         case commands.Configure():

@@ -47,6 +47,27 @@ class Check(Frame, tag="check"):
     readings: list[Named]
 
 
+class PlayedMove(Struct):
+    seat: Seat
+    move: str
+    stage: str | None
+    """The stage in which it was made, if the game has stages. A pass is named after it."""
+
+
+class Moves(Frame, tag="moves"):
+    match: str
+    epoch: int
+    start: int
+    moves: list[PlayedMove]
+
+
+class Positions(Frame, tag="positions"):
+    match: str
+    epoch: int
+    start: int
+    views: list[object]
+
+
 class Chat(Frame, tag="chat"):
     id: int
     name: str
@@ -60,15 +81,16 @@ class Announcement(Frame, tag="announcement"):
     text: str
 
 
-class Player(Struct):
+class Player(Struct, omit_defaults=True):
     name: str
     avatar: str | None
     bot: bool
     companion: bool
     program: bool
+    nickname: str = ""
 
 
-class Seated(Player):
+class Seated(Player, kw_only=True):
     guest: bool
     ready: bool
     online: bool
@@ -170,6 +192,7 @@ def _build_seat(table: TableState, player: SeatedPlayer, now: float) -> Seated:
         bot=player.is_computer,
         companion=player.companion,
         program=player.is_bot_account,
+        nickname=table.terms.get_nickname(player),
         guest=not (player.is_computer or player.member),
         ready=player.ready,
         online=player.away_since is None,
@@ -184,6 +207,7 @@ def _build_seat(table: TableState, player: SeatedPlayer, now: float) -> Seated:
 
 def _build_public_match(table: TableState, match: MatchState, now: float) -> ShownMatch:
     turn, clocks = table.turn, [round(left, 1) for left in table.get_clocks(now)]
+    nickname = table.terms.get_nickname
     return ShownMatch(
         id=match.id,
         epoch=match.epoch,
@@ -197,7 +221,7 @@ def _build_public_match(table: TableState, match: MatchState, now: float) -> Sho
         offers=match.offers,
         ending=match.ending,
         players=[
-            Player(p.name, p.avatar, p.is_computer, p.companion, p.is_bot_account)
+            Player(p.name, p.avatar, p.is_computer, p.companion, p.is_bot_account, nickname(p))
             for p in match.players
         ],
         scores=match.scores,

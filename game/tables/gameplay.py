@@ -7,7 +7,7 @@ from game.records.format import Ending
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, guards, outages
-from game.tables.commands import Move, Ready
+from game.tables.commands import Move, Ready, Resign
 from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, TableState
 
@@ -41,9 +41,9 @@ def start_if_ready(change: PendingChange) -> None:
     if table.running_match or table.free_seat is not None or table.waiting_for:
         return
     if table.rules.is_board_game:
-        if table.match:
+        if table.match and not table.terms.keep_colours:
             change.add(events.SeatsSwapped())
-        change.add(events.MatchStarted(str(uuid.uuid4()), {}, rated=table.would_be_rated))
+        _start_board_game(change)
     else:
         _deal_cards(change, redeal=0)
 
@@ -88,15 +88,31 @@ def set_auto_play(change: PendingChange, connection: ConnectionInfo, on: bool) -
         change.add(events.AutoPlaySet(seat, on))
 
 
-def resign(change: PendingChange, connection: ConnectionInfo) -> None:
+def resign(change: PendingChange, connection: ConnectionInfo, command: Resign) -> None:
     seat = guards.require_seat(change.table, connection)
-    guards.require_running_match(change.table)
+    if command.match not in (None, guards.require_running_match(change.table).id):
+        return
     if not change.table.rules.is_board_game:
         why = gettext_noop(
             "card games have no resigning; if you leave, the computer plays your hand"
         )
         raise Refusal("cannot_resign", why)
+    if command.seat is not None:
+        seat = command.seat
+    if seat not in change.table.get_user_seats(connection.identity.user):
+        raise Refusal("not_your_seat", gettext_noop("you can resign only for yourself"))
     end_match_early(change, Ending("resign", seat))
+
+
+def restart(change: PendingChange, connection: ConnectionInfo, match_id: str) -> None:
+    """At one screen, drop the match without a result, and start anew with the same colours."""
+    guards.require_seat(change.table, connection)
+    match = guards.require_running_match(change.table)
+    if not change.table.terms.policy.shares_screen:
+        raise Refusal("cannot_restart", gettext_noop("only two at one screen can restart a match"))
+    if match.id == match_id and match.moves:
+        end_match_early(change, Ending("abandoned"))
+        _start_board_game(change)
 
 
 def handle_timeout(change: PendingChange) -> None:
@@ -117,6 +133,10 @@ def handle_timeout(change: PendingChange) -> None:
 def end_match_early(change: PendingChange, ending: Ending) -> None:
     """End the match by resignation, timeout, agreement or abandonment."""
     _end_match(change, ending.scores(len(change.table.seats)), ending)
+
+
+def _start_board_game(change: PendingChange) -> None:
+    change.add(events.MatchStarted(str(uuid.uuid4()), {}, rated=change.table.would_be_rated))
 
 
 def _deal_cards(change: PendingChange, redeal: int) -> None:

@@ -52,6 +52,14 @@ class Terms:
     """Whether matches are rated, provided that their players `can_be_rated_together`."""
     practice: bool = False
     """Opened from a replay, to play on against the computer."""
+    names: tuple[str, ...] = ()
+    """What the two at one screen are called: the user, then the companion. Either may be empty."""
+    keep_colours: bool = False
+    """A board game's rematch does not swap the seats."""
+
+    def get_nickname(self, player: "SeatedPlayer") -> str:
+        """Return the name that was given to a player at one screen, or else an empty string."""
+        return self.names[player.companion] if self.names else ""
 
     @property
     def policy(self) -> TablePolicy:

@@ -26,7 +26,10 @@ def download_match(request: HttpRequest, match_id: str) -> HttpResponse:
     match, extension = get_finished_match(match_id), request.GET.get("format", "json").lower()
     day = timezone.localdate(match.started_at)
     players, _seat = get_match_players(match)
-    names = tuple(_("Second player") if player.companion else player.name for player in players)
+    names = tuple(
+        player.nickname or (_("Second player") if player.companion else player.name)
+        for player in players
+    )
     try:
         file_format = get_export_format(extension, match.game)
         text = file_format.write(match.record or {}, ExportHeader(names, day))

@@ -47,11 +47,15 @@ def test_a_live_servers_frames_fit_the_schema_that_it_serves(shared_server, game
     move = socket.wait_for_frame("hint")["moves"][0]
     socket.send("check", move=move)
     socket.send("chat", text="hello")
+    socket.send("moves")
+    socket.send("positions")
     socket.move(move)
     socket.wait_until_idle()
     socket.send_expecting_error("no_such_command")
     received = [json.loads(text) for text in socket.raw_frames]
     kinds = tags([Error, *frames.Frame.__subclasses__()]) - {"announcement"}
+    if not GAMES[game].is_board_game:
+        kinds.remove("positions")
     assert {frame["type"] for frame in received} >= kinds
     for frame in received:
         Draft202012Validator(schema).validate(frame)

@@ -5,7 +5,7 @@ import { ReconnectingSocket } from "../socket.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
 
-const RESENT_AFTER_RECONNECT = ["move", "check"];
+const RESENT_AFTER_RECONNECT = ["move", "check", "moves", "positions"];
 const NORMAL_CLOSE = 1000;
 const PERMANENT_CLOSE_CODES = [4403, 4404, 4410];
 // A guest may be registering in another tab, or a crashed server's sockets may still be counted.
@@ -37,11 +37,14 @@ export class TableConnection {
     this.#handlers = handlers;
     this.verifier = new DealVerifier(code);
     const askedToWatch = new URLSearchParams(location.search).get("watch") === "1";
+    const id = document.querySelector("table-page")?.getAttribute("data-id");
     this.#socket = new ReconnectingSocket({
       path: () => {
         // A watcher who reconnects must not be put into a seat that has come free.
         const watching = this.#state ? this.#state.seat === null : askedToWatch;
-        return `/ws/tables/${code}${watching ? "?watch=1" : ""}`;
+        // The id keeps an old page from a new table that has been given the same number.
+        const query = [id && `table=${id}`, watching && "watch=1"].filter(Boolean).join("&");
+        return `/ws/tables/${code}${query && `?${query}`}`;
       },
       onFrame: (frame) => {
         this.#track(frame);
