@@ -5,7 +5,9 @@ from django.views.generic import RedirectView
 from accounts.api import views as api
 from accounts.api.helpers import endpoint
 from accounts.bots import views as bots
+from accounts.branding import serve_picture
 from accounts.login.email_confirmation import confirm_email, resend_confirmation_link
+from accounts.login.invitation_page import invitation_page
 from accounts.login.views import SignupView
 from accounts.passwords import views as passwords
 from accounts.passwords.views import ChangePasswordView, ResetPasswordView, SetFirstPasswordView
@@ -14,6 +16,8 @@ from accounts.profile.language import set_language
 from accounts.social import views as social
 from accounts.social.providers import PROVIDERS
 
+_LOGO = {"field": "logo", "content_type": "image/webp"}
+_ICON = {"field": "icon", "content_type": "image/png"}
 _redirect_to_login = RedirectView.as_view(pattern_name="account_login")
 
 # allauth's own URLconf is left out: here an email address is optional, and guests are logged in.
@@ -48,6 +52,9 @@ urlpatterns = [
     path("accounts/", include(_pages)),
     path("players/<int:player>/block", profile.block_or_unblock, name="block"),
     path("avatars/<slug:key>", profile.serve_photo, name="photo"),
+    path("logo/<slug:key>.webp", serve_picture, _LOGO, name="logo"),
+    path("logo/<slug:key>.png", serve_picture, _ICON, name="icon"),
+    path("invitation/", invitation_page, name="invitation"),
     path("language", set_language, name="set_language"),
     path("api/guests", endpoint(post=api.create_guest_with_token)),
     path("api/me", endpoint(get=api.get_me)),

@@ -1,32 +1,37 @@
 from django.contrib import admin
 from django.http import HttpRequest, JsonResponse
+from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import include, path, re_path
+from django.utils.functional import lazy
 from django.utils.translation import get_language
-from django.utils.translation import gettext_lazy as _
-from django.views.generic import RedirectView
 from django.views.i18n import JavaScriptCatalog
 
 from accounts.api.helpers import endpoint, route_not_found
+from accounts.branding import get_branding
 from accounts.login.views import admin_login
 from config.protocol_schema import schema_view
 
 admin.site.login = admin_login  # type: ignore[assignment]
-admin.site.site_header = admin.site.site_title = _("Teahouse")
+admin.site.site_header = admin.site.site_title = lazy(lambda: get_branding().name, str)()
 
 handler400 = "config.http.errors.bad_request"
 handler500 = "config.http.errors.server_error"
 
 
 def manifest_view(request: HttpRequest) -> JsonResponse:
-    """Return the web app manifest, with which a phone puts Teahouse on its home screen."""
+    """Return the web app manifest, with which a phone puts the site on its home screen."""
+    branding = get_branding()
+    sources = {512: branding.icon_url}
+    if not branding.logo_key:
+        sources = {192: static("img/icons/192.png"), **sources}
     icons = [
-        {"src": static(f"img/icons/{size}.png"), "sizes": f"{size}x{size}", "purpose": purpose}
-        for size in (192, 512)
+        {"src": source, "sizes": f"{size}x{size}", "purpose": purpose}
+        for size, source in sources.items()
         for purpose in ("any", "maskable")
     ]
     manifest = {
-        "name": _("Teahouse"),
+        "name": branding.name,
         "lang": get_language(),
         "start_url": "/",
         "display": "standalone",
@@ -46,6 +51,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="messages"),
     path("manifest.json", manifest_view, name="manifest"),
-    path("favicon.ico", RedirectView.as_view(url="/static/img/avatars/teapot.svg")),
+    path("favicon.ico", lambda _request: redirect(get_branding().logo_url)),
     re_path("^api/", route_not_found),
 ]

@@ -1,3 +1,4 @@
+import math
 import shutil
 import sqlite3
 from contextlib import ExitStack, closing, contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
+from accounts import branding
 from game import bots
 from tests.support import services
 from tests.support.server import MANAGE, SERVE_WITH_KNOWN_SECRET, Server, run_command
@@ -45,6 +47,13 @@ def file_lock(path):
 def migrate(data, **variables):
     result = run_command([*MANAGE, "migrate"], data, **variables)
     assert result.returncode == 0, result.stderr
+
+
+@pytest.fixture(autouse=True)
+def default_branding(monkeypatch):
+    """Start with the default name and logo in the cache, so that no test sees another's."""
+    monkeypatch.setattr(branding, "_cached", branding.Branding())
+    monkeypatch.setattr(branding, "_expires_at", math.inf)
 
 
 @pytest.fixture(scope="session")

@@ -14,7 +14,7 @@ from django.core.exceptions import BadRequest, FieldDoesNotExist, ValidationErro
 from django.core.paginator import Paginator
 from django.db.models import JSONField
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import URLPattern
 
 _COMPARISONS = ("exact", "gte", "gt", "lte", "lt")
@@ -122,6 +122,22 @@ class BaseAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             return False
         # A time in year 1 or 9999 can overflow when it is converted to another zone.
         return not isinstance(value, datetime) or datetime.min.year < value.year < datetime.max.year
+
+
+class SingleRowAdmin(BaseAdmin):
+    """The page of a model that has one row, which its `current` method returns."""
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", 1)
+
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        return self.model.current()
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 class _AtLeast(int):

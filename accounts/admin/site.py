@@ -4,13 +4,12 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.models import LogEntry
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from accounts.admin.base import BaseAdmin, ReadOnlyAdmin
+from accounts.admin.base import BaseAdmin, ReadOnlyAdmin, SingleRowAdmin
 from accounts.admin.csv_export import ComputedColumn, export_csv
 from accounts.admin.forms import PeriodForm, SeasonForm
 from accounts.models import Announcement, AuditEntry, Season, SiteRules
@@ -19,7 +18,7 @@ _REWARDS = ["signup_reward", "daily_reward", "top_up_reward", "first_win_reward"
 
 
 @admin.register(SiteRules)
-class SiteRulesAdmin(BaseAdmin):
+class SiteRulesAdmin(SingleRowAdmin):
     fieldsets = [
         (_("Who may come"), {"fields": ["registration_open", "guests_allowed", "guest_days"]}),
         (_("Rewards"), {"fields": [*_REWARDS, "streak_length"]}),
@@ -27,18 +26,6 @@ class SiteRulesAdmin(BaseAdmin):
         (_("Leaderboard"), {"fields": ["full_weight_matches"]}),
         (_("Chat"), {"fields": ["filtered_words"]}),
     ]
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:accounts_siterules_change", 1)
-
-    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> SiteRules:
-        return SiteRules.current()
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def construct_change_message(self, request: HttpRequest, form: Any, *_rest: Any) -> Any:
         """Return each changed field with its old and new value. Django's names only the fields."""

@@ -15,6 +15,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from accounts.authentication import get_logged_in_user, get_user_or_none
+from accounts.branding import get_branding
 from accounts.login.mail import build_site_url, is_mail_configured, send_in_background
 from accounts.models import User
 from accounts.throttle import Throttle, get_client_address
@@ -57,7 +58,8 @@ def send_confirmation_link(request: HttpRequest, user: User) -> None:
         link,
         _("If that is not you, do nothing."),
     ]
-    send_in_background(email, _("Confirm your address for Teahouse"), paragraphs)
+    subject = _("Confirm your address for %(site)s") % {"site": get_branding().name}
+    send_in_background(email, subject, paragraphs)
     messages.success(request, _("A link is on its way to %(email)s.") % {"email": email})
 
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from allauth.account import views as allauth_views
+from allauth.account.adapter import get_adapter
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.db import IntegrityError
@@ -10,14 +11,20 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
+from accounts.invitations import admit_account, require_invitation
 from accounts.login.email_confirmation import send_confirmation_link
-from accounts.throttle import throttle_new_account
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    def get_form(self, form_class: Any = None) -> Any:
+        """Ask for the invitation code first, so that nobody fills in the form in vain."""
+        if get_adapter().new_user(self.request).pk is None:
+            require_invitation(self.request)
+        return super().get_form(form_class)
+
     def form_valid(self, form: Any) -> Any:
         try:
-            throttle_new_account(self.request)
+            admit_account(self.request, get_adapter().new_user(self.request))
             response = super().form_valid(form)
         except Denied as error:
             form.add_error(None, error.message)

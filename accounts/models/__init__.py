@@ -1,6 +1,6 @@
 from accounts.models.points import Balance, Incident, LedgerEntry
 from accounts.models.ranking import FrequentOpponents, Season, Skill, Standing, Tally, Victory
-from accounts.models.site import Announcement, AuditEntry, SiteRules
+from accounts.models.site import Announcement, AuditEntry, SiteProfile, SiteRules
 from accounts.models.users import Attempt, Block, Photo, Token, User
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "LedgerEntry",
     "Photo",
     "Season",
+    "SiteProfile",
     "SiteRules",
     "Skill",
     "Standing",

@@ -72,6 +72,46 @@ class SiteRules(models.Model):
         return sql.fetch_object(cls, "SELECT * FROM accounts_siterules") or cls()
 
 
+class SiteProfile(models.Model):
+    """How the site presents itself, in a single row. `SiteRules`, read often, stays small."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    name = models.CharField(
+        _("site's name"),
+        max_length=40,
+        blank=True,
+        help_text=_("Leave empty for “Teahouse”, in each visitor's language."),
+    )
+    welcome = models.TextField(
+        _("welcome text"),
+        max_length=300,
+        blank=True,
+        help_text=_("A line or two for the home page. Anyone can read it."),
+    )
+    logo_key = models.CharField(max_length=16, blank=True, editable=False)
+    logo = models.BinaryField(default=b"", help_text="A small WebP.")
+    icon = models.BinaryField(default=b"", help_text="The logo as a large PNG.")
+    invitation_code = models.CharField(
+        _("invitation code"),
+        max_length=40,
+        blank=True,
+        help_text=_(
+            "New players and guests must give it once. Those already here are not asked. "
+            "Leave empty to let anyone in."
+        ),
+    )
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("name, logo and invitation")
+
+    def __str__(self) -> str:
+        return gettext("Name, logo and invitation")
+
+    @classmethod
+    def current(cls) -> "SiteProfile":
+        return cls.objects.first() or cls()
+
+
 class AnnouncementManager(models.Manager["Announcement"]):
     def showing(self) -> models.QuerySet["Announcement"]:
         now = timezone.now()

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
+from accounts.branding import get_branding
 from accounts.exceptions import Denied
 from accounts.login.email_confirmation import find_users_by_confirmed_email
 from accounts.login.mail import build_site_url, send_in_background
@@ -56,7 +57,8 @@ def send_reset_links(request: HttpRequest, email: str) -> None:
         *(f"{user.username}\n{_build_reset_url(user)}" for user in members[:_MAX_LINKS]),
         _("If you did not ask for this, do nothing: your password stays as it is."),
     ]
-    send_in_background(email.lower(), _("A new password for Teahouse"), paragraphs)
+    subject = _("A new password for %(site)s") % {"site": get_branding().name}
+    send_in_background(email.lower(), subject, paragraphs)
 
 
 def _build_reset_url(user: User) -> str:

@@ -13,11 +13,14 @@ from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
+from accounts.invitations import InvitationRequired
+from accounts.login.invitation_page import redirect_to_invitation
 from accounts.models import User
 from accounts.names import normalize_name
 from accounts.social.providers import PROVIDERS
@@ -85,6 +88,9 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         except ValidationError:
             pending.save(request)
             return redirect("socialaccount_signup")
+        except InvitationRequired:
+            pending.save(request)
+            return redirect_to_invitation(reverse("socialaccount_signup"), [("username", nickname)])
 
 
 def _raise_provider_error(response: Any, **_options: Any) -> None:

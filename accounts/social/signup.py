@@ -11,8 +11,8 @@ from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
+from accounts.invitations import admit_account
 from accounts.models import User
-from accounts.throttle import throttle_new_account
 
 _SESSION_KEY = "newcomer"
 _TIMEOUT_SECONDS = 900
@@ -39,7 +39,7 @@ class PendingSignup:
 
 
 def complete_signup(request: HttpRequest, pending: PendingSignup, name: str) -> HttpResponse:
-    """Create the member and log in. Raise ValidationError for the name, or Denied at a limit."""
+    """Create the member and log in. Raise ValidationError for the name, or as `admit_account`."""
     name = get_adapter(request).clean_username(name)
     try:
         user = _create_member(request, pending, name)
@@ -56,8 +56,8 @@ def complete_signup(request: HttpRequest, pending: PendingSignup, name: str) -> 
 
 @transaction.atomic
 def _create_member(request: HttpRequest, pending: PendingSignup, name: str) -> User:
-    throttle_new_account(request)
     user: User = get_adapter(request).new_user(request)
+    admit_account(request, user)
     if user.pk is None:
         user.set_unusable_password()
     user.username, user.is_guest = name, False

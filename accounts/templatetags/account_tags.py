@@ -1,4 +1,4 @@
-"""Template filters and tags for names, points, bans and login providers."""
+"""Template filters and tags for the site's branding, names, points, bans and login providers."""
 
 from django import template
 from django.forms import BoundField
@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from accounts.avatars import avatar_url
+from accounts.branding import Branding, get_branding, get_cached_branding
 from accounts.login.email_confirmation import needs_confirmation
 from accounts.models import Announcement, SiteRules, User
 from accounts.moderation.bans import describe_ban, get_banned_session_user
@@ -54,6 +55,12 @@ def negated(amount: int) -> int:
 def hidden_initial(field: BoundField) -> str:
     """Render what `show_hidden_initial` adds, for a field whose choices are drawn by hand."""
     return field.as_hidden(only_initial=True)
+
+
+@register.simple_tag(takes_context=True)
+def site_branding(context: template.Context) -> Branding:
+    """Return the site's name and logo. A page without a request makes no query for them."""
+    return get_branding() if "request" in context else get_cached_branding()
 
 
 @register.simple_tag
