@@ -3,20 +3,21 @@
 import { html } from "./dom.js";
 import { gettext } from "./text.js";
 
-/** @typedef {{ name: string, avatar: string | null, bot: boolean, program?: boolean, companion?: boolean }} Player */
+/** @typedef {{ name: string, avatar: string | null, bot: boolean, program?: boolean, companion?: boolean, nickname?: string }} Player */
 
-/** @type {Record<string, string>} */
-const COMPUTER_NAMES = {
-  Longjing: gettext("Longjing"),
-  Oolong: gettext("Oolong"),
-  Jasmine: gettext("Jasmine"),
-  "Pu'er": gettext("Pu'er"),
+/** @type {Record<string, { name: string, avatar: string }>} */
+const COMPUTERS = {
+  Longjing: { name: gettext("Longjing"), avatar: "computer-longjing" },
+  Oolong: { name: gettext("Oolong"), avatar: "computer-oolong" },
+  Jasmine: { name: gettext("Jasmine"), avatar: "computer-jasmine" },
+  "Pu'er": { name: gettext("Pu'er"), avatar: "computer-puer" },
 };
 
 /** @param {Player} player */
 export function displayName(player) {
+  if (player.nickname) return player.nickname;
   if (player.companion) return gettext("Second player");
-  return (player.bot && COMPUTER_NAMES[player.name]) || player.name;
+  return (player.bot && COMPUTERS[player.name]?.name) || player.name;
 }
 
 /**
@@ -31,7 +32,7 @@ export function withBotLabel(name, isBot) {
 /** @param {Player | null} player null for an empty seat */
 export function createAvatar(player) {
   if (!player) return html("span", { class: "avatar" });
-  const avatar = player.avatar ?? "teapot";
+  const avatar = player.avatar ?? COMPUTERS[player.name]?.avatar ?? "teapot";
   const path = avatar.startsWith("photo-") ? `/avatars/${avatar}` : `../img/avatars/${avatar}.svg`;
   const picture = new URL(path, import.meta.url);
   return html("img", { class: "avatar", src: picture.href, alt: "", width: 36, height: 36 });

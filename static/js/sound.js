@@ -83,12 +83,67 @@ function playMelody(steps) {
   for (const [beat, step] of steps.entries()) pluckString(step, 0.25 + 0.11 * beat, 0.16);
 }
 
+/**
+ * Slap cards on the cloth.
+ * @param {number[]} times
+ */
+function slapCards(...times) {
+  for (const at of times) playNoise(2400, { at, seconds: 0.1, volume: 0.45 });
+}
+
+/**
+ * Slap a card for each note, and pluck the notes in quick succession.
+ * @param {number[]} steps
+ * @param {number} gap the seconds from one note to the next
+ */
+function playRun(steps, gap) {
+  for (const [beat, step] of steps.entries()) {
+    playNoise(3000, { at: gap * beat, seconds: 0.06, volume: 0.25 });
+    pluckString(step, gap * beat, 0.08);
+  }
+}
+
+/**
+ * Knock on a wood block.
+ * @param {number} hertz
+ * @param {number} at
+ * @param {number} [volume]
+ */
+function knock(hertz, at, volume = 0.3) {
+  playTone(hertz, { at, seconds: 0.09, volume, glideTo: 0.8 * hertz });
+}
+
 const EFFECTS = {
   deal() {
     for (let card = 0; card < 9; card++)
       playNoise(3500, { at: 0.05 * card, seconds: 0.07, volume: 0.2 });
   },
-  card: () => playNoise(2400, { seconds: 0.12, volume: 0.5 }),
+  card: () => slapCards(0),
+  pair: () => slapCards(0, 0.09),
+  triple: () => slapCards(0, 0.08, 0.16),
+  tripleWith() {
+    slapCards(0, 0.07, 0.14);
+    knock(660, 0.3);
+  },
+  fourWith() {
+    for (const at of [0, 0.07, 0.14, 0.21]) knock(150, at, 0.5);
+    slapCards(0.36);
+  },
+  straight: () => playRun([7, 8, 9, 10, 11], 0.06),
+  pairChain: () => playRun([7, 7, 9, 9, 11, 11], 0.075),
+  flush: () => playRun([5, 8, 10, 12, 13], 0.015),
+  fullHouse: () => playRun([5, 5, 5, 10, 10], 0.085),
+  straightFlush: () => playRun([5, 6, 7, 8, 9, 10, 11, 12, 13, 15], 0.045),
+  airplane() {
+    for (let beat = 0; beat < 8; beat++)
+      playNoise(500 + 220 * beat, { at: 0.07 * beat, seconds: 0.25, volume: 0.3 });
+    playTone(180, { seconds: 0.9, volume: 0.25, glideTo: 720 });
+  },
+  pass() {
+    knock(220, 0);
+    knock(200, 0.11);
+  },
+  tick: () => knock(1250, 0, 0.2),
   call: () => playTone(330, { seconds: 0.12, volume: 0.2, glideTo: 260 }),
   stone() {
     playNoise(1800, { seconds: 0.05, volume: 0.7 });
