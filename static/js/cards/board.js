@@ -37,6 +37,7 @@ import { BY_GROUP, BY_RANK } from "./sorting.js";
  * @property {(state: State, match: import("../table/types.js").Match) => Child[]} [info] shown at the top, such as the kitty
  * @property {(view: any) => Child} [centrepiece] lies in the middle before any card is played
  * @property {(view: any) => string} [advice] shown to the player on turn
+ * @property {(view: any) => boolean} [mayKeepLastCard] whether passing is a real choice with a winning last card
  * @property {(cards: string[]) => string[]} [refine] which of the cards under a drag to select
  */
 

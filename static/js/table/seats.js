@@ -38,8 +38,10 @@ export class TableSeats extends HTMLElement {
       node.toggleAttribute("data-turn", onTurn);
       node.toggleAttribute("data-offline", player?.online === false);
       const hat = match && game.hat?.(match, seat);
-      renderIfChanged(avatar, [player?.avatar, player?.name, hat], () => [
+      const level = match && player?.level && !player.plain && LEVEL_NAMES[player.level];
+      renderIfChanged(avatar, [player?.avatar, player?.name, hat, level], () => [
         createAvatar(player),
+        level && html("span", { class: "level" }, level),
         hat && svg("svg", { class: "hat", "aria-hidden": "true" }, svg("use", { href: `#${hat}` })),
         this.#clocks[seat]?.isConnected && this.#clocks[seat],
       ]);
@@ -73,7 +75,7 @@ export class TableSeats extends HTMLElement {
    * @param {number} seat
    * @param {Element} avatar
    */
-  #setClock({ seats, match, table }, seat, avatar) {
+  #setClock({ seats, match, table, seat: ownSeat }, seat, avatar) {
     this.#clocks[seat] ??= new TurnClock();
     const [clock, player] = [this.#clocks[seat], seats[seat]];
     const onTurn = match?.turn === seat && player && !player.bot && !player.auto;
@@ -81,7 +83,8 @@ export class TableSeats extends HTMLElement {
     clock.remove();
     if (left === null) return;
     avatar.append(clock);
-    clock.start(left, onTurn ? table.turn_seconds || table.total_seconds : left || 1);
+    const total = onTurn ? table.turn_seconds || table.total_seconds : left || 1;
+    clock.start(left, total, seat === ownSeat);
   }
 
   /** @param {import("./types.js").ChatFrame} message */

@@ -70,6 +70,7 @@
  * @property {string} words for a screen reader
  * @property {import("../sound.js").Effect} effect
  * @property {string} [flourish] a word to show large for a moment
+ * @property {string} [speech] what the device's voice says
  */
 
 /** @typedef {Pick<import("./connection.js").TableConnection, "pendingMove" | "move" | "send">} MoveSender */
