@@ -11,6 +11,7 @@ from accounts.api.helpers import RequestBody, get_api_user, json_response, pagin
 from accounts.authentication import find_token, get_bearer_token, issue_token, revoke_tokens
 from accounts.exceptions import Denied
 from accounts.guests import create_guest
+from accounts.invitations import accept_invitation_code
 from accounts.models import LedgerEntry, User
 from accounts.moderation.blocking import set_blocked
 from accounts.points import rewards
@@ -23,6 +24,7 @@ class BlockRequest(RequestBody):
 
 class GuestRequest(RequestBody):
     name: str | None = None
+    invitation_code: str | None = None
 
 
 class NewGuest(TypedDict):
@@ -55,7 +57,10 @@ class LedgerPage(LedgerEntries):
 
 
 def create_guest_with_token(request: HttpRequest) -> HttpResponse:
-    guest = create_guest(request, parse_body(request, GuestRequest).name or "")
+    body = parse_body(request, GuestRequest)
+    if body.invitation_code:
+        accept_invitation_code(request, body.invitation_code)
+    guest = create_guest(request, body.name or "")
     return json_response(NewGuest(token=issue_token(guest), name=guest.username), 201)
 
 
