@@ -51,6 +51,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     avatar = models.CharField(_("avatar"), max_length=20, default=random_avatar)
     motto = models.CharField(_("motto"), max_length=80, blank=True)
     language = models.CharField(_("language"), max_length=10, blank=True)
+    automatic_moves = models.BooleanField(default=True, editable=False)
     is_guest = models.BooleanField(_("guest"), default=False)
     owner = models.ForeignKey(
         "self",

@@ -50,6 +50,7 @@ def erase_users(users: QuerySet[User]) -> list[int]:
         email="",
         motto="",
         language="",
+        automatic_moves=True,
         ban_reason="",
         banned_until=None,
         avatar=BLANK_AVATAR,
