@@ -92,7 +92,8 @@ class DeadlineTimer:
             await self._submit(deadlines.run_due_deadlines)
         elif match := table.running_match:
             moves, plain = await self._context.engine_pool.rank_moves(table)
-            await asyncio.sleep(deadline.at - self._context.clock.estimate())
+            move_at = deadlines.get_computer_move_time(table, self._context.site_settings.limits)
+            await asyncio.sleep(move_at - self._context.clock.estimate())
             play = partial(gameplay.play_computer_move, position_key=match.position_key)
             await self._submit(partial(play, text=moves[0], plain=plain))
 

@@ -8,6 +8,7 @@ from functools import partial
 
 from msgspec import Struct
 
+from game.bots.pause import compute_pause_factor
 from game.records.format import Ending
 from game.rules.interface import Seat
 from game.tables import events, gameplay, outages, seating
@@ -21,7 +22,7 @@ _abandon_match = partial(gameplay.end_match_early, ending=Ending("abandoned"))
 class Deadline(Struct, frozen=True):
     at: float
     action: Action | None
-    """None for a computer's move. The search is slow, so the caller runs it."""
+    """None for a computer's move: the caller searches, and plays at `get_computer_move_time`."""
 
 
 def get_next_deadline(table: TableState, limits: TableLimits) -> Deadline | None:
@@ -33,6 +34,20 @@ def run_due_deadlines(change: PendingChange) -> None:
     now, limits = change.now, change.limits
     while (due := get_next_deadline(change.table, limits)) and due.action and due.at <= now:
         due.action(change)
+
+
+def get_computer_move_time(table: TableState, limits: TableLimits) -> float:
+    """Return when the computer on turn ends its pause, which is at its deadline or later.
+
+    The deadline leaves this out, as it is computed for each stored change, people's moves too.
+    """
+    match, seat = table.running_match, table.turn
+    assert match
+    assert seat is not None
+    factor = 1.0
+    if table.get_player(seat).is_computer:
+        factor = compute_pause_factor(table.rules, match.state, seed=str(match.position_key))
+    return match.turn_since + factor * limits.computer_seconds
 
 
 def _list_deadlines(table: TableState, limits: TableLimits) -> Iterator[Deadline]:
