@@ -1,4 +1,4 @@
-"""Convert an uploaded photo to a small square avatar with no metadata, and store it."""
+"""Convert an uploaded photo to a square picture with no metadata, and store an avatar."""
 
 import secrets
 import shutil
@@ -42,7 +42,7 @@ def convert_to_avatar(user: User, upload: IO[bytes]) -> bytes:
         if not Throttle(f"photos:{user.pk}", limit, timedelta(hours=1)).try_consume():
             message = _("You may upload at most %(limit)d photos an hour. Try again later.")
             raise ValidationError(message % {"limit": limit})
-        return _make_thumbnail(upload)
+        return convert_picture(upload, "avatar")
     finally:
         _decode_slots.release()
 
@@ -55,12 +55,15 @@ def save_photo(user: User, picture: bytes) -> str:
     return key
 
 
-def _make_thumbnail(upload: IO[bytes]) -> bytes:
+def convert_picture(upload: IO[bytes], kind: str) -> bytes:
+    """Return the upload as an "avatar", "logo" or "icon", or raise ValidationError."""
+    command = [*_COMMAND, kind]
+    upload.seek(0)
     with tempfile.TemporaryFile() as file:
         shutil.copyfileobj(upload, file)
         file.seek(0)
         try:
-            result = subprocess.run(_COMMAND, stdin=file, capture_output=True, timeout=_TIMEOUT)
+            result = subprocess.run(command, stdin=file, capture_output=True, timeout=_TIMEOUT)
         except subprocess.TimeoutExpired:
             raise ValidationError(_("That picture takes too long to read.")) from None
     if result.returncode == 0:

@@ -138,7 +138,7 @@ def test_only_two_photos_are_decoded_at_once(client, user, settings, monkeypatch
     settings.TEAHOUSE_PHOTOS_PER_HOUR = sys.maxsize
     started, finish = threading.Barrier(3, timeout=30), threading.Event()
     with monkeypatch.context() as patch, ThreadPoolExecutor() as threads:
-        patch.setattr(photos, "_make_thumbnail", lambda _: (started.wait(), finish.wait(30)))
+        patch.setattr(photos, "convert_picture", lambda *_: (started.wait(), finish.wait(30)))
         for _ in range(2):
             threads.submit(photos.convert_to_avatar, user, io.BytesIO())
         started.wait()
