@@ -23,6 +23,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "email": user.email,
         "motto": user.motto,
         "language": user.language,
+        "automatic_moves": user.automatic_moves,
         "avatar": user.avatar,
         "photo": photo and f"data:image/webp;base64,{base64.b64encode(photo.picture).decode()}",
         "guest": user.is_guest,
