@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.api import views as accounts_api
 from accounts.api.helpers import Problem, json_response
+from accounts.api.preferences import Preferences
 from game.records.format import Record
 from game.rules import GAMES
 from game.rules.options import MAX_OPTION_NUMBER, Option
@@ -34,6 +35,7 @@ HTTP_TYPES = [
     accounts_api.LedgerPage,
     accounts_api.LedgerEntries,
     accounts_api.BlockRequest,
+    Preferences,
     NewTable,
     game_api.Report,
     game_api.Results,

@@ -4,13 +4,13 @@ from typing import Any
 
 from django.conf import settings
 
-PHOTO_FORM_PATH = "/accounts/profile/"
+PHOTO_FORM_PATHS = ("/accounts/profile/", "/admin/accounts/siteprofile/1/change/")
 BODY_TOO_LARGE = "teahouse.body_too_large"
 """The key set in the scope of a truncated request, which `ErrorResponseMiddleware` refuses."""
 
 
 def get_max_body_bytes(path: str) -> int:
-    photo_bytes = settings.TEAHOUSE_AVATAR_BYTES if path == PHOTO_FORM_PATH else 0
+    photo_bytes = settings.TEAHOUSE_AVATAR_BYTES if path in PHOTO_FORM_PATHS else 0
     return settings.TEAHOUSE_BODY_BYTES + photo_bytes
 
 

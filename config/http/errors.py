@@ -15,8 +15,10 @@ from django.views import defaults
 
 from accounts.api.helpers import error_response
 from accounts.exceptions import Denied
+from accounts.invitations import InvitationRequired
+from accounts.login.invitation_page import ask_for_invitation
 from accounts.profile.photos import get_size_limit_message
-from config.http.body_limit import BODY_TOO_LARGE, PHOTO_FORM_PATH
+from config.http.body_limit import BODY_TOO_LARGE, PHOTO_FORM_PATHS
 from game.live.database import OUTAGE_ERRORS
 
 
@@ -46,7 +48,7 @@ class ErrorResponseMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if not getattr(request, "scope", {}).get(BODY_TOO_LARGE):
             return None
-        is_photo_form = request.path == PHOTO_FORM_PATH
+        is_photo_form = request.path in PHOTO_FORM_PATHS
         message = get_size_limit_message() if is_photo_form else _get_body_limit_message()
         referer = request.headers.get("Referer", "")
         if _is_api(request) or not url_has_allowed_host_and_scheme(referer, request.get_host()):
@@ -55,6 +57,11 @@ class ErrorResponseMiddleware(MiddlewareMixin):
         return HttpResponseRedirect(referer, status=303)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, InvitationRequired):
+            if not _is_api(request):
+                return ask_for_invitation(request)
+            message = _("New players need this site's invitation code.")
+            error = Denied("invitation_required", message, 403)
         return _render_error(request, error) if isinstance(error, Denied) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

@@ -22,7 +22,7 @@ from django.utils import translation
 from twisted.web.http import HTTPChannel
 
 from config.asgi import application
-from config.http.body_limit import PHOTO_FORM_PATH, get_max_body_bytes
+from config.http.body_limit import PHOTO_FORM_PATHS, get_max_body_bytes
 from config.ops.draining import CLOSE_SOCKETS_TIMEOUT, drain
 from config.routing import start_background_tasks
 from config.server import admission_queue
@@ -184,7 +184,7 @@ class SizeLimitedRequest(WebRequest):  # type: ignore[misc]
         super().__init__(*args, parsePOSTFormSubmission=False)
 
     def handleContentChunk(self, data: bytes) -> None:
-        if self.content.tell() <= get_max_body_bytes(PHOTO_FORM_PATH):
+        if self.content.tell() <= get_max_body_bytes(PHOTO_FORM_PATHS[0]):
             super().handleContentChunk(data)
 
     def handle_exception(self, exception: BaseException) -> None:
