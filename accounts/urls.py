@@ -2,6 +2,7 @@ from allauth.account import views as allauth_views
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from accounts.api import preferences
 from accounts.api import views as api
 from accounts.api.helpers import endpoint
 from accounts.bots import views as bots
@@ -61,5 +62,9 @@ urlpatterns = [
     path("api/me/ledger", endpoint(get=api.get_my_ledger)),
     path("api/me/daily", endpoint(post=api.claim_daily_rewards)),
     path("api/me/blocks", endpoint(post=api.block_or_unblock)),
+    path(
+        "api/me/preferences",
+        endpoint(get=preferences.get_preferences, post=preferences.set_preferences),
+    ),
     path("api/me/token", endpoint(delete=api.revoke_own_token)),
 ]
