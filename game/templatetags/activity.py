@@ -3,16 +3,12 @@
 from datetime import date, datetime, time, timedelta
 
 from django import template
-from django.core.cache import cache
 from django.utils import timezone
 
-from accounts.ranking.match_weights import count_one_sided_pairs
 from accounts.site_time import site_date
 from game import models, selectors
 
 DAYS_SHOWN = 7
-PAIRS_CACHE_SECONDS = 600
-"""Counting one-sided pairs reads a month of matches."""
 
 register = template.Library()
 
@@ -22,13 +18,10 @@ def activity() -> dict[str, object]:
     tables = models.Table.objects.filter(models.IS_OPEN)
     days = (site_date() - timedelta(days=ago) for ago in range(DAYS_SHOWN))
     matches_by_day = {day: _count_matches_on(day) for day in days}
-    pairs = cache.get_or_set("one-sided-pairs", count_one_sided_pairs, PAIRS_CACHE_SECONDS)
     return {
         "players": selectors.count_users_at_tables(),
         "tables": tables.count(),
         "playing": tables.filter(phase="playing").count(),
-        "reports": models.ChatReport.objects.filter(handled=False).count(),
-        "one_sided_pairs": pairs,
         "days": matches_by_day.items(),
         "busiest": max(1, *matches_by_day.values()),
     }
