@@ -8,7 +8,7 @@ from accounts.models import User
 
 class Preferences(RequestBody):
     automatic_moves: bool
-    """Whether the person's table page plays a forced pass and a last card. The server never does."""
+    """Whether the table page plays a forced pass and a last card. The server never does."""
 
 
 def get_preferences(request: HttpRequest) -> HttpResponse:
