@@ -12,28 +12,31 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none, reject_banned_session
 from accounts.exceptions import Denied
+from accounts.invitations import admit_account
 from accounts.models import SiteRules, User
 from accounts.moderation.word_filter import clean_player_name
 from accounts.names import MAX_NAME_LENGTH, normalize_name
 from accounts.privacy.erasure import erase_users
 from accounts.site_time import site_date
-from accounts.throttle import throttle_new_account
 
 _SUFFIX_DIGITS = (4, 4, 6, 8, 12)
 _EXPIRY_BATCH_SIZE = 500
 
 
-def create_guest(request: HttpRequest, name: str = "") -> User:
-    """Create a guest, or raise Denied. A name that is missing or taken gets a random number."""
+def create_guest(request: HttpRequest, name: str = "", *, exact: bool = False) -> User:
+    """Create a guest, or raise Denied.
+
+    A missing name gets a random number. So does a taken one, unless `exact`, which refuses it.
+    """
     reject_banned_session(request)
     require_guests_allowed()
     try:
         name = clean_player_name(name) if normalize_name(name) else ""
     except ValidationError as error:
         raise Denied("bad_name", error.messages[0]) from None
-    throttle_new_account(request)
+    admit_account(request)
     numbered = [_add_random_digits(name or _("Guest"), digits) for digits in _SUFFIX_DIGITS]
-    for candidate in filter(None, [name, *numbered]):
+    for candidate in [name] if name and exact else filter(None, [name, *numbered]):
         with suppress(IntegrityError):
             return User.objects.create_user(candidate, is_guest=True)
     raise Denied("name_taken", _("That name is taken."), 409)
@@ -44,7 +47,7 @@ def get_user_or_create_guest(request: HttpRequest) -> User:
         if user.is_guest:
             require_guests_allowed()
         return user
-    guest = create_guest(request, request.POST.get("name", ""))
+    guest = create_guest(request, request.POST.get("name", ""), exact=True)
     auth.login(request, guest)
     return guest
 
