@@ -13,7 +13,12 @@ from game.tables.commands import Configure
 from game.tables.pending_change import PendingChange
 from game.tables.state import ConnectionInfo, Identity
 
-COMPUTER_NAMES = ("Longjing", "Oolong", "Jasmine", "Pu'er")
+COMPUTER_NAMES: dict[Level, tuple[str, ...]] = {
+    "easy": ("Jasmine", "Longjing", "Oolong", "Pu'er"),
+    "normal": ("Longjing", "Oolong", "Jasmine", "Pu'er"),
+    "hard": ("Pu'er", "Oolong", "Longjing", "Jasmine"),
+}
+"""The order in which each level's computers sit down."""
 
 
 def add_computer(
@@ -83,5 +88,5 @@ def _seat_computer(change: PendingChange, level: Level, seat: Seat | None = None
     if seat is None or change.table.seats[seat : seat + 1] != (None,):
         seat = guards.require_free_seat(change.table)
     taken = {player.name for player in change.table.seated_players.values() if player.is_computer}
-    name = next(name for name in COMPUTER_NAMES if name not in taken)
+    name = next(name for name in COMPUTER_NAMES[level] if name not in taken)
     change.add(events.ComputerSeated(seat, name, level))

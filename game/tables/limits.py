@@ -12,7 +12,7 @@ class TableLimits:
     chat_seconds: float
     leaving_penalty: int
     computer_seconds: float
-    """The pause before a computer's move."""
+    """The shortest pause before a computer's move."""
     away_seconds: float
     """How long an offline player keeps a seat between matches, and a removed one may not sit."""
     empty_seconds: float
