@@ -3,12 +3,17 @@
 import { svg } from "../dom.js";
 
 const CELL = 10;
+/** The wood's grain, on a board 100 units wide. */
+const GRAIN = [4, 9, 12, 21, 26, 28, 37, 45, 48, 55, 63, 66, 68, 77, 85, 88, 95]
+  .map((x) => `M${x} .4c${2 * Math.sin(x / 9)} 35 ${2 * Math.cos(x / 7)} 60 0 99.2`)
+  .join("");
 
 export class Grid {
   /** @param {number} size */
   constructor(size) {
     this.size = size;
-    this.margin = size > 9 ? 10 : 7.5;
+    this.margin = size > 9 ? 10 : 7;
+    this.stoneRadius = size > 9 ? 4.6 : 3.7;
     this.width = CELL * (size - 1) + 2 * this.margin;
   }
 
@@ -45,8 +50,8 @@ export class Grid {
     const steps = Array.from({ length: size }, (_, step) => margin + CELL * step);
     const far = width - margin;
     const lines = steps.map((at) => `M${margin} ${at}H${far}M${at} ${margin}V${far}`).join("");
-    const style = { class: "coordinate", "font-size": size > 9 ? 4.4 : 2.2 };
-    const edge = (margin - 4.6) / 2;
+    const style = { class: "coordinate", "font-size": size > 9 ? 4.2 : 2 };
+    const edge = (margin - this.stoneRadius) / 2;
     const labels = steps.flatMap((at, step) => [
       svg("text", { ...style, x: at, y: width - edge }, String.fromCharCode(97 + step)),
       svg("text", { ...style, x: edge + 0.3, y: at }, size - step),
@@ -55,7 +60,10 @@ export class Grid {
     return svg(
       "svg",
       { class: "board", viewBox: `0 0 ${width} ${width}` },
-      svg("rect", { class: "wood", width, height: width, rx: width / 50 }),
+      svg("rect", { class: "edge", y: width / 90, width, height: width, rx: width / 60 }),
+      svg("rect", { class: "wood", width, height: width, rx: width / 60 }),
+      svg("path", { class: "grain", d: GRAIN, transform: `scale(${width / 100})` }),
+      svg("path", { class: "border", d: `M${margin} ${margin}H${far}V${far}H${margin}z` }),
       svg("path", { class: "grid-lines", d: lines }),
       ...stars.map((point) => this.disc(point, "star", 0.9)),
       ...(labelled ? labels : []),
@@ -67,14 +75,20 @@ export class Grid {
    * @param {string} className
    * @param {number} [radius] defaults to a stone's
    */
-  disc(point, className, radius = this.size > 9 ? 4.6 : 3.9) {
+  disc(point, className, radius = this.stoneRadius) {
     const { x, y } = this.centre(point);
     return svg("circle", { class: className, "data-point": point, cx: x, cy: y, r: radius });
   }
 
   /** @param {{ black: string[], white: string[] }} view */
   stones({ black, white }) {
+    // One path holds every shadow: each is a line of no length, with round ends.
+    const shadows = [...black, ...white].map((point) => {
+      const { x, y } = this.centre(point);
+      return `M${x + 0.35} ${y + 0.55}h0`;
+    });
     return [
+      svg("path", { class: "shadows", d: shadows.join(""), "stroke-width": 2 * this.stoneRadius }),
       ...black.map((point) => this.disc(point, "stone black")),
       ...white.map((point) => this.disc(point, "stone white")),
     ];
@@ -89,14 +103,55 @@ export class Grid {
     });
   }
 
-  /** @param {string} point */
-  cross(point) {
+  /**
+   * @param {string} point
+   * @param {string} className
+   * @param {string} outline a path around the origin, which is moved to the point
+   */
+  shape(point, className, outline) {
     const { x, y } = this.centre(point);
-    return svg("path", {
-      class: "cross",
-      "data-point": point,
-      d: `M${x - 2} ${y - 2}l4 4m0-4-4 4`,
+    const transform = `translate(${x} ${y})`;
+    return svg("path", { class: className, "data-point": point, d: outline, transform });
+  }
+
+  /**
+   * @param {string} point
+   * @param {"forbidden" | "captured"} reason
+   */
+  cross(point, reason) {
+    return this.shape(point, `cross ${reason}`, "M-2-2l4 4m0-4-4 4");
+  }
+
+  /** @param {string} point of a stone that can be captured, which gets four corners */
+  target(point) {
+    return this.shape(point, "target", "M-4-2v-2h2M2-4h2v2M4 2v2H2M-2 4h-2V2");
+  }
+
+  /** @param {string[]} step an arrow leads from its first point to the stone on its second */
+  trail([from = "", to = ""]) {
+    const [start, end] = [this.centre(from), this.centre(to)];
+    const degrees = (Math.atan2(end.y - start.y, end.x - start.x) * 180) / Math.PI;
+    const arrow = this.shape(from, "trail", "M0-.6h3.2v-1.3L6 0 3.2 1.9V.6H0a.6.6 0 0 1 0-1.2z");
+    arrow.setAttribute("transform", `translate(${start.x} ${start.y}) rotate(${degrees})`);
+    return arrow;
+  }
+
+  /** @param {string[]} points in order along a band, which is drawn under their stones */
+  pattern(points) {
+    return ["pattern-edge", "pattern"].map((className) => {
+      const band = this.stroke(points, className);
+      band.setAttribute(
+        "stroke-width",
+        String(2 * this.stoneRadius + (className === "pattern" ? 1.4 : 1.9)),
+      );
+      return band;
     });
+  }
+
+  /** @param {string} point its row and column are drawn */
+  guides(point) {
+    const [{ x, y }, near, far] = [this.centre(point), this.margin, this.width - this.margin];
+    return svg("path", { class: "guides", d: `M${near} ${y}H${far}M${x} ${near}V${far}` });
   }
 
   /**
@@ -109,15 +164,26 @@ export class Grid {
   }
 }
 
-/** `<board-diagram size="5" black="a1 b2" white="c1" crosses="c3">`: an example on a rules page. */
+/**
+ * `<board-diagram size="5" black="a1 b2" white="c1">`: an example on a rules page.
+ *
+ * These attributes list points too: `crosses`, `row`, `trail`, `targets` and `numbers`.
+ */
 class BoardDiagram extends HTMLElement {
   connectedCallback() {
     /** @param {string} name */
     const points = (name) => this.getAttribute(name)?.split(" ") ?? [];
     const grid = new Grid(Number(this.getAttribute("size")));
-    const board = grid.draw(false);
-    board.append(...grid.stones({ black: points("black"), white: points("white") }));
-    board.append(...points("crosses").map((point) => grid.cross(point)));
+    const [board, black] = [grid.draw(false), points("black")];
+    board.append(
+      ...grid.pattern(points("row")),
+      ...grid.stones({ black, white: points("white") }),
+      ...points("crosses").map((point) => grid.cross(point, "forbidden")),
+      ...points("targets").map((point) => grid.target(point)),
+      ...(this.hasAttribute("trail") ? [grid.trail(points("trail"))] : []),
+      ...grid.numbers({ placed: points("numbers"), black }),
+    );
+    this.setAttribute("aria-hidden", "true");
     this.replaceChildren(board);
   }
 }

@@ -1,4 +1,8 @@
-/** `<stone-board>`: a board that reports the point picked by mouse, touch or keyboard. */
+/**
+ * `<stone-board>`: a board that reports the point picked by mouse, touch or keyboard.
+ *
+ * It fires `aim` after a tap, which may have changed `touchedPoint`.
+ */
 
 import { html, svg } from "../dom.js";
 import { gettext } from "../text.js";
@@ -15,6 +19,9 @@ export class StoneBoard extends HTMLElement {
   #liveRegion = html("span", { class: "visually-hidden", "aria-live": "polite" });
   /** @type {string | null} */
   #aimedPoint = null;
+  #onPick;
+  /** The point of each stone that was drawn last time. @type {Set<string | null> | null} */
+  #stones = null;
   /** @type {(point: string) => string | null} */
   #previewColour = () => null;
 
@@ -25,6 +32,7 @@ export class StoneBoard extends HTMLElement {
   constructor(grid, onPick) {
     super();
     this.#grid = grid;
+    this.#onPick = onPick;
     this.#board = grid.draw(true);
     this.#board.append(this.#marks, this.#cursor);
     this.append(this.#board, this.#liveRegion);
@@ -45,9 +53,10 @@ export class StoneBoard extends HTMLElement {
       const point = this.#pointAt(event);
       // A finger covers several points of a small board, so its first tap only aims.
       const onlyAims = byTouch && this.#cellPx() < MIN_TOUCH_CELL_PX && point !== this.#aimedPoint;
-      this.#aimAt(onlyAims ? point : null);
       this.toggleAttribute("data-repeatable", onlyAims);
+      this.#aimAt(onlyAims ? point : null);
       if (point && !onlyAims) onPick(point);
+      this.dispatchEvent(new Event("aim"));
     });
     this.addEventListener("keydown", (event) => {
       const arrow = ARROWS[event.key];
@@ -60,11 +69,31 @@ export class StoneBoard extends HTMLElement {
     });
   }
 
+  /** The point that a finger has aimed at, and that a second tap would pick. */
+  get touchedPoint() {
+    return this.hasAttribute("data-repeatable") ? this.#aimedPoint : null;
+  }
+
+  /** @param {string} point */
+  pick(point) {
+    this.dropAim();
+    this.#onPick(point);
+  }
+
+  dropAim() {
+    this.removeAttribute("data-repeatable");
+    this.#aimAt(null);
+  }
+
   /**
    * @param {Element[]} marks
    * @param {(point: string) => string | null} previewColour the colour of the stone that picking a point would place
    */
   show(marks, previewColour) {
+    const stones = marks.filter((mark) => mark.matches(".stone:not(.ghost)"));
+    const added = stones.filter((stone) => !this.#stones?.has(stone.getAttribute("data-point")));
+    if (this.#stones && added.length === 1) added[0]?.classList.add("dropped");
+    this.#stones = new Set(stones.map((stone) => stone.getAttribute("data-point")));
     this.#marks.replaceChildren(...marks);
     this.#previewColour = previewColour;
     this.#aimAt(this.#aimedPoint);
@@ -78,6 +107,8 @@ export class StoneBoard extends HTMLElement {
     if (!point) return;
     const colour = this.#previewColour(point);
     if (colour) this.#cursor.append(this.#grid.disc(point, `stone ghost ${colour}`));
+    // A finger hides the point, so lines lead to its coordinates.
+    if (colour && this.touchedPoint) this.#cursor.prepend(this.#grid.guides(point));
     this.#cursor.append(this.#grid.disc(point, colour ? "aim ready" : "aim"));
   }
 
@@ -87,7 +118,9 @@ export class StoneBoard extends HTMLElement {
     const has = (kind) => this.#marks.querySelector(`${kind}[data-point=${point}]`);
     const stone = has(".black") ? gettext("Black") : has(".white") && gettext("White");
     const notes = [
-      has(".cross") && (stone ? gettext("captured") : gettext("forbidden")),
+      has(".forbidden") && gettext("forbidden"),
+      has(".captured") && gettext("captured"),
+      has(".last") && gettext("last move"),
       has(".target") && gettext("can be captured"),
       has(".selected") && gettext("picked up"),
     ];

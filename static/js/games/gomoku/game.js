@@ -21,6 +21,14 @@ import { gettext } from "../../text.js";
 
 const grid = new Grid(15);
 
+/**
+ * @param {View} view
+ * @param {number} seat
+ */
+function seatColour({ black_seat: blackSeat }, seat) {
+  return blackSeat === null ? null : blackSeat === seat ? "black" : "white";
+}
+
 /** @type {import("../../boards/board.js").StoneTableOptions} */
 const boardOptions = {
   grid,
@@ -32,21 +40,26 @@ const boardOptions = {
 
   /** @param {View} view */
   marks: (view) => [
+    ...grid.pattern(view.row),
     ...grid.stones(view),
-    ...view.forbidden.map((point) => grid.cross(point)),
+    ...view.forbidden.map((point) => grid.cross(point, "forbidden")),
     grid.stroke(view.row, "row"),
     ...(view.last
-      ? [preferences.numbers ? grid.disc(view.last, "latest") : grid.disc(view.last, "last", 1.3)]
+      ? [
+          preferences.numbers
+            ? grid.disc(view.last, "last ring")
+            : grid.disc(view.last, "last dot", 1.5),
+        ]
       : []),
     ...(preferences.numbers ? grid.numbers(view) : []),
   ],
 
   /** @param {View} view */
   status(view) {
-    const colour = colourName(view.colour);
     if (view.stage === "choosing") return gettext("Swap2: time to choose. White moves next.");
-    if (view.stage === "opening") return gettext("Swap2: a stone for %(colour)s", { colour });
-    return gettext("%(colour)s to move", { colour });
+    if (view.stage === "opening")
+      return gettext("Swap2: a stone for %(colour)s", { colour: colourName(view.colour) });
+    return "";
   },
 
   /** @param {View} view */
@@ -54,6 +67,12 @@ const boardOptions = {
     view.stage !== "choosing" && ![...view.black, ...view.white, ...view.forbidden].includes(point),
 
   move: (_view, point) => point,
+
+  seatColour,
+
+  /** @param {View} view */
+  moveColour: ({ black, white }, move) =>
+    black.includes(move) ? "black" : white.includes(move) ? "white" : null,
 };
 
 /** @type {import("../../table/types.js").Game} */
@@ -64,14 +83,19 @@ export const game = {
   recount({ view: earlier }, { view }) {
     const isChoice = earlier.stage === "choosing";
     return {
-      words: isChoice ? boardOptions.status(view) : view.last,
+      words: isChoice
+        ? boardOptions.status(view) ||
+          gettext("%(colour)s to move", { colour: colourName(view.colour) })
+        : view.last,
       effect: isChoice ? "call" : "stone",
     };
   },
 
   /** @param {Match} match */
-  tags: ({ view }, seat) =>
-    view.black_seat === null ? [] : [colourTag(view.black_seat === seat ? "black" : "white")],
+  tags({ view }, seat) {
+    const colour = seatColour(view, seat);
+    return [colour && colourTag(colour)];
+  },
 
   /** @param {Match} match */
   explain: (match) =>

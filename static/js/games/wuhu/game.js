@@ -45,19 +45,38 @@ const OUTCOME_TEXTS = {
 /** @param {View["patterns"][number]} pattern */
 function drawPattern({ kind, points }) {
   const order = kind === "square" ? [0, 1, 3, 2, 0] : points.keys();
-  return grid.stroke(
-    [...order].flatMap((index) => points[index] ?? []),
-    "row",
-  );
+  return grid.pattern([...order].flatMap((index) => points[index] ?? []));
 }
 
 /**
- * Draw the opponent's last step. `view.last` misses it when a capture followed.
+ * Draw the latest stone, the step that brought it, and the capture that followed.
  * @param {View} view
  */
-function drawOpponentStep(view) {
-  const theirs = view.last_steps[view.colour === "black" ? 1 : 0];
-  return theirs && !view.owed ? [grid.stroke(theirs.split("-"), "trail")] : [];
+function drawLastTurn({ last, last_steps: steps, placed, black, white, colour, owed, stage }) {
+  const captured = last?.startsWith("x") ? last.slice(1) : null;
+  // A side that owes a capture is still on turn, and so is one that has ended the match.
+  const isBlacks = (colour === "black") === Boolean(owed || stage === "over");
+  const step = (last?.includes("-") ? last : captured && steps[isBlacks ? 0 : 1])?.split("-");
+  const point = step?.[1] ?? (stage === "placing" || !captured ? placed.at(-1) : undefined);
+  const isShown = point && [...black, ...white].includes(point) && !showsNumbers(stage);
+  return [
+    ...(step ? [grid.trail(step)] : []),
+    ...(isShown
+      ? [
+          grid.shape(
+            point,
+            `last triangle${black.includes(point) ? " on-black" : ""}`,
+            "M0-1.8 1.6 1h-3.2z",
+          ),
+        ]
+      : []),
+    ...(captured && stage !== "placing" ? [grid.cross(captured, "captured")] : []),
+  ];
+}
+
+/** @param {View["stage"]} stage */
+function showsNumbers(stage) {
+  return preferences.numbers && stage === "placing";
 }
 
 /**
@@ -70,16 +89,17 @@ function marks(view, selected) {
     view.moves.filter((move) => move.startsWith(prefix)).map((move) => move.slice(prefix.length));
   const stepsTo = targets(`${selected}-`);
   const [black, white] = view.marked;
+  const bands = view.patterns.map(drawPattern);
   return [
+    // Every band's edge lies under every band, so that patterns which cross become one shape.
+    ...[0, 1].flatMap((layer) => bands.flatMap((band) => band[layer] ?? [])),
     ...grid.stones(view),
     ...black.map((point) => grid.disc(point, "stone ghost black")),
     ...white.map((point) => grid.disc(point, "stone ghost white")),
-    ...view.patterns.map(drawPattern),
-    ...view.marked.flat().map((point) => grid.cross(point)),
-    ...(view.stage === "placing" ? [] : drawOpponentStep(view)),
-    ...(view.last?.match(/[a-e]\d/g) ?? []).map((point) => grid.disc(point, "last", 0.8)),
-    ...(preferences.numbers && view.stage === "placing" ? grid.numbers(view) : []),
-    ...targets("x").map((point) => grid.disc(point, "target")),
+    ...view.marked.flat().map((point) => grid.cross(point, "captured")),
+    ...drawLastTurn(view),
+    ...(showsNumbers(view.stage) ? grid.numbers(view) : []),
+    ...targets("x").map((point) => grid.target(point)),
     ...stepsTo.map((point) => grid.disc(point, "step", 1.4)),
     ...(selected && (view.colour === "black" ? view.black : view.white).includes(selected)
       ? [grid.disc(selected, "selected")]
@@ -89,16 +109,12 @@ function marks(view, selected) {
 
 /** @param {View} view */
 function status(view) {
-  const colour = colourName(view.colour);
   const made = view.patterns.map(({ kind }) => PATTERN_NAMES[kind]).join(" + ");
-  if (view.stage === "removing") return gettext("%(colour)s removes a stone", { colour });
+  if (view.stage === "removing") return gettext("The board is full: each side removes a stone");
   if (view.owed) {
-    return gettext("%(made)s! %(colour)s captures %(count)s", { made, colour, count: view.owed });
+    return gettext("%(made)s! Stones to capture: %(count)s", { made, count: view.owed });
   }
-  const now =
-    view.stage === "placing"
-      ? gettext("Placing: %(colour)s", { colour })
-      : gettext("Moving: %(colour)s", { colour });
+  const now = view.stage === "placing" ? gettext("Placing stones") : gettext("Moving stones");
   const maker = view.black.includes(view.patterns[0]?.points[0] ?? "") ? "black" : "white";
   const past = gettext("%(colour)s made: %(made)s", { colour: colourName(maker), made });
   return made ? `${past} · ${now}` : now;
@@ -110,6 +126,10 @@ export const boardOptions = {
   calls: {},
   marks,
   status,
+
+  /** @param {View} view */
+  spareStones: ({ black, white, marked }, seat) =>
+    Math.max(0, seat ? 12 - white.length - marked[1].length : 13 - black.length - marked[0].length),
 
   /** @param {View} view */
   places: (view, point) => view.moves.includes(point),
