@@ -1,6 +1,5 @@
 """The page that asks for the site's invitation code, and then carries on where the visitor was."""
 
-from contextlib import suppress
 from urllib.parse import quote, urlencode
 
 from django.core import signing
@@ -17,7 +16,8 @@ _SALT = "invitation form"
 _MAX_FORM_LENGTH = 3000
 """Proxies refuse much longer URLs."""
 
-Fields = list[tuple[str, str]]
+Form = tuple[str, list[tuple[str, str]]]
+"""A path, and the fields to post to it."""
 
 
 def build_invitation_path(code: str) -> str:
@@ -27,27 +27,29 @@ def build_invitation_path(code: str) -> str:
 
 def ask_for_invitation(request: HttpRequest) -> HttpResponse:
     """Redirect to the invitation page, which repeats this request once it has the code."""
+    path = request.get_full_path()
     if request.method != "POST" or any("password" in name for name in request.POST):
-        return redirect_to_invitation(request.get_full_path())
+        return redirect_to_invitation(path)
     fields = [(name, value) for name, values in request.POST.lists() for value in values]
     kept = [field for field in fields if field[0] != "csrfmiddlewaretoken"]
-    return redirect_to_invitation(request.get_full_path(), kept)
+    origin, referer = request.build_absolute_uri("/"), request.headers.get("Referer", "")
+    page = referer[len(origin) - 1 :] if referer.startswith(origin) else "/"
+    return redirect_to_invitation(page, (path, kept))
 
 
-def redirect_to_invitation(path: str, fields: Fields | None = None) -> HttpResponse:
-    """Redirect to the invitation page, which then opens `path`, or posts `fields` to it."""
-    query = {"next": path}
-    if fields is not None:
-        # Signed, or a link could make the visitor post any form on the site.
-        form = signing.dumps([path, fields], salt=_SALT, compress=True)
-        query = {"form": form} if len(form) <= _MAX_FORM_LENGTH else {"next": "/"}
+def redirect_to_invitation(page: str, form: Form | None = None) -> HttpResponse:
+    """Redirect to the invitation page, which then posts `form`, or else opens `page`."""
+    query = {"next": page}
+    # Signed, or a link could make the visitor post any form on the site.
+    if form and len(signed := signing.dumps(form, salt=_SALT, compress=True)) <= _MAX_FORM_LENGTH:
+        query["form"] = signed
     return redirect(f"{reverse('invitation')}?{urlencode(query)}")
 
 
 @never_cache
 def invitation_page(request: HttpRequest) -> HttpResponse:
-    path, fields = _get_destination(request)
-    problem = None
+    page, problem = _get_next_page(request), None
+    path, fields = _get_form(request) or (page, None)
     if request.method == "POST":
         try:
             invitations.accept_invitation_code(request, request.POST.get("invitation_code", ""))
@@ -64,17 +66,26 @@ def invitation_page(request: HttpRequest) -> HttpResponse:
     context = {
         "carried_fields": fields,
         "error": problem and problem.message,
-        # A form's own address may take no GET, but a table's does.
-        "after_login": path if fields is None or path.startswith("/t/") else "/",
+        "login_query": _get_login_query(page),
     }
     status = problem.status if problem else 200
     return render(request, "account/invitation.html", context, status=status)
 
 
-def _get_destination(request: HttpRequest) -> tuple[str, Fields | None]:
-    with suppress(signing.BadSignature):
+def _get_next_page(request: HttpRequest) -> str:
+    page = request.GET.get("next", "")
+    return page if page.isprintable() and url_has_allowed_host_and_scheme(page, None) else "/"
+
+
+def _get_form(request: HttpRequest) -> Form | None:
+    try:
         path, fields = signing.loads(request.GET.get("form", ""), salt=_SALT)
-        return path, fields
-    path = request.GET.get("next", "")
-    is_safe = path.isprintable() and url_has_allowed_host_and_scheme(path, None)
-    return (path if is_safe else "/"), None
+    except signing.BadSignature:
+        return None
+    return path, fields
+
+
+def _get_login_query(page: str) -> str:
+    """Return the query that leads from the login to the page, or to where a sign-up would lead."""
+    path, _separator, query = page.partition("?")
+    return query if path == reverse("account_signup") else urlencode({"next": page})

@@ -90,7 +90,8 @@ class SocialAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
             return redirect("socialaccount_signup")
         except InvitationRequired:
             pending.save(request)
-            return redirect_to_invitation(reverse("socialaccount_signup"), [("username", nickname)])
+            form = reverse("socialaccount_signup"), [("username", nickname)]
+            return redirect_to_invitation(next_url or "/", form)
 
 
 def _raise_provider_error(response: Any, **_options: Any) -> None:

@@ -124,7 +124,8 @@ def test_an_admin_moderates_a_live_table(start_server, open_page):
         expect(calm.locator(".toast")).to_contain_text(answer)
 
     admin.goto(f"{url}/admin/")
-    expect(admin.locator(".totals b")).to_have_text(["2", "1", "1", "1", "0"])
+    expect(admin.locator(".totals b")).to_have_text(["2", "1", "1"])
+    expect(admin.locator(".concerns li b")).to_have_text(["1 chat report waits"])
     run_admin_action(
         admin, f"{url}/admin/game/chatreport/", "getting cold", "mute", note="pestering"
     )
