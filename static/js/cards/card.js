@@ -110,6 +110,9 @@ class CardRow extends HTMLElement {
     const cards = (this.getAttribute("cards") ?? "").split(" ").filter(Boolean);
     this.style.setProperty("--count", String(cards.length));
     this.replaceChildren(...cards.map((card) => drawCard(card, this.getAttribute("wild"))));
+    this.querySelectorAll("svg").forEach((card, index) => {
+      card.style.setProperty("--card-index", String(index));
+    });
   }
 }
 

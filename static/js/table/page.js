@@ -10,6 +10,7 @@ import { TableChat } from "./chat.js";
 import { TableConnection } from "./connection.js";
 import { TableControls } from "./controls.js";
 import { confirmAction, getDialog, setUpDialogs, setUpTopBar, TableSettings } from "./dialogs.js";
+import { MatchHistory } from "./history.js";
 import { isMuted, setUpModeration } from "./moderation.js";
 import { ResultSheet } from "./result.js";
 import { TableSeats } from "./seats.js";
@@ -88,6 +89,7 @@ class TablePage {
   #game;
   #connection;
   #board;
+  #history;
   #announcer;
   #playArea = find(document, ".play-area", HTMLElement);
   #seats = find(document, "table-seats", TableSeats);
@@ -115,6 +117,7 @@ class TablePage {
     this.#board = game.createBoard(this.#connection);
     this.#board.element.hidden = true;
     this.#playArea.append(this.#board.element);
+    this.#history = new MatchHistory(this.#connection, this.#board, this.#playArea);
     this.#chat.start(
       this.#connection,
       name,
@@ -134,6 +137,7 @@ class TablePage {
       this.#chat.add(frame);
       if (!frame.earlier && !isMuted(frame.name)) this.#seats.showBubble(frame);
     } else if (frame.type === "announcement") this.#pinAnnouncement(frame);
+    else if (frame.type === "moves" || frame.type === "positions") this.#history.receive(frame);
     else if (frame.type !== "pong") this.#board.receive(frame);
     if (frame.type === "error") {
       if (frame.error.startsWith("chat_")) this.#chat.restoreDraft();
@@ -205,6 +209,7 @@ class TablePage {
     this.#settings.show(state);
     this.#rating.show(state);
     if (boardMatch) this.#board.show(state, boardMatch);
+    this.#history.show(state);
     if (result) this.#result.show(state, result, this.#game, this.#connection.verifier);
     this.#root.toggleAttribute("data-locked", Boolean(state.closed_to_newcomers));
     const isCounterShown = preferences.counter && this.#playArea.dataset.layout === "cards";

@@ -63,7 +63,7 @@
 /** @typedef {{ type: "error", error: string, message: string }} ErrorFrame */
 /** @typedef {{ move: string, kind: string | null, rank: string | null }} NamedPlay */
 /** @typedef {NamedPlay & { type: "check", legal: boolean, reason: string | null, readings: NamedPlay[] }} CheckFrame */
-/** @typedef {State | ChatFrame | AnnouncementFrame | HintFrame | CheckFrame | ErrorFrame | { type: "pong" }} Frame */
+/** @typedef {State | ChatFrame | AnnouncementFrame | HintFrame | CheckFrame | ErrorFrame | import("./history.js").HistoryFrame | { type: "pong" }} Frame */
 
 /**
  * @typedef {object} MoveSummary
@@ -73,7 +73,9 @@
  * @property {string} [speech] what the device's voice says
  */
 
-/** @typedef {Pick<import("./connection.js").TableConnection, "pendingMove" | "move" | "send">} MoveSender */
+/** @typedef {Pick<import("./connection.js").TableConnection, "pendingMove" | "move" | "send"> & { readOnly?: boolean }} MoveSender */
+
+/** @typedef {{ ply: number, view: any, leave: () => void }} PastPosition its view is undefined until it arrives */
 
 /**
  * A board draws a match and turns the user's input into moves. It knows no rules.
@@ -82,6 +84,8 @@
  * @property {(state: State, match: Match) => void} show
  * @property {(frame: HintFrame | CheckFrame | ErrorFrame) => void} receive
  * @property {(move: string, view: any) => Child} describe presents a move that is legal in that view
+ * @property {(move: string, seat: number, view: any) => string | null} [moveColour] marks a move in the list with a stone
+ * @property {(past: PastPosition | null) => void} [showPast] lets the list of moves be stepped through
  */
 
 /**
