@@ -136,7 +136,7 @@ export function findOfferFor(seat, { offers = [] }) {
 }
 
 /**
- * @param {keyof ICONS} icon
+ * @param {keyof typeof ICONS} icon
  * @param {string} label
  * @param {() => void} click
  */
