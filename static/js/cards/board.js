@@ -107,7 +107,7 @@ export class CardBoard {
     for (const seat of state.seats.keys()) this.#renderLastMove(state, match, seat);
     this.#renderTrick(state, match);
     this.#renderAutoPlay(state, match, isAuto);
-    this.#controls.show(state.seat !== null && match.turn === state.seat && !isAuto ? match : null);
+    this.#controls.show(this.#isOwnTurn(state, match.turn) && !isAuto ? match : null);
   }
 
   /** @type {import("../table/types.js").Board["receive"]} */
@@ -118,6 +118,14 @@ export class CardBoard {
   /** @type {import("../table/types.js").Board["describe"]} */
   describe(move, view) {
     return this.#options.callName(move, view) ?? createPlayedCards(move, view);
+  }
+
+  /**
+   * @param {State} state
+   * @param {number | null} turn
+   */
+  #isOwnTurn({ seat }, turn) {
+    return seat !== null && turn === seat && !this.#connection.readOnly;
   }
 
   #nextOrder() {
@@ -164,8 +172,9 @@ export class CardBoard {
           html("p", {}, html("bdi", {}, name), play && ` · ${play}`),
         ];
       }
-      const prompt =
-        turn === state.seat ? gettext("Your turn") : gettext("%(name)s's turn", { name });
+      const prompt = this.#isOwnTurn(state, turn)
+        ? gettext("Your turn")
+        : gettext("%(name)s's turn", { name });
       return [this.#options.centrepiece?.(view), player && html("p", { class: "prompt" }, prompt)];
     });
   }
