@@ -4,7 +4,7 @@ import hashlib
 import os
 from ipaddress import ip_network
 
-from config import environment
+from config import environment, static_files
 from config.environment import ASSETS_DIR, get_choice, get_number, get_rate_limit, is_enabled
 
 TEAHOUSE_DATA = environment.get_or_create_data_dir()
@@ -196,10 +196,12 @@ LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
 LOCALE_PATHS = [ASSETS_DIR / "locale"]
 TIME_ZONE = environment.get_time_zone()
 
-STATIC_URL = "/static/"
+STATIC_VERSION = static_files.compute_version()
+STATIC_URL = f"/static/{STATIC_VERSION}/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+# ServeStatic has the admin's files, and every name without a version, which browsers revalidate.
+SERVESTATIC_STATIC_PREFIX = "/static/"
 SERVESTATIC_USE_FINDERS = True
-# File names carry no hash, so a browser must revalidate them to notice an upgrade.
 SERVESTATIC_MAX_AGE = 0
 SERVESTATIC_MIMETYPES = {".js": "text/javascript"}
 

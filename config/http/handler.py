@@ -16,6 +16,7 @@ from django.http import HttpRequest, HttpResponseBadRequest
 from django.middleware.security import SecurityMiddleware
 from servestatic.middleware import ServeStaticMiddleware
 
+from config.http.static_cache import StaticCacheMiddleware
 from game.live.database import call_and_release_connection
 
 MAX_CONCURRENT_REQUESTS = 8
@@ -33,7 +34,8 @@ class ThreadPoolASGIHandler(ASGIHandler):
         self.load_middleware(is_async=False)
         pool = ThreadPoolExecutor(MAX_CONCURRENT_REQUESTS, "requests")
         self._serve_view: Any = sync_to_async(self._run_view, thread_sensitive=False, executor=pool)
-        self._serve_static: Any = SecurityMiddleware(ServeStaticMiddleware(self._serve_view))
+        cache: Any = StaticCacheMiddleware(ServeStaticMiddleware(self._serve_view))
+        self._serve_static: Any = SecurityMiddleware(cache)
 
     def create_request(self, scope: Any, body_file: IO[bytes]) -> Any:
         """Build the request, or a 400 response for a Content-Type that Django would fail on."""
@@ -46,7 +48,7 @@ class ThreadPoolASGIHandler(ASGIHandler):
         return request, error_response
 
     async def get_response_async(self, request: HttpRequest) -> Any:
-        is_static = request.path.startswith(settings.STATIC_URL)
+        is_static = request.path.startswith(settings.SERVESTATIC_STATIC_PREFIX)
         return await (self._serve_static if is_static else self._serve_view)(request)
 
     def _run_view(self, request: HttpRequest) -> Any:

@@ -1,4 +1,4 @@
-/** Translation and formatting. `/messages.js` loads the catalogue before any module runs. */
+/** Translation and formatting. A page that imports this gets the catalogue in its head. */
 
 /** @type {{ gettext(message: string): string }} */
 const catalogue = Reflect.get(globalThis, "django");

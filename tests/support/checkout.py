@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 from tests.support.server import ROOT
 from tests.support.services import find_program
@@ -21,3 +22,10 @@ def make_fresh_clone(folder):
     ):
         subprocess.run([*git, *step], cwd=origin, check=True, capture_output=True)
     return clone
+
+
+def copy_source(folder):
+    """Copy what a server needs, so that a test may edit it. Return the command that serves it."""
+    for name in ("accounts", "config", "game", "lobby", "locale", "static", "templates"):
+        shutil.copytree(ROOT / name, folder / name)
+    return [sys.executable, shutil.copy(ROOT / "manage.py", folder), "serve"]
