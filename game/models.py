@@ -171,6 +171,9 @@ class Result(models.Model):
     rated_matches = models.PositiveIntegerField(null=True, help_text="This one included.")
     left = models.BooleanField(default=False, help_text="The computer finished the hand.")
     voided = models.BooleanField(_("voided"), default=False)
+    public = models.BooleanField(default=False, help_text="As its table.")
+    team_size = models.PositiveSmallIntegerField(default=0, help_text="0 in a game without teams.")
+    level = models.CharField(max_length=10, blank=True, help_text="A computer's, if known.")
 
     class Meta:
         verbose_name = _("result")

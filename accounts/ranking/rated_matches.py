@@ -54,10 +54,10 @@ class RatedMatch:
 
 
 def get_periods_at(moment: datetime) -> list[str]:
-    """Return the keys of the periods that contain the moment: all time, its week, its season."""
-    season = Season.objects.at(moment)
+    """Return the keys of the periods that contain the moment: all time, day, week and season."""
+    day, season = site_date(moment), Season.objects.at(moment)
     seasons = [leaderboards.get_season_period(season)] if season else []
-    return [ALL_TIME, leaderboards.get_week_period(site_date(moment)), *seasons]
+    return [ALL_TIME, leaderboards.get_day_period(day), leaderboards.get_week_period(day), *seasons]
 
 
 def record_rated_match(rated: RatedMatch, at: datetime) -> list[tuple[Estimate, Estimate]]:

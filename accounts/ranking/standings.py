@@ -3,14 +3,20 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import TypeAlias
 
+from django.db import transaction
 from django.db.models import Count
 
 from accounts.models import Standing, Tally, User
+from accounts.ranking.leaderboards import DAY_PREFIX, get_day_period
+from accounts.site_time import site_date
 
 StandingKey: TypeAlias = tuple[int, str]
 """A user's id and a leaderboard's key."""
+DAYS_KEPT = 3
+"""Today and yesterday are shown. A third is kept, as a change of time zone can step a day back."""
 _LOCK_ROW = {"board": "", "value": 0, "players": 0}
 
 
@@ -41,7 +47,8 @@ def edit_standings(keys: Collection[StandingKey]) -> Iterator[dict[StandingKey, 
     if emptied := [row.pk for row in found.values() if not row.matches]:
         Standing.objects.filter(pk__in=emptied).delete()
     active = set(User.objects.filter(pk__in=users, is_active=True).values_list("pk", flat=True))
-    kept = [row for row in rows.values() if row.matches]
+    # Taking a match off a day that has been deleted leaves a new row below zero.
+    kept = [row for row in rows.values() if row.matches > 0]
     for row in kept:
         row.pk, row.listed = None, row.user_id in active
     changes.update((row.board, row.value) for row in kept if row.listed)
@@ -61,6 +68,21 @@ def set_listed(users: Collection[int], listed: bool) -> None:
     groups = rows.values_list("board", "value").annotate(players=Count("pk"))
     _update_tallies(Counter({(key, value): n if listed else -n for key, value, n in groups}))
     rows.update(listed=listed)
+
+
+def delete_old_days() -> None:
+    """Delete the leaderboards of past days, each whole and in a transaction of its own."""
+    oldest = get_day_period(site_date() - timedelta(days=DAYS_KEPT - 1))
+    # Only listed rows are tallied, and indexed by leaderboard.
+    unlisted = Standing.objects.filter(user__in=User.objects.filter(is_active=False), listed=False)
+    tallied = Tally.objects.filter(board__contains=DAY_PREFIX).values_list("board")
+    untallied = unlisted.filter(board__contains=DAY_PREFIX).values_list("board")
+    for (key,) in tallied.union(untallied):
+        if key.rpartition(":")[2] < oldest:
+            with transaction.atomic():
+                lock_leaderboards()
+                for rows in (Standing.objects.filter(listed=True), unlisted, Tally.objects.all()):
+                    rows.filter(board=key).delete()
 
 
 def _update_tallies(changes: Counter[tuple[str, int]]) -> None:

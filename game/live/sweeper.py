@@ -9,6 +9,7 @@ from django.core.management import call_command
 
 from accounts.guests import expire_guests
 from accounts.moderation.bans import lift_expired_bans
+from accounts.ranking.standings import delete_old_days
 from accounts.throttle import delete_expired_attempts
 from game.live.context import WorkerContext
 from game.live.database import DatabaseExecutor
@@ -70,4 +71,5 @@ class Sweeper:
         await self._database.run(delete_expired_leases, await self._context.clock.now())
         await self._database.run(delete_expired_attempts)
         await self._database.run(expire_guests)
+        await self._database.run(delete_old_days)
         await self._database.run(call_command, "clearsessions")

@@ -4,6 +4,7 @@ Each comparison is one query, so it sees a consistent snapshot even while people
 """
 
 from collections.abc import Callable, Iterator
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
@@ -11,9 +12,10 @@ from django.db.models.functions import Coalesce
 
 from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally
 from accounts.points.ledger import Reason
-from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard
+from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, get_day_period
 from accounts.ranking.match_weights import FULL_WEIGHT
 from accounts.rating_formula import Estimate
+from accounts.site_time import site_date
 from game.models import IS_WIN, Match, RatingRecount, Result, RewardRecount
 from game.rules import GAMES
 
@@ -45,11 +47,22 @@ def _find_mispaid_results() -> Iterator[str]:
         yield f"player {row.user_id} got {row.paid} for match {row.match_id}, not {row.due}"
 
 
-def _find_wrong_standings() -> Iterator[str]:
-    keys = [Leaderboard("points", ALL_GAMES, ALL_TIME, of_bots).key for of_bots in (False, True)]
+def _find_wrong_all_time_winnings() -> Iterator[str]:
+    return _find_wrong_winnings(ALL_TIME, _get_rated_results())
+
+
+def _find_wrong_daily_winnings() -> Iterator[str]:
+    for days_ago in (0, 1):
+        period = get_day_period(site_date() - timedelta(days=days_ago))
+        results = _get_rated_results().filter(match__receipt__periods__icontains=period)
+        yield from _find_wrong_winnings(period, results)
+
+
+def _find_wrong_winnings(period: str, results: QuerySet[Result]) -> Iterator[str]:
+    keys = [Leaderboard("points", ALL_GAMES, period, of_bots).key for of_bots in (False, True)]
     standings = Standing.objects.filter(board__in=keys)
     counted = F("score") * F("match__stake") * F("match__weight") / FULL_WEIGHT
-    won = standings.annotate(won=_aggregate(_get_rated_results(), "user", Sum(counted)))
+    won = standings.annotate(won=_aggregate(results, "user", Sum(counted)))
     for row in won.exclude(value=F("won")):
         yield f"player {row.user_id} is listed with {row.value}, and won {row.won}"
 
@@ -123,7 +136,8 @@ CHECKS: dict[str, Callable[[], Iterator[str]]] = {
     "each balance equals its ledger": _find_wrong_balances,
     "each match's own entries sum to zero": _find_unbalanced_matches,
     "each result was paid once, at its stake": _find_mispaid_results,
-    "the all-time board equals the rated results": _find_wrong_standings,
+    "the all-time board equals the rated results": _find_wrong_all_time_winnings,
+    "today's and yesterday's boards equal their rated results": _find_wrong_daily_winnings,
     "each board's places follow from its lines": _find_wrong_tallies,
     "each voided match is reversed in full": _find_unreversed_voids,
     "each rating follows from the one before": _find_broken_rating_histories,

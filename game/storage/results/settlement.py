@@ -73,6 +73,7 @@ def _list_payments(
 def _store_and_pay_results(ledger: MatchLedger, table: TableState, match: MatchState) -> None:
     """Store each seat's result, rate the match if it is rated, and pay its points."""
     assert match.scores
+    winning = [score > 0 for score in match.scores]
     results = [
         Result(
             match_id=match.id,
@@ -82,6 +83,9 @@ def _store_and_pay_results(ledger: MatchLedger, table: TableState, match: MatchS
             score=match.scores[seat],
             game=table.terms.game,
             left=table.get_player(seat).left,
+            public=table.terms.public,
+            team_size=winning.count(winning[seat]) if table.rules.has_teams else 0,
+            level=player.level if player.is_computer else "",
         )
         for seat, player in enumerate(match.players)
     ]
