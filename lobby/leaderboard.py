@@ -1,9 +1,10 @@
-"""The leaderboard page: `/leaderboard/?by=…&game=…&period=…&who=…`."""
+"""The leaderboard page: `/leaderboard/?by=…&game=…&period=…&who=…&q=…`."""
 
 import re
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
+from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -13,45 +14,86 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_user_or_none
 from accounts.models import Season, Standing, User
-from accounts.ranking import leaderboards
-from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, Measure
+from accounts.names import MAX_NAME_LENGTH
+from accounts.ranking.leaderboards import (
+    ALL_GAMES,
+    ALL_TIME,
+    Leaderboard,
+    Measure,
+    get_day_period,
+    get_season_period,
+    get_week_period,
+)
 from accounts.site_time import site_date
 from game.rules import GAMES
 
 PLAYERS_PER_PAGE = 50
+PLAYERS_FOUND = 10
+PODIUM_PLACES = 3
+TABS = ("today", "week", ALL_TIME)
+"""The periods that are one tap away. The others are among the filters."""
 
 
 @dataclass(frozen=True, slots=True)
-class Choice:
-    value: str
+class Period:
+    key: str
     label: str
     season: Season | None = None
 
 
+class SearchForm(forms.Form):
+    q = forms.CharField(max_length=MAX_NAME_LENGTH, required=False)
+
+
 def leaderboard_page(request: HttpRequest) -> HttpResponse:
     measure: Measure = "rating" if request.GET.get("by") == "rating" else "points"
-    games = [Choice(name, _(rules.title)) for name, rules in GAMES.items()]
-    if measure == "points":
-        games.insert(0, Choice(ALL_GAMES, _("All games")))
-    game, period = request.GET.get("game") or ALL_GAMES, request.GET.get("period") or ALL_TIME
-    periods = {choice.value: choice for choice in _build_period_choices(period)}
-    if game not in (ALL_GAMES, *GAMES) or period not in periods:
+    game, wanted = request.GET.get("game") or ALL_GAMES, request.GET.get("period") or ALL_TIME
+    periods = _build_periods(wanted)
+    # An address may name a period by its key, such as 2026-W09, or by a word, such as "week".
+    chosen = next((name for name, period in periods.items() if wanted in (name, period.key)), None)
+    if game not in (ALL_GAMES, *GAMES) or chosen is None:
         raise Http404
-    user = get_user_or_none(request)
-    leaderboard = Leaderboard(measure, game, period, of_bots=request.GET.get("who") == "bots")
+    user, of_bots = get_user_or_none(request), request.GET.get("who") == "bots"
+    leaderboard = Leaderboard(measure, game, periods[chosen].key, of_bots)
     if measure == "rating" and game == ALL_GAMES:
         by_game = [replace(leaderboard, game=name) for name in GAMES]
         leaderboard = _choose_default_leaderboard(by_game, user)
+    games = {name: _(rules.title) for name, rules in GAMES.items()}
+    if measure == "points":
+        games = {ALL_GAMES: _("All games"), **games}
+    measures = {"points": _("Winnings"), "rating": _("Rating")}
+    page = Paginator(leaderboard, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
+    on_podium = PODIUM_PLACES if page.number == 1 else 0
     context = {
         "leaderboard": leaderboard,
-        "measures": [Choice("points", _("Points")), Choice("rating", _("Rating"))],
+        "measures": measures,
+        "measure_label": measures[measure],
         "games": games,
-        "periods": periods.values(),
-        "season": periods[period].season,
-        "page": Paginator(leaderboard, PLAYERS_PER_PAGE).get_page(request.GET.get("page")),
+        "game_label": games[leaderboard.game],
+        "periods": periods,
+        "period": periods[chosen],
+        "tabs": {name: periods[name] for name in TABS},
+        "has_tab": chosen in TABS,
+        "page": page,
+        "podium": page[:on_podium],
+        "rows": page[on_podium:],
         "own": user and leaderboard.get_row(user),
     }
-    return render(request, "lobby/leaderboard.html", context)
+    return render(request, "lobby/leaderboard.html", context | _search(request, leaderboard))
+
+
+def _search(request: HttpRequest, leaderboard: Leaderboard) -> dict[str, object]:
+    """Return the context that shows the players searched for, in place of the podium and page."""
+    form = SearchForm(request.GET)
+    if not form.is_valid() or not (name := form.cleaned_data["q"]):
+        return {"search": form}
+    found = leaderboard.search(name, PLAYERS_FOUND + 1)
+    return {
+        "search": form,
+        "sought": name,
+        "rows": found[:PLAYERS_FOUND],
+        "has_more": len(found) > PLAYERS_FOUND,
+    }
 
 
 def _choose_default_leaderboard(by_game: list[Leaderboard], user: User | None) -> Leaderboard:
@@ -63,23 +105,22 @@ def _choose_default_leaderboard(by_game: list[Leaderboard], user: User | None) -
     return max(by_game, key=lambda b: (matches.get(b.key, 0), len(b), b.game == latest))
 
 
-def _build_period_choices(wanted: str) -> list[Choice]:
+def _build_periods(wanted: str) -> dict[str, Period]:
+    """Return the periods on offer by their names in the address, with the wanted week if older."""
     today = site_date()
-    weeks = {
-        leaderboards.get_week_period(today): _("This week"),
-        leaderboards.get_week_period(today - timedelta(weeks=1)): _("Last week"),
+    last_week = get_week_period(today - timedelta(weeks=1))
+    periods = {
+        "today": Period(get_day_period(today), _("Today")),
+        "yesterday": Period(get_day_period(today - timedelta(days=1)), _("Yesterday")),
+        "week": Period(get_week_period(today), _("This week")),
+        last_week: Period(last_week, _("Last week")),
     }
-    if wanted not in weeks and (monday := _parse_week(wanted)):
-        weeks[wanted] = _("Week of %(day)s") % {"day": date_format(monday)}
-    seasons = Season.objects.filter(starts_at__lte=timezone.now())
-    return [
-        Choice(ALL_TIME, _("All time")),
-        *(Choice(week, label) for week, label in weeks.items()),
-        *(
-            Choice(leaderboards.get_season_period(season), season.name, season)
-            for season in seasons
-        ),
-    ]
+    if wanted not in (last_week, periods["week"].key) and (monday := _parse_week(wanted)):
+        periods[wanted] = Period(wanted, _("Week of %(day)s") % {"day": date_format(monday)})
+    for season in Season.objects.filter(starts_at__lte=timezone.now()):
+        key = get_season_period(season)
+        periods[key] = Period(key, season.name, season)
+    return periods | {ALL_TIME: Period(ALL_TIME, _("All time"))}
 
 
 def _parse_week(week: str) -> date | None:

@@ -4,6 +4,7 @@ import base64
 from typing import Any
 
 from allauth.socialaccount.models import SocialAccount
+from django.db.models import F
 
 from accounts.api.views import serialize_entry
 from accounts.bots.services import get_bots
@@ -13,11 +14,11 @@ from game.models import ChatReport
 
 def export_user_data(user: User) -> dict[str, Any]:
     photo = Photo.objects.filter(user=user).first()
-    fields = ("match", "game", "match__ended_at", "seat", "score", "rating", "voided")
-    columns = ("match", "game", "time", "seat", "score", "rating", "voided")
-    results = user.results.order_by("pk").values_list(*fields)
+    fields = ("match", "game", "seat", "team_size", "score", "rating", "public", "voided")
+    results = user.results.order_by("pk").values(*fields, time=F("match__ended_at"))
     logins = SocialAccount.objects.filter(user=user)
     reports = ChatReport.objects.filter(reporter=user).order_by("pk")
+    tables = user.tables_kept.order_by("pk").values_list("terms", flat=True)
     return {
         "name": user.username,
         "email": user.email,
@@ -35,7 +36,8 @@ def export_user_data(user: User) -> dict[str, Any]:
         "ratings": {skill.game: skill.rating for skill in user.skills.all()},
         "provisional": [skill.game for skill in user.skills.all() if skill.estimate.is_provisional],
         "ledger": [serialize_entry(entry) for entry in user.ledger.order_by("pk")],
-        "results": [dict(zip(columns, row, strict=True)) for row in results],
+        "results": list(results),
+        "one_screen_names": [terms["names"] for terms in tables if terms.get("names")],
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(reports.values("created_at", "text")),
         "tokens": list(user.tokens.order_by("created_at").values("name", "created_at")),

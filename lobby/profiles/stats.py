@@ -1,102 +1,144 @@
-"""A player's statistics for each game, and their history of matches."""
+"""A player's statistics, in all and at each game.
 
-from collections.abc import Sequence
+Anyone may see a player's totals and ratings. All else is drawn from the results that the reader may
+see, so it tells a stranger nothing of private tables. No match's record is read.
+"""
+
 from dataclasses import dataclass
+from itertools import accumulate, groupby
+from typing import Any
 
-from django.db.models import Count, Prefetch, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
-from accounts.models import LedgerEntry, User
-from game.models import Match, Result
+from accounts.models import User
+from accounts.rating_formula import Estimate
+from game.models import IS_WIN, Result
 from game.rules import GAMES
+from lobby.profiles.chart import MAX_VALUES, Chart, build_chart
 
-CHART_WIDTH, CHART_HEIGHT = 300, 80
-MATCHES_CHARTED = 100
-
-
-@dataclass(frozen=True, slots=True)
-class Chart:
-    points: str
-    lowest: int
-    highest: int
-
-
-def _build_chart(ratings: Sequence[int]) -> Chart:
-    """Scale two or more ratings, oldest first, to the points of an SVG line."""
-    lowest, highest = min(ratings), max(ratings)
-    x_step, y_step = CHART_WIDTH / (len(ratings) - 1), CHART_HEIGHT / max(highest - lowest, 1)
-    points = (
-        f"{i * x_step:.1f},{(highest - rating) * y_step:.1f}" for i, rating in enumerate(ratings)
-    )
-    return Chart(" ".join(points), lowest, highest)
+ROLES = {"doudizhu": {1: _("As landlord"), 2: _("As peasant")}}
+"""The roles in a game of teams, by the size of the team."""
 
 
 @dataclass(frozen=True, slots=True)
-class GameStats:
-    """A player's totals at one game, rated or not."""
+class Totals:
+    matches: int = 0
+    wins: int = 0
+    losses: int = 0
 
-    game: str
-    title: str
-    matches: int
-    wins: int
-    losses: int
-    rating: int | None
-    provisional: bool
-    chart: Chart | None
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(
+            self.matches + other.matches, self.wins + other.wins, self.losses + other.losses
+        )
 
     @property
     def draws(self) -> int:
         return self.matches - self.wins - self.losses
 
-
-def get_game_stats(user: User) -> list[GameStats]:
-    totals = (
-        user.results.filter(voided=False)
-        .values_list("game")
-        .annotate(
-            matches=Count("pk"),
-            wins=Count("pk", filter=Q(score__gt=0)),
-            losses=Count("pk", filter=Q(score__lt=0)),
-        )
-    )
-    counts = {game: rest for game, *rest in totals}
-    estimates = {skill.game: skill.estimate for skill in user.skills.all()}
-    found = []
-    for game, rules in GAMES.items():
-        if game not in counts:
-            continue
-        matches, wins, losses = counts[game]
-        rating, provisional, chart = None, False, None
-        if estimate := estimates.get(game):
-            rating, provisional = estimate.rating, estimate.is_provisional
-            chart = _build_rating_chart(user, game)
-        stats = GameStats(game, rules.title, matches, wins, losses, rating, provisional, chart)
-        found.append(stats)
-    return found
+    @property
+    def win_rate(self) -> str:
+        return f"{self.wins / self.matches:.0%}" if self.matches else "–"
 
 
-def get_match_history(user: User, reader: User | None) -> QuerySet[Result]:
+@dataclass(frozen=True, slots=True)
+class GameStats:
+    """A player's results at one game, rated or not."""
+
+    game: str
+    title: str
+    totals: Totals
+    roles: list[tuple[str, Totals]]
+    best_hand: Result | None
+    """At cards, the win with the highest score."""
+    estimate: Estimate | None
+    rating_chart: Chart | None
+    score_chart: Chart | None
+    """The running score, where there is no rating to chart."""
+
+
+@dataclass(frozen=True, slots=True)
+class Streaks:
+    current: int
+    longest: int
+
+
+def get_visible_results(user: User, reader: User | None) -> QuerySet[Result]:
     """Return the user's results, newest first. Only they see those from private tables."""
     results = user.results.order_by("-pk")
-    if reader != user:
-        results = results.filter(match__table__public=True)
-    seats = _prefetch_results("match__results")
-    return results.select_related("match").defer("match__record").prefetch_related(seats)
+    return results if reader == user else results.filter(public=True)
 
 
-def attach_matches(entries: Sequence[LedgerEntry]) -> list[tuple[LedgerEntry, Match | None]]:
-    matches = Match.objects.defer("record").prefetch_related(_prefetch_results("results"))
-    found = matches.in_bulk({entry.match for entry in entries if entry.match})
-    return [(entry, found.get(entry.match)) for entry in entries]
+def get_game_stats(user: User, reader: User | None) -> list[GameStats]:
+    """Return the statistics of each game that the user has played, the most played first."""
+    groups = user.results.filter(voided=False).values("game", "team_size", "public")
+    counts = groups.annotate(
+        matches=Count("pk"),
+        wins=Count("pk", filter=Q(score__gt=0)),
+        losses=Count("pk", filter=Q(score__lt=0)),
+    )
+    estimates = {skill.game: skill.estimate for skill in user.skills.all()}
+    visible = get_visible_results(user, reader).filter(voided=False)
+    found = []
+    for game, rules in GAMES.items():
+        if not (rows := [row for row in counts if row["game"] == game]):
+            continue
+        shown = [row for row in rows if row["public"] or reader == user]
+        roles = [
+            (str(label), _add_up([row for row in shown if row["team_size"] == size]))
+            for size, label in ROLES.get(game, {}).items()
+            if shown
+        ]
+        results = visible.filter(game=game)
+        best = None if rules.is_board_game else _find_best_hand(results)
+        rating_chart = _build_rating_chart(results)
+        score_chart = None if rating_chart else _build_score_chart(results)
+        details = roles, best, estimates.get(game), rating_chart, score_chart
+        found.append(GameStats(game, rules.title, _add_up(rows), *details))
+    return sorted(found, key=lambda stats: -stats.totals.matches)
 
 
-def _prefetch_results(lookup: str) -> "Prefetch[str]":
-    return Prefetch(lookup, Result.objects.select_related("user").order_by("seat"))
+def get_streaks(user: User, reader: User | None) -> Streaks:
+    """Return the runs of wins over all games, counted as for the reward."""
+    won = get_visible_results(user, reader).filter(voided=False).values_list(IS_WIN, flat=True)
+    runs = [sum(run) for _won, run in groupby(won)] or [0]
+    return Streaks(current=runs[0], longest=max(runs))
 
 
-def _build_rating_chart(user: User, game: str) -> Chart | None:
-    rated = user.results.filter(game=game, rating__isnull=False).order_by("-pk")
-    steps = list(rated.values_list("rating", "rating_change")[:MATCHES_CHARTED])[::-1]
-    if not steps:
+def build_points_chart(user: User) -> Chart | None:
+    """Chart the balance after each of the latest entries of the ledger."""
+    entries = list(user.ledger.values_list("created_at", "amount")[:MAX_VALUES])[::-1]
+    return _build_running_chart(user.points - sum(amount for _at, amount in entries), entries)
+
+
+def _add_up(rows: list[Any]) -> Totals:
+    return sum((Totals(row["matches"], row["wins"], row["losses"]) for row in rows), Totals())
+
+
+def _find_best_hand(results: QuerySet[Result]) -> Result | None:
+    return results.filter(score__gt=0).order_by("-score", "-pk").first()
+
+
+def _build_rating_chart(results: QuerySet[Result]) -> Chart | None:
+    rated = results.filter(rating__isnull=False)
+    rows: list[Any] = list(
+        rated.values_list("match__ended_at", "rating", "rating_change")[:MAX_VALUES]
+    )
+    if not rows:
         return None
-    ratings = [rating or 0 for rating, _change in steps]
-    return _build_chart([ratings[0] - (steps[0][1] or 0), *ratings])
+    _at, first, change = rows[-1]
+    return build_chart(first - change, [row[:2] for row in reversed(rows)])
+
+
+def _build_score_chart(results: QuerySet[Result]) -> Chart | None:
+    scores = list(results.values_list("match__ended_at", "score")[:MAX_VALUES])
+    return _build_running_chart(0, scores[::-1])
+
+
+def _build_running_chart(start: int, changes: list[Any]) -> Chart | None:
+    """Chart the running total of (time, amount) pairs, oldest first, if there are several."""
+    if len(changes) < 2:
+        return None
+    times, amounts = zip(*changes, strict=True)
+    totals = [start + total for total in accumulate(amounts)]
+    return build_chart(start, list(zip(times, totals, strict=True)))

@@ -76,6 +76,7 @@ def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_p
     admin.keyboard.press("Enter")
     creator.goto(f"{url}/leaderboard/")
     for name, points in won.items():
-        assert read_points(creator.locator("tr", has_text=name)) == points
+        shown = creator.locator(".podium li", has_text=name).locator("b").inner_text()
+        assert int(shown.replace("−", "-")) == points
         total = str(1000 + points + 30 * (points > 0))
         expect(admin.locator("tr", has_text=name).locator(".field-points")).to_have_text(total)

@@ -106,7 +106,7 @@ def test_the_ledger_names_the_game_the_opponents_and_the_date_with_a_link(client
     client.force_login(north)
     page = client.get("/accounts/points/")
     assert re.search(
-        rf"Match Gomoku · {south} \d{{4}}-\d\d-\d\d \d\d:\d\d Replay \+10", get_page_text(page)
+        rf"Match Gomoku {south} \d{{4}}-\d\d-\d\d \d\d:\d\d Replay \+10", get_page_text(page)
     )
     assert (
         "First win of the day Corrected, as an earlier match was voided. Gomoku"
@@ -130,7 +130,11 @@ def test_the_profile_shows_as_points_only_points_that_moved(client):
     record_win(north, south, stake=0, rated=False), record_win(south, north, stake=0, rated=False)
     record_win(north, south, stake=7, rated=False)
     page = get_page_text(client.get(north.get_absolute_url()))
-    assert re.findall(r"Replay (\S+)", page) == ["+7", "Lost", "Won"]
+    assert re.findall(r"(Won|Lost) Gomoku .*? casual table\. (\S*?) ?Replay", page) == [
+        ("Won", "+7"),
+        ("Lost", ""),
+        ("Won", ""),
+    ]
 
 
 def test_the_rating_leaderboard_opens_on_the_readers_own_game_or_else_the_fullest(client):
@@ -162,7 +166,7 @@ def test_days_and_weeks_are_the_sites_whatever_the_readers_zone(settings, monkey
             rewards.claim_rewards(north)
     assert get_ledger_entries(north, "first_win", "daily") == [("first_win", 30), ("daily", 50)]
     periods = {line.board.split(":")[-1] for line in Standing.objects.all()}
-    assert periods == {"all", get_week_period(sunday_evening.date())}
+    assert periods == {"all", "day-2026-03-01", get_week_period(sunday_evening.date())}
 
 
 def test_a_date_that_steps_back_with_the_sites_zone_is_no_new_day(monkeypatch):
@@ -198,14 +202,14 @@ def test_the_admins_front_page_leads_to_one_sided_pairs_which_are_listed_first(a
             Victory(match=uuid4(), winner=winner, loser=loser, at=timezone.now())
             for _ in range(count)
         )
-    link = re.search(r'href="([^"]+)"><b>1</b> one-sided pairs', admin_client.get("/admin/").text)
+    link = re.search(r'href="([^"]+)"><b>1 one-sided pair<', admin_client.get("/admin/").text)
     assert get_page_text(admin_client.get(link[1])).endswith(
         f"{farmer} {second_account} 20 Won 20, lost 0, drawn 0 One-sided "
         f"{north} {south} 90 Won 60, lost 30, drawn 0"
     )
     Victory.objects.filter(winner=farmer).first().delete()
     cache.clear()
-    assert "0 one-sided pairs" in get_page_text(admin_client.get("/admin/"))
+    assert "one-sided pair" not in get_page_text(admin_client.get("/admin/"))
 
 
 def test_a_running_season_is_given_an_end_in_the_admin_and_keeps_it(admin_client):

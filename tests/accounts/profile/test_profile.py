@@ -221,8 +221,8 @@ def test_a_profile_charts_the_rating_and_keeps_private_tables_private(client, us
     record_win(other, user, public=False)
     own, public = (reader.get(user.get_absolute_url()).context for reader in (client, Client()))
     (stats,) = own["all_stats"]
-    assert (stats.wins, stats.losses, stats.chart.highest) == (1, 1, 1605)
-    assert stats.chart.points.split()[1:] == ["150.0,0.0", "300.0,80.0"]
+    assert (stats.totals.wins, stats.totals.losses, stats.rating_chart.highest) == (1, 1, 1605)
+    assert stats.rating_chart.points.split()[1:] == ["150.0,0.0", "300.0,80.0"]
     assert (len(own["page"]), len(public["page"])) == (2, 1)
 
 

@@ -77,9 +77,9 @@ def test_only_rated_matches_among_members_count_but_the_profile_shows_them_all(c
     assert [match.unranked for match in matches[:2]] == ["company", "casual"]
     assert (get_leaderboard(client), Skill.objects.count()) == ([], 0)
     page = client.get(north.get_absolute_url())
-    assert [(c.game, c.matches) for c in page.context["all_stats"]] == [
-        ("doudizhu", 1),
+    assert [(c.game, c.totals.matches) for c in page.context["all_stats"]] == [
         ("gomoku", 2),
+        ("doudizhu", 1),
     ]
     assert page.text.count("a guest or a computer played") == 2
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 
@@ -20,7 +20,7 @@ from game.models import Match, Result
 from game.storage.voiding import rating_recount, recount_queue, reward_recount
 from game.storage.voiding.services import void_matches
 from game.tables import seating
-from lobby.profiles.stats import get_game_stats
+from lobby.profiles.stats import get_game_stats, get_streaks
 from tests.support.stored_table import (
     StoredTableDriver,
     create_members,
@@ -115,6 +115,14 @@ def play_planned_match(plan, users, clock):
     return driver.end(plan.scores)
 
 
+def describe_profile(user):
+    """Return a profile's figures. The best hand is given by its score, as its id may differ."""
+    return get_streaks(user, user), [
+        replace(stats, best_hand=stats.best_hand and stats.best_hand.score)
+        for stats in get_game_stats(user, user)
+    ]
+
+
 def take_snapshot(users, matches):
     """Return all that pages show or that later matches depend on, by the matches' numbers."""
     numbers = {match.pk: number for number, match in matches.items()}
@@ -135,7 +143,7 @@ def take_snapshot(users, matches):
         ),
         "places": set(Tally.objects.exclude(board="").values_list("board", "value", "players")),
         "victories": sorted(Victory.objects.values_list("at", "winner", "loser")),
-        "profiles": [get_game_stats(user) for user in users],
+        "profiles": [describe_profile(user) for user in users],
     }
 
 
