@@ -28,8 +28,9 @@ pytestmark = pytest.mark.slow
 UNCHECKED = "Deal not checked: another device?"
 
 _CHECK_DEAL = """async ([game, record, match, pledge]) => {
-  const { checkDeal } = await import("/static/js/deals/check.js");
-  const { dealing } = (await import(`/static/js/games/${game}/game.js`)).game;
+  const scripts = document.querySelector("script[src$='/upgrade.js']").src;
+  const { checkDeal } = await import(new URL("deals/check.js", scripts));
+  const { dealing } = (await import(new URL(`games/${game}/game.js`, scripts))).game;
   return checkDeal(record, match, pledge, dealing);
 }"""
 
