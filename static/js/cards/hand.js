@@ -15,6 +15,11 @@ export class CardHand extends HTMLElement {
    */
   refine = (dragged) => dragged;
   /** @type {string[]} */
+  #sorted = [];
+  /**
+   * In the order in which they are shown.
+   * @type {string[]}
+   */
   #cards = [];
   /** @type {string | null} */
   #wildRank = null;
@@ -56,7 +61,7 @@ export class CardHand extends HTMLElement {
    */
   setCards(cards, wildRank) {
     this.#wildRank = wildRank;
-    this.#cards = cards;
+    this.#sorted = this.#cards = cards;
     this.#selected = new Set(this.selection);
     this.#render();
   }
@@ -83,10 +88,11 @@ export class CardHand extends HTMLElement {
   }
 
   #render() {
-    const cards = this.#cards;
+    const cards = this.#sorted;
     const perRow = Math.floor((this.clientWidth - LAST_CARD_PX) / MIN_CARD_STRIP_PX) + 1;
     const needsTwoRows = cards.length > perRow && innerHeight > innerWidth;
-    const rows = needsTwoRows ? splitBetweenRanks(cards) : [cards];
+    const rows = needsTwoRows ? splitBetweenRanks(cards, perRow) : [cards];
+    this.#cards = rows.flat();
     /** @param {string} card */
     const button = (card) => html("button", { "data-card": card }, drawCard(card, this.#wildRank));
     renderIfChanged(this, [rows, this.#wildRank], () =>
@@ -150,13 +156,18 @@ export class CardHand extends HTMLElement {
 /**
  * Split a hand into two rows that are as even as they can be without parting a rank.
  * @param {string[]} cards
+ * @param {number} perRow how many fit in a row
  */
-function splitBetweenRanks(cards) {
+function splitBetweenRanks(cards, perRow) {
   const ranks = cards.map((card) => (card.endsWith("J") ? "joker" : rankOf(card)));
   const gaps = [...ranks.keys()].filter((at) => at > 0 && ranks[at] !== ranks[at - 1]);
-  const middle = cards.length / 2;
-  const [best] = gaps.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
-  return best ? [cards.slice(0, best), cards.slice(best)] : [cards];
+  const [middle, lastGap = 0] = [cards.length / 2, gaps[gaps.length - 1]];
+  const [gap] = [...gaps].sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle));
+  if (!gap) return [cards];
+  // Four of a kind in the very middle can leave the second row too long. Its last rank moves up.
+  const fitsAbove = gap + cards.length - lastGap <= perRow && lastGap > gap;
+  const end = cards.length - gap > perRow && fitsAbove ? lastGap : cards.length;
+  return [[...cards.slice(0, gap), ...cards.slice(end)], cards.slice(gap, end)];
 }
 
 customElements.define("card-hand", CardHand);
