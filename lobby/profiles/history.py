@@ -31,4 +31,5 @@ def attach_matches(entries: Sequence[LedgerEntry]) -> list[tuple[LedgerEntry, Ma
 
 def _get_matches() -> QuerySet[Match]:
     seats = Prefetch("results", Result.objects.select_related("user").order_by("seat"))
-    return Match.objects.defer("record").prefetch_related(seats)
+    computers = Prefetch("results", Result.objects.filter(user=None), to_attr="computer_results")
+    return Match.objects.defer("record").prefetch_related(seats, computers)

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Prefetch, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.rating_formula import Estimate
-from game.models import IS_WIN, Result
+from game.models import IS_WIN, Match, Result
 from game.rules import GAMES
 from lobby.profiles.chart import MAX_VALUES, Chart, build_chart
 
@@ -116,7 +116,8 @@ def _add_up(rows: list[Any]) -> Totals:
 
 
 def _find_best_hand(results: QuerySet[Result]) -> Result | None:
-    return results.filter(score__gt=0).order_by("-score", "-pk").first()
+    stake = Prefetch("match", Match.objects.only("stake"))
+    return results.filter(score__gt=0).order_by("-score", "-pk").prefetch_related(stake).first()
 
 
 def _build_rating_chart(results: QuerySet[Result]) -> Chart | None:

@@ -78,7 +78,7 @@ def test_the_history_is_filtered_by_game_and_result_and_names_the_computers_leve
         assert client.get(user.get_absolute_url(), query).status_code == 404
     lost.results.update(level="")
     text = client.get(user.get_absolute_url()).text
-    assert (text.count("Normal computer"), text.count("<bdi>Computer</bdi>")) == (2, 2)
+    assert re.findall(r"<span>([\w ]+)&nbsp;×2", text) == ["Computer", "Normal computer"]
 
 
 def test_charts_are_dated_in_the_readers_zone(client, user, monkeypatch):
