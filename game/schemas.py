@@ -1,5 +1,7 @@
 """The request to open a table, and its validation."""
 
+import re
+import unicodedata
 from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
@@ -18,6 +20,7 @@ DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30
 MAX_WATCHERS = 1_000_000
 MAX_TITLE_LENGTH = 40
+MAX_SIDE_NAME_LENGTH = 20
 
 
 class TableRequest(RequestBody):
@@ -33,6 +36,22 @@ class TableRequest(RequestBody):
     one_screen: bool = False
     title: Annotated[str, Meta(max_length=MAX_TITLE_LENGTH)] = ""
     rated: bool = True
+    names: tuple[Annotated[str, Meta(max_length=MAX_SIDE_NAME_LENGTH)], ...] = ()
+    keep_colours: bool = False
+    code: str | int | None = None
+
+
+def normalize_code(typed: str) -> str:
+    """Return a table's code as people type it, without spaces or full-width digits."""
+    return "".join(unicodedata.normalize("NFKC", typed).split())
+
+
+def clean_code(requested: str | int | None) -> str | None:
+    """Return the code that a creator asked for, or None for a random one. Raises Denied."""
+    code = "" if requested is None else normalize_code(str(requested))
+    if code and not re.fullmatch("[0-9]{6}", code):
+        raise Denied("bad_code", _("A table number has six digits."))
+    return code or None
 
 
 def build_terms(request: TableRequest) -> Terms:
@@ -51,5 +70,18 @@ def build_terms(request: TableRequest) -> Terms:
     default_seconds = 0 if request.total_seconds or request.one_screen else DEFAULT_TURN_SECONDS
     turn_seconds = default_seconds if request.turn_seconds is None else request.turn_seconds
     terms = structs.asdict(request)
+    del terms["code"]
     terms.update(options=options, turn_seconds=turn_seconds, title=strip_unprintable(request.title))
+    terms.update(names=_clean_names(request))
     return Terms(**terms).restrict_to_policy()
+
+
+def _clean_names(request: TableRequest) -> tuple[str, ...]:
+    names = tuple(map(strip_unprintable, request.names))
+    if names and (len(names) != 2 or not request.one_screen):
+        raise Denied("bad_request", _("names needs one_screen, and exactly two names."))
+    if not any(names):
+        return ()
+    if names[0].casefold() == names[1].casefold():
+        raise Denied("bad_name", _("Give the two players different names."))
+    return names

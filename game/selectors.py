@@ -22,14 +22,14 @@ from accounts.throttle import Throttle, get_client_address
 from game.bots.move_request import Level
 from game.models import Connection, Match, Table
 from game.rules import GAMES
-from game.rules.interface import AnyRules
+from game.rules.interface import AnyRules, Seat
 from game.storage import event_store, leases, site_clock
 from game.storage.limits import load_table_limits as load_table_limits
 from game.storage.results.rating_status import get_rating_status as get_rating_status
 from game.tables import events
 from game.tables.frames import Player as Player
 from game.tables.reducer import replay_events
-from game.tables.state import Identity, SeatedPlayer
+from game.tables.state import Identity, SeatedPlayer, TableState
 from game.tables.state import Terms as Terms
 
 # The condition is written exactly as in the index on open tables, or SQLite would not use it.
@@ -79,10 +79,23 @@ def get_terms(table: Table) -> Terms:
     return msgspec.convert(table.terms, Terms)
 
 
-def get_computer_levels(table: Table) -> list[Level]:
-    """Return the level of each computer at the table. This replays the table's log."""
-    players = event_store.load_table(table.pk).seated_players.values()
-    return [player.level for player in players if player.is_computer]
+def get_computer_levels(table: Table) -> dict[Seat, Level]:
+    """Return the level of the computer in each seat that has one. This replays the table's log."""
+    players = event_store.load_table(table.pk).seated_players.items()
+    return {seat: player.level for seat, player in players if player.is_computer}
+
+
+class WatcherView:
+    """Follows a table's match as a watcher sees it, without a socket or a place at the table."""
+
+    def __init__(self, table_id: int) -> None:
+        self.table_id = table_id
+        self._state = event_store.load_table(table_id)
+
+    def read(self) -> tuple[Seat | None, object]:
+        """Return the seat on turn and the game's view. This replays only the new events."""
+        state = self._state = event_store.catch_up_table(self.table_id, self._state)
+        return state.turn, state.match and state.rules.view(state.match.state, None)
 
 
 def count_users_at_tables() -> int:
@@ -106,11 +119,20 @@ def get_match_players(match: Match, reader: User | None = None) -> tuple[list[Pl
     """Return a match's players under their current names, and the reader's seat, or else 0."""
     seated = [SeatedPlayer(row.name, row.user_id) for row in match.results.order_by("seat")]
     # A match that was void, practice or at one screen has no results.
-    seated = seated or _read_players_from_log(match)
+    nicknames = [""] * len(seated)
+    if not seated:
+        table = _replay_to_start(match)
+        seated = list(table.seated_players.values())
+        nicknames = [table.terms.get_nickname(player) for player in seated]
     user_ids = [player.user for player in seated]
     users = User.objects.in_bulk([user_id for user_id in user_ids if user_id])
-    players = [_describe_player(player, users.get(player.user)) for player in seated]
-    return players, user_ids.index(reader.pk) if reader and reader.pk in user_ids else 0
+    players = [
+        _describe_player(player, users.get(player.user), nickname)
+        for player, nickname in zip(seated, nicknames, strict=True)
+    ]
+    # Both seats at one screen have the same user.
+    own = [None if player.companion else player.user for player in seated]
+    return players, own.index(reader.pk) if reader and reader.pk in own else 0
 
 
 def build_identity(user: User) -> Identity:
@@ -130,14 +152,14 @@ def _is_creator_or_player(user: User, table: Table) -> bool:
     return table.creator_id == user.pk or table.players.filter(pk=user.pk).exists()
 
 
-def _describe_player(player: SeatedPlayer, user: User | None) -> Player:
+def _describe_player(player: SeatedPlayer, user: User | None, nickname: str) -> Player:
     if user is None:
         return Player(player.name, None, bot=True, companion=False, program=False)
     # The display name already has a bot account's label, which `program` would repeat.
-    return Player(display_name(user), user.avatar, False, player.companion, program=False)
+    return Player(display_name(user), user.avatar, False, player.companion, False, nickname)
 
 
-def _read_players_from_log(match: Match) -> list[SeatedPlayer]:
+def _replay_to_start(match: Match) -> TableState:
     log = event_store.read_events(match.table_id)
     starts = {e.event.match: e.seq for e in log if isinstance(e.event, events.MatchStarted)}
-    return list(replay_events(log[: starts[str(match.pk)]]).seated_players.values())
+    return replay_events(log[: starts[str(match.pk)]])

@@ -28,7 +28,7 @@ from game.models import IS_OPEN, Table
 from game.records.format import Record
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal
-from game.schemas import TableRequest, build_terms
+from game.schemas import TableRequest, build_terms, clean_code
 from game.selectors import build_identity
 from game.storage import event_store, site_clock, sql
 from game.storage.chat import mark_reports_handled as mark_reports_handled
@@ -48,6 +48,8 @@ _suggestion_slots = threading.BoundedSemaphore(2)
 
 close_table: Action = seating.close_table
 """The action that sends everyone away. A match in play is void."""
+close_if_deserted: Action = seating.close_if_deserted
+"""The action that closes a table if everyone has left it."""
 
 
 def seat_users(users: Sequence[User], computer_level: Level | None = None) -> Action:
@@ -58,6 +60,16 @@ def seat_users(users: Sequence[User], computer_level: Level | None = None) -> Ac
             seating.reserve_seat(change, build_identity(user))
         if computer_level:
             creator_actions.fill_with_computers(change, computer_level)
+
+    return action
+
+
+def seat_against_computers(user: User, seat: Seat, level: Level) -> Action:
+    """Return the action that gives the user this seat of a new table, and computers the rest."""
+
+    def action(change: PendingChange) -> None:
+        change.add(events.SeatTaken(seat, build_identity(user)))
+        creator_actions.fill_with_computers(change, level)
 
     return action
 
@@ -82,14 +94,16 @@ class TableChanges:
 
     def __init__(self) -> None:
         self._now, self._limits = site_clock.heartbeat(), load_table_limits()
-        self._opened: list[tuple[events.LoggedEvent, TableState, PendingChange]] = []
+        self._opened: list[tuple[events.LoggedEvent, TableState, PendingChange, str | None]] = []
         self._changed: list[tuple[TableChange, Action]] = []
 
-    def open(self, creator: User, terms: Terms, action: Action | None = None) -> None:
+    def open(
+        self, creator: User, terms: Terms, action: Action | None = None, code: str | None = None
+    ) -> None:
         """Add a new table. The caller checks first that the creator may open one."""
         opened = _build_opened_event(terms, creator.pk, self._now)
         empty = replay_events([opened])
-        self._opened.append((opened, empty, self._decide(empty, action)))
+        self._opened.append((opened, empty, self._decide(empty, action), code))
 
     def change(self, table: Table, action: Action) -> None:
         """Add an action on an existing table. A table takes one action for each `save`."""
@@ -109,8 +123,8 @@ class TableChanges:
                 changes.append(change)
                 event_store.notify_on_commit(change.table_id)
         tables = []
-        for opened, empty, pending in self._opened:
-            tables.append(table := event_store.create_table(opened, empty))
+        for opened, empty, pending, code in self._opened:
+            tables.append(table := event_store.create_table(opened, empty, code))
             changes.append(TableChange(table.pk, empty, pending))
         if not all(event_store.commit_changes(changes)):
             raise ValueError("one table was given two actions")
@@ -133,8 +147,11 @@ def change_table(table: Table, action: Action) -> None:
 
 
 def open_table(creator: User, request: TableRequest, action: Action | None = None) -> Table:
-    """Open a table for a user. The action, if any, is applied before anyone can come."""
-    return _open_table(creator, build_terms(request), action)
+    """Open a table for a user. The action, if any, is applied before anyone can come.
+
+    Refusing `request.code` reveals a table, so first look it up with `selectors.find_table`.
+    """
+    return _open_table(creator, build_terms(request), action, clean_code(request.code))
 
 
 def open_practice_table(user: User, record: Record, seat: Seat, level: Level) -> Table:
@@ -150,7 +167,8 @@ def open_practice_table(user: User, record: Record, seat: Seat, level: Level) ->
 def require_can_open_table(creator: User, title: str = "") -> None:
     """Raise Denied unless the user may open one more table, with this title.
 
-    At the limit, their tables that everyone has left are closed to make room.
+    At the limit, their tables that everyone has left are closed to make room. If that is not
+    enough, so is the oldest card table at which only computers wait for them.
     """
     if creator.is_guest:
         require_guests_allowed()
@@ -163,7 +181,10 @@ def require_can_open_table(creator: User, title: str = "") -> None:
     tables = creator.tables_kept.filter(IS_OPEN)
     if len(tables) >= settings.TEAHOUSE_TABLES_PER_USER:
         for table in tables:
-            change_table(table, seating.close_if_deserted)
+            change_table(table, close_if_deserted)
+        for table in tables.order_by("pk"):
+            if _is_at_table_limit(creator) and any(seat and seat["bot"] for seat in table.seats):
+                change_table(table, partial(_close_unattended_card_table, user=creator.pk))
         _require_below_table_limit(creator)
 
 
@@ -194,10 +215,24 @@ async def _rank_moves(table: TableState) -> RankedMoves:
     return await get_runtime().engine_pool.rank_moves(table)
 
 
-def _open_table(creator: User, terms: Terms, action: Action | None) -> Table:
+def _close_unattended_card_table(change: PendingChange, user: int) -> None:
+    """Close a card table that has no clock and no sockets, and so would stay open for a day."""
+    table = change.table
+    if not (table.rules.is_board_game or table.has_clock or table.connections):
+        seating.close_if_alone(change, user)
+
+
+def _open_table(
+    creator: User, terms: Terms, action: Action | None, code: str | None = None
+) -> Table:
+    try:
+        for name in terms.names:
+            validate_no_filtered_words(name)
+    except ValidationError as error:
+        raise Denied("bad_name", error.messages[0]) from None
     require_can_open_table(creator, terms.title)
     changes = TableChanges()
-    changes.open(creator, terms, action)
+    changes.open(creator, terms, action, code)
     with transaction.atomic():
         # Counted again under a lock, so that two requests cannot both take the last place.
         User.objects.select_for_update(no_key=True).get(pk=creator.pk)
@@ -205,9 +240,13 @@ def _open_table(creator: User, terms: Terms, action: Action | None) -> Table:
         return changes.save()[0]
 
 
+def _is_at_table_limit(creator: User) -> bool:
+    return creator.tables_kept.filter(IS_OPEN).count() >= settings.TEAHOUSE_TABLES_PER_USER
+
+
 def _require_below_table_limit(creator: User) -> None:
-    limit = settings.TEAHOUSE_TABLES_PER_USER
-    if creator.tables_kept.filter(IS_OPEN).count() >= limit:
+    if _is_at_table_limit(creator):
+        limit = settings.TEAHOUSE_TABLES_PER_USER
         message = _("You may have at most %(limit)d open tables. Leave one first.")
         raise Denied("too_many_tables", message % {"limit": limit}, 429)
 

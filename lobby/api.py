@@ -5,9 +5,9 @@ from typing import TypedDict
 from django.http import HttpRequest, HttpResponse
 
 from accounts.api.helpers import get_api_user, json_response, paginate, parse_body
-from game import services
 from game.schemas import TableRequest
 from lobby.listing import TablesPage, get_public_tables, serialize_table
+from lobby.new_tables import open_table
 
 
 class NewTable(TypedDict):
@@ -20,5 +20,5 @@ def list_tables(request: HttpRequest) -> HttpResponse:
 
 
 def create_table(request: HttpRequest) -> HttpResponse:
-    table = services.open_table(get_api_user(request), parse_body(request, TableRequest))
+    table = open_table(request, get_api_user(request), parse_body(request, TableRequest))
     return json_response(NewTable(code=table.code), 201)

@@ -1,27 +1,112 @@
-"""The form for a new table, built from what its game declares."""
+"""The forms for a new table, built from what its game declares."""
 
 import json
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from accounts.exceptions import Denied
 from game import schemas
-from game.localization import describe_clock
-from game.rules.interface import AnyRules
-from game.rules.options import resolve_options
+from game.localization import describe_clock, name_house_rules
+from game.rules.interface import AnyRules, Seat
+from game.rules.options import Value, resolve_options
 
-_MAIN_FIELDS = ["clock", "stake", "casual", "private"]
 # Seconds for a move, for the match, and added by each move.
 _MOVE_CLOCKS = [(15, 0, 0), (30, 0, 0), (60, 0, 0), (120, 0, 0), (0, 0, 0)]
 _MATCH_CLOCKS = [(0, 180, 2), (0, 600, 5), (0, 1800, 20)]
+_NO_CLOCK = "0 0 0"
 
 
-class TableForm(forms.Form):
-    clock = forms.ChoiceField(label=_("Clock"), initial=f"{schemas.DEFAULT_TURN_SECONDS} 0 0")
-    stake = forms.IntegerField(
+def _make_stake_field() -> forms.IntegerField:
+    return forms.IntegerField(
         label=_("Stake"), min_value=0, max_value=schemas.MAX_STAKE, initial=schemas.DEFAULT_STAKE
+    )
+
+
+def _make_name_field(label: Any) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        max_length=schemas.MAX_SIDE_NAME_LENGTH,
+        required=False,
+        widget=forms.TextInput({"placeholder": _("Name"), "autocomplete": "off"}),
+    )
+
+
+class RulesForm(forms.Form):
+    """The choices that every table has: the game's options and a clock."""
+
+    company: ClassVar[str]
+    """Whom the form's table is for, as the `with` of its page's URL names them."""
+    detail_names: ClassVar[tuple[str, ...]] = ()
+    """The fields that are folded away with the house rules."""
+
+    clock = forms.ChoiceField(label=_("Clock"), initial=_NO_CLOCK)
+
+    def __init__(self, rules: AnyRules, data: Any = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial)
+        self.rules = rules
+        self.fields["clock"].choices = _build_clock_choices(rules)  # type: ignore[attr-defined]
+        for option in rules.options:
+            choices = [(json.dumps(value), gettext(text)) for value, text in option.choices.items()]
+            self.fields[f"option_{option.name}"] = forms.ChoiceField(
+                label=gettext(option.label), choices=choices, initial=json.dumps(option.default)
+            )
+
+    @property
+    def clock_and_stake(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("clock", "stake") if name in self.fields]
+
+    @property
+    def detail_fields(self) -> list[forms.BoundField]:
+        options = [f"option_{option.name}" for option in self.rules.options]
+        return [self[name] for name in (*options, *self.detail_names)]
+
+    @property
+    def presets(self) -> list[tuple[str, str]]:
+        """Return each preset's label, with the values that it gives the fields, as JSON."""
+        found = []
+        for preset in self.rules.presets:
+            options = resolve_options(self.rules.options, preset.options)
+            values = {f"option_{name}": json.dumps(value) for name, value in options.items()}
+            found.append((gettext(preset.label), json.dumps(values)))
+        return found
+
+    def build_request(self, **terms: Any) -> schemas.TableRequest:
+        turn, total, increment = map(int, self.cleaned_data["clock"].split())
+        return schemas.TableRequest(
+            self.rules.name,
+            self._get_options(),
+            turn_seconds=turn,
+            total_seconds=total,
+            increment_seconds=increment,
+            **terms,
+        )
+
+    def _get_options(self) -> dict[str, Value]:
+        names = [option.name for option in self.rules.options]
+        return {name: json.loads(self.cleaned_data[f"option_{name}"]) for name in names}
+
+
+class TableForm(RulesForm):
+    """A table that other people join."""
+
+    company = "friends"
+    detail_names = ("title", "max_watchers", "locked")
+
+    clock = forms.ChoiceField(label=_("Clock"), initial=f"{schemas.DEFAULT_TURN_SECONDS} 0 0")
+    stake = _make_stake_field()
+    code = forms.CharField(
+        label=_("Table number"),
+        required=False,
+        help_text=_(
+            "Choose six digits of your own, or leave this empty. "
+            "An easy number makes a private table easy to find."
+        ),
+        widget=forms.TextInput(
+            {"inputmode": "numeric", "autocomplete": "off", "placeholder": _("Any number")}
+        ),
     )
     casual = forms.BooleanField(
         label=_("Casual: never rated, so always with hints"), required=False
@@ -35,54 +120,77 @@ class TableForm(forms.Form):
     )
     locked = forms.BooleanField(label=_("Lock once play starts"), required=False)
 
-    def __init__(self, rules: AnyRules, data: Any = None) -> None:
-        super().__init__(data)
-        self.rules = rules
-        self.fields["clock"].choices = _build_clock_choices(rules)  # type: ignore[attr-defined]
-        for option in rules.options:
-            choices = [(json.dumps(value), gettext(text)) for value, text in option.choices.items()]
-            field = forms.ChoiceField(label=gettext(option.label), choices=choices)
-            self.fields[f"option_{option.name}"] = field
-        self.order_fields([*_MAIN_FIELDS, *(f"option_{option.name}" for option in rules.options)])
-
     @property
-    def main_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name in _MAIN_FIELDS]
+    def switches(self) -> list[forms.BoundField]:
+        return [self["private"], self["casual"]]
 
-    @property
-    def detail_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in _MAIN_FIELDS]
+    def clean_code(self) -> str | None:
+        try:
+            return schemas.clean_code(self.cleaned_data["code"])
+        except Denied as error:
+            raise forms.ValidationError(error.message) from None
 
-    @property
-    def presets(self) -> list[tuple[str, str]]:
-        """Return each preset's label, with the values that it gives the fields, as JSON."""
-        found = []
-        for preset in self.rules.presets:
-            options = resolve_options(self.rules.options, preset.options)
-            values = {f"option_{name}": json.dumps(value) for name, value in options.items()}
-            found.append((gettext(preset.label), json.dumps(values)))
-        return found
-
-    def build_request(self, opponents: str) -> schemas.TableRequest:
+    def build_request(self, **terms: Any) -> schemas.TableRequest:
         data = self.cleaned_data
-        turn, total, increment = map(int, data["clock"].split())
-        # Against the computer or at one screen, a board game has a clock only if one was chosen.
-        if opponents and self.rules.is_board_game and "clock" not in self.changed_data:
-            turn = 0
-        names = [option.name for option in self.rules.options]
-        return schemas.TableRequest(
-            self.rules.name,
-            {name: json.loads(data[f"option_{name}"]) for name in names},
-            turn_seconds=turn,
-            total_seconds=total,
-            increment_seconds=increment,
-            stake=data["stake"],
-            public=not data["private"],
-            max_watchers=data["max_watchers"],
-            title=data["title"],
-            locked=data["locked"],
-            rated=not data["casual"],
-        )
+        terms |= {name: data[name] for name in ("stake", "code", *self.detail_names)}
+        return super().build_request(public=not data["private"], rated=not data["casual"], **terms)
+
+
+class ComputerForm(RulesForm):
+    """A table where computers take the other seats."""
+
+    company = "computer"
+
+    stake = _make_stake_field()
+    colour = forms.ChoiceField(
+        label=_("Your colour"),
+        choices=[("swap", _("Swap each game")), ("black", _("Black")), ("white", _("White"))],
+        initial="swap",
+        required=False,
+    )
+
+    @property
+    def seat(self) -> Seat:
+        return int(self._colour == "white")
+
+    @property
+    def summary(self) -> list[str]:
+        """Name the rules, and the colour and the clock if they were chosen."""
+        wanted = self.build_request()
+        clock = wanted.turn_seconds or 0, wanted.total_seconds, wanted.increment_seconds
+        colours = {"black": gettext("Black"), "white": gettext("White")}
+        parts = [
+            name_house_rules(self.rules, self._get_options()),
+            colours.get(self._colour, ""),
+            describe_clock(*clock) if any(clock) else "",
+        ]
+        return [part for part in parts if part]
+
+    @property
+    def _colour(self) -> str:
+        chosen: str = self.cleaned_data["colour"]
+        return chosen if self.rules.is_board_game and chosen != "swap" else ""
+
+    def build_request(self, **terms: Any) -> schemas.TableRequest:
+        terms |= {"stake": self.cleaned_data["stake"], "keep_colours": bool(self._colour)}
+        return super().build_request(public=False, **terms)
+
+
+class OneScreenForm(RulesForm):
+    """A board for two people who share a screen."""
+
+    company = "one_screen"
+
+    first_name = _make_name_field(_("Black"))
+    second_name = _make_name_field(_("White"))
+
+    @property
+    def name_fields(self) -> list[forms.BoundField]:
+        return [self["first_name"], self["second_name"]]
+
+    def build_request(self, **terms: Any) -> schemas.TableRequest:
+        names = self.cleaned_data["first_name"], self.cleaned_data["second_name"]
+        return super().build_request(one_screen=True, names=names, **terms)
 
 
 def _build_clock_choices(rules: AnyRules) -> list[tuple[str, str]]:

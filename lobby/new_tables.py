@@ -1,36 +1,54 @@
 """Open a table for friends, against the computer, or for two people at one screen."""
 
-import msgspec
-from django.urls import reverse
+from collections.abc import Iterator
 
+from django.http import HttpRequest
+
+from accounts.exceptions import Denied
 from accounts.models import User
 from game import selectors, services
 from game.bots.move_request import Level
 from game.models import Table
-from game.schemas import TableRequest, build_terms
+from game.rules.interface import Seat
+from game.schemas import TableRequest, build_terms, clean_code
 
 
-def open_table_against(opponents: str, user: User, request: TableRequest, level: Level) -> str:
-    """Open the table, and return its URL. `opponents` is "computer", "one_screen" or empty."""
-    if opponents == "computer":
-        request = msgspec.structs.replace(request, public=False)
-        action = services.seat_users([user], level)
-    elif opponents == "one_screen":
-        request, action = msgspec.structs.replace(request, one_screen=True), None
-    else:
-        return reverse("table", args=[services.open_table(user, request).code])
-    table = _find_same_table(user, request, level) or services.open_table(user, request, action)
-    # With `#start`, the table's page sends `ready` at once.
-    return reverse("table", args=[table.code], fragment="start")
+def open_table(request: HttpRequest, user: User, wanted: TableRequest) -> Table:
+    """Open a table, under the code that its creator asked for, if any. Raises Denied."""
+    code = clean_code(wanted.code)
+    earlier = _look_up_code(request, user, code) if code else None
+    # A family that changes games need not wait for its empty table to close.
+    if earlier and earlier.visitors.filter(user=user).exists():
+        services.change_table(earlier, services.close_if_deserted)
+    return services.open_table(user, wanted)
 
 
-def _find_same_table(user: User, request: TableRequest, level: Level) -> Table | None:
-    """Return the user's table with these terms, so that Back and a second tap lead to it."""
-    terms = build_terms(request)
-    for table in user.seated_at.filter(creator=user):
-        computers = [level] * (len(table.seats) - 1)
-        if selectors.get_terms(table) == terms and (
-            table.policy.shares_screen or selectors.get_computer_levels(table) == computers
-        ):
+def open_computer_table(user: User, wanted: TableRequest, level: Level, seat: Seat) -> Table:
+    """Seat the user among computers, or return the table where they already sit so."""
+    for table in _get_tables_with_terms(user, wanted):
+        levels = selectors.get_computer_levels(table)
+        has_colour = not (wanted.keep_colours and seat in levels)
+        if has_colour and list(levels.values()) == [level] * (len(table.seats) - 1):
             return table
+    return services.open_table(user, wanted, services.seat_against_computers(user, seat, level))
+
+
+def open_one_screen_table(user: User, wanted: TableRequest) -> Table:
+    """Open a table for two people at one screen, or return the one that they already have."""
+    return next(_get_tables_with_terms(user, wanted), None) or services.open_table(user, wanted)
+
+
+def _look_up_code(request: HttpRequest, user: User, code: str) -> Table | None:
+    """Return the open table with this code. Asking counts towards the limit on wrong codes."""
+    try:
+        return selectors.find_table(request, user, code)
+    except Denied as error:
+        if error.code != "no_such_table":
+            raise
     return None
+
+
+def _get_tables_with_terms(user: User, wanted: TableRequest) -> Iterator[Table]:
+    """Yield the user's tables with these terms, so that Back and a second tap lead to one."""
+    terms = build_terms(wanted)
+    return (t for t in user.seated_at.filter(creator=user) if selectors.get_terms(t) == terms)

@@ -9,6 +9,7 @@ from lobby.quick_match import views as quick
 urlpatterns = [
     path("", views.home, name="home"),
     path("play", views.play_computer, name="play_computer"),
+    path("one-screen", views.play_on_one_screen, name="play_on_one_screen"),
     path("quick", views.start_quick_match, name="quick_match"),
     path("quick/<str:game>/", quick.waiting_page, name="waiting"),
     path("new/<str:game>/", views.new_table, name="new_table"),

@@ -115,6 +115,9 @@ class SocketSessions:
         with translation.override(language):
             user = handshake.authenticate(request)
             table = find_table(request, user, code)
+            # A page that slept while its table closed must not join a new one with the same code.
+            if request.GET.get("table", str(table.pk)) != str(table.pk):
+                raise Denied("table_closed", _("this table has closed"), 410)
             require_can_join(user, table)
         elsewhere = count_connections_on_other_workers(user.pk, self._context.worker_id, now)
         return _build_socket_user(user), table.pk, elsewhere

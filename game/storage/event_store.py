@@ -75,13 +75,13 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     return won
 
 
-def create_table(opened: LoggedEvent, table: TableState) -> Table:
-    """Store a new table and its first event, under a free code. Needs a transaction."""
+def create_table(opened: LoggedEvent, table: TableState, code: str | None = None) -> Table:
+    """Store a new table and its first event, under `code` or a random one. Needs a transaction."""
     for _attempt in range(_CODE_ATTEMPTS):
         try:
             with transaction.atomic():
                 row = Table.objects.create(
-                    code=str(100_000 + secrets.randbelow(900_000)),
+                    code=code or str(100_000 + secrets.randbelow(900_000)),
                     creator_id=table.creator or 0,
                     game=table.terms.game,
                     public=table.terms.public,
@@ -91,6 +91,9 @@ def create_table(opened: LoggedEvent, table: TableState) -> Table:
                     seats=_build_listed_seats(table),
                 )
         except IntegrityError:
+            if code:
+                message = _("Table %(code)s is in use. Choose another number.") % {"code": code}
+                raise Denied("code_taken", message, 409) from None
             continue
         append_events([(row.pk, opened)])
         return row

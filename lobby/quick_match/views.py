@@ -11,8 +11,8 @@ from accounts.api.helpers import RequestBody, get_api_user, json_response, parse
 from accounts.authentication import get_user_or_none
 from game.bots.move_request import Level
 from game.selectors import get_rules_or_404
-from lobby.computer_levels import get_level_context
 from lobby.quick_match import queue, services
+from lobby.saved_choices import get_level_context
 
 
 class QuickRequest(RequestBody):

@@ -1,7 +1,8 @@
-/** The home page's live list of tables. */
+/** The live parts of the home page: how many are playing, a live game, and the list of tables. */
 
-import { html, renderIfChanged } from "./dom.js";
+import { find, html, renderIfChanged } from "./dom.js";
 import { GAMES } from "./games/index.js";
+import { showLiveGame } from "./live_game.js";
 import { createAvatar, displayName, withBotLabel } from "./players.js";
 import { ReconnectingSocket } from "./socket.js";
 import { gettext } from "./text.js";
@@ -16,29 +17,26 @@ import { gettext } from "./text.js";
  * @property {(import("./players.js").Player | null)[]} seats
  */
 
-class TableList extends HTMLElement {
-  connectedCallback() {
-    new ReconnectingSocket({
-      path: () => "/ws/lobby",
-      onFrame: (frame) => {
-        if (frame.type === "tables") this.#show(frame.tables, gettext("No table is open yet."));
-      },
-      onDisconnect: () => {
-        this.#show([], gettext("Reconnecting…"));
-        return true;
-      },
-    });
-  }
+const presence = find(document, ".presence", HTMLElement);
+const liveGame = find(document, "live-game", HTMLElement);
+const tableList = find(document, "table-list", HTMLElement);
+const emptyState = find(document, "#now .empty-state", HTMLElement);
 
-  /**
-   * @param {ListedTable[]} tables
-   * @param {string} emptyText
-   */
-  #show(tables, emptyText) {
-    renderIfChanged(this, [tables, emptyText], () =>
-      tables.length ? tables.map(createRow) : [html("p", {}, emptyText)],
-    );
-  }
+/**
+ * @param {ListedTable[]} tables
+ * @param {string} emptyText
+ */
+function showTables(tables, emptyText) {
+  renderIfChanged(tableList, tables, () => tables.map(createRow));
+  emptyState.hidden = tables.length > 0;
+  const status = find(emptyState, "span", HTMLElement);
+  renderIfChanged(status, emptyText, () => [emptyText]);
+}
+
+/** @param {number} count */
+function showPresence(count) {
+  presence.hidden = count === 0;
+  presence.textContent = gettext("%(count)s at the tables now", { count });
 }
 
 /** @param {ListedTable} table */
@@ -49,24 +47,41 @@ function createRow(table) {
   const details = [gettext("Stake %(stake)s", { stake: table.table.stake }), ...names];
   return html(
     "a",
-    { href: `/t/${table.code}` },
+    { class: "list-item", href: `/t/${table.code}` },
     html(
       "span",
-      { class: "table-summary" },
-      `${GAMES[table.game]?.title} ${table.code} `,
+      { class: "list-text" },
+      html("b", {}, GAMES[table.game]?.title),
+      ` ${table.code} `,
       html("bdi", {}, table.table.title),
       html("small", {}, details.join(" · ")),
     ),
-    html("span", { class: "seat-avatars" }, ...table.seats.map(createAvatar)),
+    html("span", { class: "seat-avatars" }, ...table.seats.map((player) => createAvatar(player))),
     createAction(table),
   );
 }
 
 /** @param {ListedTable} table */
 function createAction(table) {
-  if (table.closed_to_newcomers) return html("span", { class: "locked" }, gettext("Locked"));
+  if (table.closed_to_newcomers) return html("span", { class: "tag" }, gettext("Locked"));
   if (!table.seats.includes(null)) return html("span", { class: "button" }, gettext("Watch"));
   return html("span", { class: "button primary" }, gettext("Join"));
 }
 
-customElements.define("table-list", TableList);
+new ReconnectingSocket({
+  path: () => "/ws/lobby?live=1",
+  onFrame(frame) {
+    if (frame.type === "tables") {
+      showTables(frame.tables, gettext("A table is free, and the tea is poured. Be the first."));
+    } else if (frame.type === "live") {
+      showPresence(frame.people);
+      showLiveGame(liveGame, frame.table);
+    }
+  },
+  onDisconnect() {
+    showTables([], gettext("Reconnecting…"));
+    showPresence(0);
+    showLiveGame(liveGame, null);
+    return true;
+  },
+});

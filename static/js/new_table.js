@@ -1,8 +1,8 @@
-/** The new table form: keeps the preset buttons and the option fields in step. */
+/** The new table form: keeps presets and options in step, and offers the last table number. */
 
 import { find } from "./dom.js";
 
-const form = find(document, "main form", HTMLFormElement);
+const form = find(document, ".new-table", HTMLFormElement);
 const presets = [...form.querySelectorAll("input")].filter((input) => input.dataset.values);
 
 /** @param {HTMLInputElement} preset */
@@ -25,3 +25,12 @@ form.addEventListener("change", (event) => {
   checkMatchingPreset();
 });
 checkMatchingPreset();
+// Rules that are no preset would otherwise be in force unseen.
+if (presets.length && !presets.some((preset) => preset.checked)) {
+  find(form, "details", HTMLDetailsElement).open = true;
+}
+
+const lastCode = form.querySelector("[data-code]");
+lastCode?.addEventListener("click", () => {
+  find(form, "[name=code]", HTMLInputElement).value = lastCode.getAttribute("data-code") ?? "";
+});

@@ -1,6 +1,6 @@
 /** Scrolls to the link to the user's running match, such as after they press Back at the table. */
 
-const matchLink = document.querySelector(".notice[data-phase=playing]");
+const matchLink = document.querySelector(".own-table[data-phase=playing]");
 // The browser would otherwise scroll back down to the button that started the match.
 if (matchLink) history.scrollRestoration = "manual";
 

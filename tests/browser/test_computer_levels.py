@@ -17,16 +17,18 @@ def test_the_home_page_seats_the_level_chosen_and_remembers_it(shared_server, op
     page, states = open_page(PHONE), []
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: states.append(f)))
     page.goto(shared_server.url)
-    expect(page.get_by_role("radio", name="Normal")).to_be_checked()
+    choices = page.locator("#gomoku .saved-choices")
+    expect(choices).to_contain_text("Normal")
     tables = set()
     for name in ("Hard", "Easy"):
+        choices.tap()
         page.get_by_role("radio", name=name).check()
-        page.locator("#gomoku .primary").tap()
+        button(page, "Play the computer").tap()
         expect(page.locator("stone-board")).to_be_visible()
         assert f'"level":"{name.lower()}"' in states[-1]
         tables.add(page.url.partition("#")[0])
         page.goto(shared_server.url)
-        expect(page.get_by_role("radio", name=name)).to_be_checked()
+        expect(choices).to_contain_text(name)
     assert len(tables) == 2
 
 
@@ -42,9 +44,7 @@ def test_the_creator_adds_computers_of_different_levels(shared_server, open_page
 
 def test_without_an_engine_a_hard_computer_is_labelled_basic(shared_server, open_page):
     page = open_page(PHONE)
-    page.goto(shared_server.url)
-    page.get_by_role("radio", name="Hard").check()
-    page.locator("#gomoku .primary").tap()
+    open_table(page, shared_server.url, "gomoku", submit="Play the computer", level="hard")
     expect(page.locator("stone-board")).to_be_visible()
     wait_until(lambda: take_turn(page))
     expect(page.locator(".seat", has_text="Basic play")).to_have_count(1)

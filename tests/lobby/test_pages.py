@@ -66,11 +66,11 @@ def test_playing_the_computer_again_leads_back_to_the_same_table(client):
     assert len(tables) == 2
 
 
-def test_the_manifest_has_its_icons(client):
+def test_the_manifest_has_its_icons(client, settings):
     content = client.get("/manifest.json", headers={"Accept-Language": "zh-TW"}).json()
     assert (content["name"], content["display"]) == ("茶館", "standalone")
     for icon in content["icons"]:
-        picture = Path(finders.find(icon["src"].removeprefix("/static/"))).read_bytes()
+        picture = Path(finders.find(icon["src"].removeprefix(settings.STATIC_URL))).read_bytes()
         assert "{}x{}".format(*struct.unpack(">II", picture[16:24])) == icon["sizes"]
 
 
@@ -82,10 +82,11 @@ def test_pages_allow_no_inline_script_and_nothing_from_elsewhere(client):
 
 def test_the_home_page_leads_back_to_a_seat(client):
     table = client.post("/play", {"game": "bigtwo"}).url.removesuffix("#start")
-    assert f'class="notice with-action" href="{table}"' in client.get("/").text
+    assert f'class="own-table" href="{table}"' in client.get("/").text
 
 
-@pytest.mark.parametrize(("clock", "seconds"), [("30 0 0", 0), ("15 0 0", 15)])
+@pytest.mark.parametrize(("clock", "seconds"), [("0 0 0", 0), ("30 0 0", 30)])
 def test_one_screen_has_no_clock_unless_one_is_chosen(client, clock, seconds):
-    page = client.post(NEW, {**TABLE, "clock": clock, "company": "one_screen"}, follow=True)
+    assert client.get(f"{NEW}?with=one_screen").context["form"]["clock"].value() == "0 0 0"
+    page = client.post(f"{NEW}?with=one_screen", {**TABLE, "clock": clock}, follow=True)
     assert page.context["table"].terms["turn_seconds"] == seconds

@@ -16,6 +16,12 @@ LAN_NAME = "teahouse.test"
 """A host name for this computer that is not a secure context, as for a phone on plain HTTP."""
 AXE_SCRIPT = ROOT / "node_modules/axe-core/axe.min.js"
 
+_COMPANY_BY_BUTTON = {
+    "Open a table": "friends",
+    "Play the computer": "computer",
+    "Two on this screen, for no points": "one_screen",
+}
+
 # The headless shell comes first: it opens a page with half the CPU of the whole browser.
 _PROGRAMS = [
     "chromium-headless-shell",
@@ -62,7 +68,7 @@ _FIND_CUT_OFF_ELEMENTS = """() => {
   return [
     ...all(".seat, :is(.controls, .hand-options) > button").filter(isCovered),
     ...all("html, .play-area, .panel").filter(scrolls),
-    ...all(".play-area :is(.seat, .card, .board, button)").filter(isOutside),
+    ...all(".play-area :is(.seat, .card, .board, button):not(move-list *)").filter(isOutside),
   ].map((node) => node.outerHTML.slice(0, 80));
 }"""
 
@@ -165,14 +171,18 @@ def register(page, url, name):
 
 
 def open_table(page, url, game, preset=None, submit="Open a table", **fields):
-    """Fill in the table form, and press the button whose label is `submit`."""
-    page.goto(url)
-    page.click(f"#{game} a[href^='/new/']")
+    """Fill in and send the table form whose button has the label `submit`."""
+    page.goto(f"{url}/new/{game}/?with={_COMPANY_BY_BUTTON[submit]}")
     if preset:
         page.get_by_role("radio", name=preset).check()
-    page.click("summary")
+    page.locator(".new-table details").evaluate_all("all => all.forEach(d => d.open = true)")
     for name, value in fields.items():
-        page.select_option(f"[name={name}]", value)
+        if page.locator(f"select[name={name}]").count():
+            page.select_option(f"[name={name}]", value)
+        elif page.locator(f"[type=radio][name={name}]").count():
+            page.check(f"[name={name}][value={value}]")
+        else:
+            page.fill(f"[name={name}]", value)
     button(page, submit).click()
     expect(page.locator(".seat").first).to_be_visible()
 
@@ -242,6 +252,9 @@ def take_turn(page):
     """Play the hinted move if it is this page's turn, and return whether it was."""
     if page.locator("stone-board").count():
         return _take_turn_on_board(page)
+    # Finding and pressing are one step, as this button may press itself at any moment.
+    if page.locator("[data-automatic]:enabled").evaluate_all("all => all.map((b) => b.click())"):
+        return True
     choices = page.locator("card-table .controls button:enabled")
     if page.locator("card-table .controls:not(:has([data-hint])) [data-play]").count():
         _pass_or_lead_one_card(page)

@@ -6,6 +6,7 @@ import { COMPUTER_OFFER_DELAY_MS, QuickMatchSearch } from "./search.js";
 
 const root = find(document, ".queue", HTMLElement);
 const status = find(root, "[role=status]", HTMLElement);
+const otherSeats = find(root, ".other-seats", HTMLElement);
 const computerForm = find(root, "form", HTMLFormElement);
 
 // Kept in the history entry, so that a reload does not delay the offer of computers.
@@ -24,6 +25,21 @@ function show(headline, detail, isSearching) {
   ]);
   root.toggleAttribute("data-searching", isSearching);
   computerForm.hidden = !isSearching || Date.now() < startedAt + COMPUTER_OFFER_DELAY_MS;
+  root.toggleAttribute("data-offers-computers", !computerForm.hidden);
+}
+
+/**
+ * Draw the other seats round the table: taken by someone who was found, or still free.
+ * @param {number} found
+ * @param {number} needed
+ */
+function showSeats(found, needed) {
+  otherSeats.dataset.seats = String(needed);
+  renderIfChanged(otherSeats, [found, needed], () =>
+    Array.from({ length: needed - 1 }, (_, index) =>
+      html("span", { class: index < found - 1 ? "queue-seat taken" : "queue-seat" }),
+    ),
+  );
 }
 
 /** @type {QuickMatchSearch} */
@@ -32,6 +48,7 @@ const search = new QuickMatchSearch(root.dataset.game ?? "", {
   onProgress(found, needed) {
     const count = gettext("Players found: %(found)s of %(needed)s", { found, needed });
     show(gettext("Looking for players…"), count, true);
+    showSeats(found, needed);
   },
   onUnreachable() {
     const detail = gettext("The search goes on when the connection is back.");
