@@ -14,6 +14,9 @@ from tests.support.browser import (
     button,
     cards_in_hand,
     open_table,
+    pick_point,
+    stones,
+    wait_for_turn,
 )
 from tests.support.matches import play_moves, random_record
 from tests.support.touch import TouchInput
@@ -170,3 +173,46 @@ def test_a_replay_names_a_peasants_spring_and_shows_no_points_that_never_moved(
     page.keyboard.press("End")
     expect(page.locator(".caption")).to_contain_text("reverse spring")
     expect(page.locator("table-seats")).not_to_contain_text("12")
+
+
+def test_a_replay_opens_ready_to_step_from_the_readers_side(shared_server, open_page):
+    page, north = open_page(PHONE), shared_server.create_guest()
+    code = north.open_table(game="gomoku", turn_seconds=0, stake=20, options={"rule": "renju"})
+    socket = north.join(code)
+    page.goto(f"{shared_server.url}/t/{code}")
+    button(page, "Join as a guest").tap()
+    socket.send("ready")
+    button(page, "I am ready").tap()
+    socket.wait_for_state(lambda state: state["match"])
+    socket.move("h8")
+    wait_for_turn(page)
+    pick_point(page, "c3")
+    socket.wait_for_state(lambda state: state["match"]["ply"] == 2)
+    socket.send("resign")
+    state = socket.wait_for_state(lambda state: state["phase"] == "finished")
+    name = state["seats"][1]["name"]
+
+    page.goto(f"{shared_server.url}/matches/{socket.match['id']}/")
+    expect(page.locator(".ply")).to_have_text("0/2")
+    expect(page.locator(".seat[data-position=me]")).to_contain_text(name)
+    expect(page.locator("replay-controls button:disabled")).to_have_count(0)
+    expect(page.locator("h1")).to_have_text(f"Gomoku {name} wins")
+    expect(page.locator(".table-terms")).to_have_text(re.compile(r"\d{4}-.*Renju.*Stake 20"))
+    page.locator(".replay-panel move-list").get_by_role("button", name="h8").tap()
+    expect(page.locator(".ply")).to_have_text("1/2")
+    expect(stones(page)).to_have_count(1)
+    button(page, "Next move").tap()
+    expect(page.locator(".replay-panel [aria-current]")).to_contain_text("c3")
+    assert_fits_every_size(page)
+
+
+def test_four_open_hands_fit_every_screen_and_the_list_follows(shared_server, open_page):
+    record, _scores = random_record("bigtwo", 3)
+    page = open_record(open_page(PHONE), shared_server.url, record)
+    moves = page.locator("move-list button")
+    expect(moves).to_have_count(len(record["moves"]))
+    moves.nth(3).tap()
+    expect(page.locator(".ply")).to_contain_text("4/")
+    assert_fits_every_size(page)
+    page.keyboard.press("End")
+    expect(moves.last).to_be_in_viewport()

@@ -17,7 +17,7 @@ from accounts.guests import get_user_or_create_guest
 from accounts.throttle import Throttle, get_client_address
 from game import services
 from game.bots.move_request import Level
-from game.localization import describe_options
+from game.localization import describe_options, name_house_rules
 from game.records.export import get_export_formats
 from game.records.parsed_game import MAX_NAME_LENGTH
 from game.selectors import Player, get_finished_match, get_match_players
@@ -128,6 +128,7 @@ def _render_replay(
     }
     context = page | {
         "rules": replay.rules,
+        "rules_name": name_house_rules(replay.rules, replay.options),
         "options": describe_options(replay.rules, replay.options),
         "replay": msgspec.to_builtins(data),
     }

@@ -32,17 +32,26 @@ export class ReplayControls extends HTMLElement {
   /** @param {number} moves */
   start(moves) {
     this.#slider.max = String(moves);
-    this.#slider.addEventListener("input", () => this.#pauseAndSeek(this.ply));
+    this.#slider.addEventListener("input", () => this.goTo(this.ply));
     this.#playButton.addEventListener("click", () => this.#playOrPause());
     for (const button of this.querySelectorAll("[data-step]")) {
       const step = Number(button.getAttribute("data-step"));
-      button.addEventListener("click", () => this.#pauseAndSeek(this.ply + step));
+      button.addEventListener("click", () => this.goTo(this.ply + step));
     }
     const seekToFragment = () =>
-      this.#pauseAndSeek(Number.parseInt(location.hash.slice(1), 10) || 0);
+      this.goTo(Number.parseInt(location.hash.slice(1), 10) || 0);
     addEventListener("keydown", (event) => this.#onKeyDown(event));
     addEventListener("hashchange", seekToFragment);
     seekToFragment();
+  }
+
+  /**
+   * Pause, and show the position after this many moves.
+   * @param {number} ply
+   */
+  goTo(ply) {
+    this.pause();
+    this.#seek(ply);
   }
 
   pause() {
@@ -75,16 +84,10 @@ export class ReplayControls extends HTMLElement {
       End: this.#lastPly,
     };
     const ply = plies[event.key];
-    if (ply !== undefined) this.#pauseAndSeek(ply);
+    if (ply !== undefined) this.goTo(ply);
     else if (event.key === " " && !within("button")) this.#playOrPause();
     else return;
     event.preventDefault();
-  }
-
-  /** @param {number} ply */
-  #pauseAndSeek(ply) {
-    this.pause();
-    this.#seek(ply);
   }
 
   /** @param {number} wanted */

@@ -41,7 +41,7 @@ export function matchAt({ steps, scores, ending, players }, ply, seat) {
 /**
  * @param {ReplayData} script
  * @param {Match} match
- * @param {number | null} seat
+ * @param {number} seat
  * @returns {import("../table/types.js").State}
  */
 export function buildState({ stake }, match, seat) {
@@ -72,6 +72,18 @@ export function buildState({ stake }, match, seat) {
     })),
     match,
   };
+}
+
+/**
+ * Return each move with its seat, and the stage in which it was made.
+ * @param {ReplayData} script
+ */
+export function listMoves({ record, steps }) {
+  return record.moves.map((move, ply) => ({
+    seat: steps[ply]?.turn ?? 0,
+    move,
+    stage: steps[ply]?.views[0].stage,
+  }));
 }
 
 /**

@@ -6,14 +6,15 @@ import { createLevelSelect, displayName } from "../players.js";
 import { onPreferenceChange } from "../preferences.js";
 import { playEffect } from "../sound.js";
 import { getDialog, setUpDialogs } from "../table/dialogs.js";
-import { resultHeadline } from "../table/result.js";
+import { MoveList } from "../table/move_list.js";
 import { seatPosition, TableSeats } from "../table/seats.js";
 import { gettext } from "../text.js";
 import { ReplayControls } from "./controls.js";
-import { buildState, matchAt, recordAt } from "./data.js";
+import { buildState, listMoves, matchAt, recordAt } from "./data.js";
+import { createScoreboard, describeOutcome } from "./outcome.js";
 
 /** @type {import("../table/types.js").MoveSender} */
-const NO_CONNECTION = { pendingMove: null, move() {}, send: () => false };
+const NO_CONNECTION = { pendingMove: null, move() {}, send: () => false, readOnly: true };
 
 class ReplayPage {
   #data;
@@ -23,6 +24,7 @@ class ReplayPage {
   #seats = find(document, "table-seats", TableSeats);
   #hands = find(document, ".open-hands", HTMLElement);
   #caption = find(document, ".caption", HTMLElement);
+  #moveList = find(document, "move-list", MoveList);
   #controls = find(document, "replay-controls", ReplayControls);
   #viewpoint = find(document, "[name=viewpoint]", HTMLSelectElement);
   #suggestButton = find(document, "[data-suggest]", HTMLButtonElement);
@@ -30,6 +32,8 @@ class ReplayPage {
   /** The seat at the bottom. */
   #seat;
   #ply = 0;
+  #moves;
+  #last;
   #isSuggesting = false;
 
   /**
@@ -40,8 +44,12 @@ class ReplayPage {
     this.#data = data;
     this.#game = game;
     this.#seat = data.seat;
+    this.#moves = listMoves(data);
+    this.#last = this.#match(this.#moves.length);
     this.#board = game.createBoard(NO_CONNECTION);
     this.#playArea.dataset.layout = game.layout;
+    this.#playArea.dataset.seats = String(data.players.length);
+    this.#playArea.toggleAttribute("data-seated", true);
     this.#playArea.append(this.#board.element);
     // A click must not hand the arrow keys to the board or the hand. Tab still reaches them.
     this.#playArea.addEventListener("mousedown", (event) => event.preventDefault());
@@ -57,9 +65,29 @@ class ReplayPage {
     this.#suggestButton.addEventListener("click", () => this.#suggestMove());
     this.#playOnButton.addEventListener("click", () => this.#openPlayOnDialog());
     this.#controls.addEventListener("seek", () => this.#onSeek());
+    this.#showOutcome();
+    this.#setUpMoveList();
     this.#setUpDialogs();
     onPreferenceChange(() => this.#render());
     this.#controls.start(data.record.moves.length);
+  }
+
+  #showOutcome() {
+    const [game, last] = [this.#game, this.#last];
+    find(document, "[data-outcome]", HTMLElement).textContent = describeOutcome(last, game);
+    const scoreboard = find(document, ".scoreboard", HTMLElement);
+    setChildren(scoreboard, createScoreboard(last, game, this.#data.stake));
+  }
+
+  #setUpMoveList() {
+    this.#moveList.start(this.#board, (ply) => this.#controls.goTo(ply));
+    const upright = matchMedia("(orientation: portrait)");
+    const arrange = () => this.#moveList.classList.toggle("strip", upright.matches);
+    arrange();
+    upright.addEventListener("change", () => {
+      arrange();
+      this.#render();
+    });
   }
 
   #setUpDialogs() {
@@ -95,25 +123,27 @@ class ReplayPage {
     if (summary && isNext) playEffect(summary.effect);
     if (match.scores) {
       const explanation = html("span", {}, this.#game.explain(match, this.#data.stake));
-      this.#setCaption(html("b", {}, resultHeadline(match, this.#game)), explanation);
+      this.#setCaption(html("b", {}, describeOutcome(match, this.#game)), explanation);
     } else if (mover) {
       const move = this.#data.record.moves[earlier.ply] ?? "";
       const name = html("bdi", {}, displayName(mover));
       this.#setCaption(name, this.#board.describe(move, earlier.view));
     } else this.#setCaption(gettext("The match begins"));
+    // The table and the list show a move, so only a screen reader needs its caption.
+    this.#caption.classList.toggle("visually-hidden", !match.scores);
   }
 
   #render() {
     const [game, match] = [this.#game, this.#match()];
-    // A board game is shown as to a watcher: it hides nothing, and a watcher cannot place stones.
-    const state = buildState(this.#data, match, game.layout === "cards" ? this.#seat : null);
+    const state = buildState(this.#data, match, this.#seat);
     this.#seats.show(state, match, game, () => {});
     this.#board.show(state, match);
+    this.#moveList.show(this.#last, this.#moves, this.#ply);
     this.#suggestButton.disabled = this.#playOnButton.disabled = this.#position().turn === null;
     const hands = match.players.map((_, seat) => this.#match(this.#ply, seat).view.hand);
     const withHands = { ...match, view: { ...match.view, hands } };
     const showsAllHands = game.remains && !this.#viewpoint.value;
-    this.#hands.dataset.seats = String(hands.length);
+    this.#playArea.toggleAttribute("data-open-hands", Boolean(showsAllHands));
     renderIfChanged(this.#hands, [showsAllHands, hands, this.#seat, match.view.wild], () =>
       match.players.map((player, seat) => {
         if (!showsAllHands || seat === this.#seat) return null;
@@ -126,6 +156,7 @@ class ReplayPage {
 
   /** @param {import("../dom.js").Child[]} children */
   #setCaption(...children) {
+    this.#caption.classList.remove("visually-hidden");
     setChildren(this.#caption, children);
   }
 

@@ -213,3 +213,31 @@ def test_suggestions_are_limited(client, settings, monkeypatch):
     with services._suggestion_slots, services._suggestion_slots:
         assert ask(record=NEARLY_WON)["error"] == "computer_busy"
     assert ask(record=NEARLY_WON)["error"] == "too_many_suggestions"
+
+
+@pytest.mark.parametrize(
+    "end", [finish, partial(services.change_table, action=seating.close_table)]
+)
+def test_a_player_sees_a_finished_or_void_match_from_their_own_seat(client, north, end):
+    client.force_login(north)
+    practice = play_on(client, {**CARDS, "moves": CARDS["moves"][:-1]}, seat=2)
+    end(practice)
+    assert replay_in(client.get(page_of(practice)))["seat"] == 2
+    client.logout()
+    assert replay_in(client.get(page_of(practice)))["seat"] == 0
+
+
+def test_a_rematch_at_one_screen_is_seen_from_the_side_of_its_owner(client, north):
+    def start(change):
+        change.add(events.ReadySet(0, True))
+        change.add(events.ReadySet(1, True))
+        gameplay.start_if_ready(change)
+
+    table = open_table(north, TableRequest("gomoku", one_screen=True))
+    connection = ConnectionInfo("socket", build_identity(north), "worker", watching=False)
+    services.change_table(table, partial(seating.connect, connection=connection))
+    client.force_login(north)
+    for seat in (0, 1):
+        services.change_table(table, start)
+        move(table, *NEARLY_WON["moves"], "e1")
+        assert replay_in(client.get(page_of(table)))["seat"] == seat
