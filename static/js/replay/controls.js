@@ -38,8 +38,7 @@ export class ReplayControls extends HTMLElement {
       const step = Number(button.getAttribute("data-step"));
       button.addEventListener("click", () => this.goTo(this.ply + step));
     }
-    const seekToFragment = () =>
-      this.goTo(Number.parseInt(location.hash.slice(1), 10) || 0);
+    const seekToFragment = () => this.goTo(Number.parseInt(location.hash.slice(1), 10) || 0);
     addEventListener("keydown", (event) => this.#onKeyDown(event));
     addEventListener("hashchange", seekToFragment);
     seekToFragment();
