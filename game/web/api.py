@@ -2,12 +2,16 @@
 
 from typing import TypedDict
 
+from django.db.models import Q, Sum
 from django.http import HttpRequest, HttpResponse
 
 from accounts.api.helpers import RequestBody, get_api_user, json_response, parse_body
 from accounts.api.views import LedgerEntries, serialize_entry
+from accounts.models import LedgerEntry, User
 from accounts.points.ledger import Reason
+from accounts.points.titles import TITLES, get_next_title, get_title
 from game import services
+from game.models import Match
 from game.selectors import find_table, get_finished_match, get_rating_status
 
 
@@ -22,7 +26,21 @@ class SeatResult(TypedDict):
     provisional: bool
 
 
+class Title(TypedDict):
+    name: str
+    points: int
+
+
+class PointsBalance(TypedDict):
+    points: int
+    title: Title
+    next_title: Title | None
+    promoted: bool
+
+
 class Results(LedgerEntries):
+    number: int
+    balance: PointsBalance | None
     results: list[SeatResult]
     weight: int | None
     unranked: str | None
@@ -51,9 +69,12 @@ def get_match_results(request: HttpRequest, match_id: str) -> HttpResponse:
         )
         for row in match.results.order_by("seat")
     ]
+    entries = list(user.ledger.filter(match=match.pk).order_by("pk"))
     # Only rewards and penalties are listed, as the match's own points follow from the scores.
-    others = user.ledger.filter(match=match.pk).exclude(reason=Reason.MATCH).order_by("pk")
+    others = [entry for entry in entries if entry.reason != Reason.MATCH]
     body = Results(
+        number=_count_matches_until(match),
+        balance=_describe_balance(user, entries) if any(e.amount for e in entries) else None,
         results=results,
         weight=match.weight if match.is_counted else None,
         unranked=match.unranked or None,
@@ -65,3 +86,26 @@ def get_match_results(request: HttpRequest, match_id: str) -> HttpResponse:
 
 def get_match_record(request: HttpRequest, match_id: str) -> HttpResponse:
     return json_response(get_finished_match(match_id).record or {})
+
+
+def _count_matches_until(match: Match) -> int:
+    """Count a table's matches up to this one, without second deals and void matches."""
+    started = Match.objects.filter(table=match.table_id, started_at__lte=match.started_at)
+    repeated = Q(record__proof__redeal__gt=0) | Q(record__ending__kind="abandoned")
+    return started.count() - started.filter(repeated).count()
+
+
+def _describe_balance(user: User, entries: list[LedgerEntry]) -> PointsBalance:
+    """Return the user's points and title now, and whether a match's entries earned that title."""
+    points = user.points
+    reached = max((needed for needed, _ in TITLES if needed <= points), default=0)
+    later = user.ledger.filter(pk__gt=entries[-1].pk).aggregate(sum=Sum("amount", default=0))
+    after = points - later["sum"]
+    before = after - sum(entry.amount for entry in entries)
+    following = get_next_title(points)
+    return PointsBalance(
+        points=points,
+        title=Title(name=get_title(points), points=reached),
+        next_title=Title(name=following[1], points=following[0]) if following else None,
+        promoted=reached > 0 and before < reached <= after,
+    )
