@@ -6,6 +6,7 @@ import segno
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.templatetags.static import static
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
@@ -18,13 +19,26 @@ from game.localization import describe_clock, describe_options, name_house_rules
 from game.models import Table
 from game.rules import GAMES
 
+_NAME_ERRORS = ("bad_name", "name_taken")
+
 
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
     user = get_user_or_none(request)
     table = selectors.find_table(request, user, code)
-    rules = GAMES[table.game]
-    context: dict[str, object] = {"table": table, "rules": rules}
+    rules, terms = GAMES[table.game], selectors.get_terms(table)
+    link = build_share_link(request)
+    picture = f"img/previews/{'stones' if rules.is_board_game else 'cards'}"
+    context: dict[str, object] = {
+        "table": table,
+        "rules": rules,
+        "link": link,
+        "rules_name": name_house_rules(rules, terms.options),
+        "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
+        "picture": static(f"{picture}.svg"),
+        "banner": (banner := static(f"{picture}.png")),
+        "preview_picture": _build_public_url(request, banner),
+    }
     is_television = request.GET.get("watch") == "1"
     if user is None and not is_television:
         context["note"] = _describe_effect_of_registering(table)
@@ -32,21 +46,18 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         try:
             get_user_or_create_guest(request)
         except Denied as error:
-            context["problem"] = error.message
+            context["name_problem" if error.code in _NAME_ERRORS else "problem"] = error.message
+            context["is_name_taken"] = error.code == "name_taken"
             return render(request, "game/join.html", context, status=error.status)
         return redirect(request.get_full_path())
     if user is None:
         return render(request, "game/join.html", context)
     selectors.require_can_join(user, table)
-    link, terms = build_share_link(request), selectors.get_terms(table)
     context |= {
         "television": is_television,
-        "link": link,
         "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
         "limits": selectors.load_table_limits(),
-        "rules_name": name_house_rules(rules, terms.options),
         "options": describe_options(rules, terms.options),
-        "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
     }
     return render(request, "game/table.html", context)
 
@@ -64,10 +75,15 @@ def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
 
 
 def build_share_link(request: HttpRequest) -> str:
-    """Return this page's URL for others to open, with the site's address in place of localhost."""
-    link = request.build_absolute_uri(request.path)
+    """Return this page's URL for others to open."""
+    return _build_public_url(request, request.path)
+
+
+def _build_public_url(request: HttpRequest, path: str) -> str:
+    """Return an absolute URL, with the site's address in place of localhost."""
+    link = request.build_absolute_uri(path)
     if settings.TEAHOUSE_URL and urlsplit(link).hostname in ("127.0.0.1", "localhost"):
-        return f"{settings.TEAHOUSE_URL}{request.path}"
+        return f"{settings.TEAHOUSE_URL}{path}"
     return link
 
 
