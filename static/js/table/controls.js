@@ -34,7 +34,8 @@ export class TableControls extends HTMLElement {
           this.#levelSelect,
           button(gettext("Add a computer"), addComputer),
         ),
-      me && !me.ready && button(gettext("Stand up"), () => connection.send({ type: "stand" })),
+      me?.ready === false &&
+        button(gettext("Stand up"), () => connection.send({ type: "stand" }), { class: "link" }),
       !me && hasFreeSeat && button(gettext("Sit down"), () => connection.send({ type: "sit" })),
       !me && !hasFreeSeat && html("span", {}, gettext("You are watching.")),
       me?.ready && button(gettext("Cancel ready"), () => connection.ready(false)),

@@ -4,6 +4,8 @@ import { find } from "../dom.js";
 import { bindPreferenceInputs } from "../preferences.js";
 import { gettext } from "../text.js";
 
+const COPIED_MS = 4000;
+
 /** @param {string} id */
 export function getDialog(id) {
   return find(document, `dialog#${id}`, HTMLDialogElement);
@@ -36,7 +38,7 @@ export function setUpDialogs() {
 }
 
 /** @param {HTMLDialogElement} dialog */
-function closeOnBackdropClick(dialog) {
+export function closeOnBackdropClick(dialog) {
   dialog.addEventListener("click", (event) => {
     const { left, right, top, bottom } = dialog.getBoundingClientRect();
     const isInside = left < event.x && event.x < right && top < event.y && event.y < bottom;
@@ -66,17 +68,17 @@ export function setUpTopBar(connection, getState) {
   });
 }
 
-/** @param {Element} container holds a link's input and its copy button */
+/** @param {Element} container holds a field with a link, and its copy button */
 function setUpCopyButton(container) {
-  const link = find(container, "input", HTMLInputElement);
+  const link = container.querySelector("textarea") ?? find(container, "input", HTMLInputElement);
   const button = find(container, "[data-copy]", HTMLButtonElement);
   const label = button.textContent;
   button.addEventListener("click", () => {
     link.select();
     // Plain HTTP, as on a home network, has no clipboard API.
     if (!document.execCommand("copy")) return;
-    button.textContent = gettext("Copied");
-    setTimeout(() => button.replaceChildren(label), 2000);
+    button.textContent = button.dataset.copy || gettext("Copied");
+    setTimeout(() => button.replaceChildren(label), COPIED_MS);
   });
 }
 

@@ -1,14 +1,23 @@
 /** `<result-sheet>`: who won, how the score came about, and what everyone had left. */
 
-import { html, renderIfChanged } from "../dom.js";
+import { button, find, html, renderIfChanged } from "../dom.js";
 import { createAvatar, displayName, withBotLabel } from "../players.js";
 import { formatSigned, gettext } from "../text.js";
+import { scoreClass } from "./score.js";
+
+/** @typedef {import("./types.js").State} State */
+/** @typedef {import("./types.js").Match} Match */
+/** @typedef {import("./types.js").Game} Game */
 
 /**
  * @typedef {object} Settlement
  * @property {{ rating: number | null, rating_change: number, provisional: boolean }[]} results
  * @property {{ message: string, amount: number }[]} entries
+ * @property {import("./balance.js").Balance | null} balance
+ * @property {number} number
  */
+
+const PETALS = 6;
 
 /** @type {Record<string, [string, string]>} */
 const DEAL_CHECK_LABELS = {
@@ -36,51 +45,56 @@ export class ResultSheet extends HTMLElement {
   #settlementMatchId = "";
 
   /**
-   * @param {import("./types.js").State} state
-   * @param {import("./types.js").Match} match
-   * @param {import("./types.js").Game} game
+   * @param {State} state
+   * @param {Match} match
+   * @param {Game} game
    * @param {import("../deals/verifier.js").DealVerifier} verifier
    */
   show(state, match, game, verifier) {
     const { stake } = state.table;
-    renderIfChanged(this, match.id, () => [
-      html("h2", {}, resultHeadline(match, game)),
-      html("p", {}, game.explain(match, stake)),
-      ...match.players.map((player, seat) => {
-        const score = match.scores?.[seat] ?? 0;
-        const colour = score < 0 ? "loss" : "gain";
-        const name = html("bdi", {}, withBotLabel(displayName(player), player.program));
-        return html(
+    renderIfChanged(this, match.id, () => {
+      const { mood, headline, detail } = describeOutcome(state, match, game);
+      const petals = Array.from({ length: PETALS }, () => html("i"));
+      this.dataset.mood = mood;
+      return [
+        html(
+          "header",
+          {},
+          html("span", { class: "result-emblem" }),
+          html("div", {}, html("h2", {}, headline), detail && html("b", {}, detail)),
+          html("p", {}, game.explain(match, stake)),
+          mood === "won" && html("span", { class: "petals" }, ...petals),
+        ),
+        ...match.players.map((_, seat) => createRow(state, match, game, seat)),
+        html(
           "div",
-          { class: "result-row" },
-          createAvatar(player),
-          html("div", {}, name, ...game.tags(match, seat), game.remains?.(match, seat)),
-          html("span", { class: `numeric ${colour}` }, formatScore(score, stake)),
-        );
-      }),
-      html(
-        "div",
-        { class: "result-links" },
-        game.dealing && createDealCheck(verifier.verify(match, game.dealing)),
-        // In a new tab, because leaving the page would give up the seat.
-        html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
-      ),
-    ]);
+          { class: "result-links" },
+          game.dealing && createDealCheck(verifier.verify(match, game.dealing)),
+          // In a new tab, because leaving the page would give up the seat.
+          html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
+        ),
+      ];
+    });
     if (this.#settlementMatchId !== match.id) {
       this.#settlementMatchId = match.id;
-      this.#showSettlement(match).catch(() => {
+      this.#showSettlement(state, match).catch(() => {
         this.#settlementMatchId = "";
       });
     }
   }
 
   /**
-   * Fetch and show rating changes and rewards, which the socket's frames do not carry.
-   * @param {import("./types.js").Match} match
+   * Fetch and show ratings, rewards and the balance, which the socket's frames do not carry.
+   * @param {State} state
+   * @param {Match} match
    */
-  async #showSettlement(match) {
+  async #showSettlement(state, match) {
+    const [response, { createBalance }] = await Promise.all([
+      fetch(`/api/matches/${match.id}/results`),
+      import("./balance.js"),
+    ]);
     /** @type {Settlement} */
-    const settlement = await (await fetch(`/api/matches/${match.id}/results`)).json();
+    const settlement = await response.json();
     if (this.#settlementMatchId !== match.id) return;
     const scores = this.querySelectorAll(".result-row > .numeric");
     settlement.results.forEach(({ rating, rating_change: change, provisional }, seat) => {
@@ -89,9 +103,48 @@ export class ResultSheet extends HTMLElement {
       const title = provisional ? gettext("Provisional") : gettext("Rating");
       scores[seat]?.append(html("small", { title }, rated));
     });
+    const links = find(this, ".result-links", HTMLElement);
     const notes = settlement.entries.map((each) => `${each.message} ${formatSigned(each.amount)}`);
-    if (notes.length) this.append(html("small", { class: "rewards" }, notes.join(" · ")));
+    if (notes.length) links.before(html("small", { class: "rewards" }, notes.join(" · ")));
+    if (settlement.balance) links.before(createBalance(settlement.balance));
+    // The picture is of this moment, so it still has those who leave after the last match.
+    if (settlement.number > 1) links.append(createShareButton(state, settlement.number));
   }
+}
+
+/**
+ * @param {State} state
+ * @param {Match} match
+ * @param {Game} game
+ * @param {number} seat
+ */
+function createRow(state, match, game, seat) {
+  const player = /** @type {import("./types.js").Player} */ (match.players[seat]);
+  const score = match.scores?.[seat] ?? 0;
+  const name = html("bdi", {}, withBotLabel(displayName(player), player.program));
+  return html(
+    "div",
+    { class: "result-row", "data-own": seat === findOwnSeat(state, match) },
+    createAvatar(player),
+    html("div", {}, name, ...game.tags(match, seat), game.remains?.(match, seat)),
+    html("span", { class: `numeric ${scoreClass(score)}` }, formatScore(score, state.table.stake)),
+  );
+}
+
+/**
+ * @param {State} state
+ * @param {number} matches
+ */
+function createShareButton(state, matches) {
+  const share = async () => {
+    try {
+      await (await import("./score_picture.js")).showScorePicture(state, matches);
+    } catch {
+      node.textContent = gettext("No picture: try a reload");
+    }
+  };
+  const node = button(gettext("Share the score"), share, { class: "link" });
+  return node;
 }
 
 /**
@@ -106,8 +159,41 @@ function formatScore(score, stake) {
 }
 
 /**
- * @param {import("./types.js").Match} match
- * @param {import("./types.js").Game} game
+ * Return the user's seat in a finished match, or -1. They may have sat down only after it.
+ * @param {State} state
+ * @param {Match} match
+ */
+function findOwnSeat({ seat, seats, table }, match) {
+  if (table.one_screen) return -1;
+  const name = seats[seat ?? -1]?.name;
+  return match.players.findIndex((player) => !player.bot && player.name === name);
+}
+
+/**
+ * Say how a match ended, as this user sees it. `mood` chooses the sheet's picture.
+ * @param {State} state
+ * @param {Match} match
+ * @param {Game} game
+ * @returns {{ mood: "won" | "lost" | "watched" | "draw" | "void", headline: string, detail?: string }}
+ */
+export function describeOutcome(state, match, game) {
+  const headline = resultHeadline(match, game);
+  const best = Math.max(...(match.scores ?? []));
+  const score = match.scores?.[findOwnSeat(state, match)];
+  if (match.ending?.kind === "abandoned") return { mood: "void", headline };
+  if (best <= 0) return { mood: "draw", headline };
+  if (score === undefined) return { mood: state.table.one_screen ? "won" : "watched", headline };
+  // In a game of teams, a winner may have scored less than their partner.
+  if (score === best || (game.verdict && score > 0))
+    return { mood: "won", headline: gettext("You won"), detail: game.verdict ? headline : "" };
+  const comfort = score > 0 ? gettext("You came out ahead") : gettext("Not this time");
+  return { mood: "lost", headline: comfort, detail: headline };
+}
+
+/**
+ * Say who won, in words that suit any reader.
+ * @param {Match} match
+ * @param {Game} game
  */
 export function resultHeadline(match, game) {
   if (match.ending?.kind === "abandoned") return gettext("The match is void");
