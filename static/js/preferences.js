@@ -3,6 +3,7 @@
 const STORAGE_KEY = "teahouse";
 const DEFAULTS = {
   effects: true,
+  voice: true,
   music: false,
   counter: false,
   numbers: false,
@@ -14,8 +15,12 @@ const DEFAULTS = {
 
 /** @typedef {typeof DEFAULTS} Preferences */
 
-/** @type {Preferences} */
-export const preferences = { ...DEFAULTS, ...loadPreferences() };
+const stored = loadPreferences();
+/**
+ * Someone who has only ever switched the effects off wants no voice either.
+ * @type {Preferences}
+ */
+export const preferences = { ...DEFAULTS, voice: stored.effects ?? DEFAULTS.voice, ...stored };
 /** @type {(() => void)[]} */
 const listeners = [];
 
@@ -46,7 +51,7 @@ export function onPreferenceChange(listener) {
 /** @param {Element} root contains checkboxes that are named after preferences */
 export function bindPreferenceInputs(root) {
   for (const box of root.querySelectorAll("input")) {
-    if (box.type !== "checkbox") continue;
+    if (!(box.name in DEFAULTS)) continue;
     box.checked = Boolean(Reflect.get(preferences, box.name));
     box.addEventListener("change", () => setPreferences({ [box.name]: box.checked }));
   }

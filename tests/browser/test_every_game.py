@@ -62,7 +62,7 @@ def aim_at(page, point):
 
 
 def take_turn_by_keyboard(page):
-    if not is_on_turn(page):
+    if not is_on_turn(page) or page.locator("[data-automatic]").count():
         return False
     announced = page.locator(".announcer")
     announced.evaluate("(node) => node.replaceChildren()")

@@ -2,7 +2,8 @@
 
 import { button, find, html, renderIfChanged } from "../dom.js";
 import { capitalize, gettext } from "../text.js";
-import { cardsOf, createCardRow } from "./card.js";
+import { AutomaticMoves } from "./automatic_moves.js";
+import { cardsOf, createCardRow, rankOf } from "./card.js";
 import { BY_GROUP } from "./sorting.js";
 
 /** @typedef {import("./board.js").Match} Match */
@@ -14,6 +15,7 @@ export class CardControls {
   #connection;
   #hand;
   #options;
+  #automatic;
   /** @type {Match | null} */
   #match = null;
   /** @type {import("../table/types.js").CheckFrame | null} */
@@ -33,6 +35,12 @@ export class CardControls {
     this.#connection = connection;
     this.#hand = hand;
     this.#options = options;
+    // Unlike a tap on Pass, an automatic pass keeps the cards that are lifted for the next turn.
+    this.#automatic = new AutomaticMoves(
+      options,
+      (move) => connection.move(move),
+      () => this.#updateButtons(),
+    );
     hand.addEventListener("change", () => this.#selectionChanged());
     hand.addEventListener("play", () => {
       const play = this.element.querySelector("[data-play]");
@@ -42,7 +50,8 @@ export class CardControls {
 
   /** @param {Match | null} match null unless it is the user's turn */
   show(match) {
-    if (match?.id !== this.#match?.id || match?.ply !== this.#match?.ply) {
+    const isNewTurn = match?.id !== this.#match?.id || match?.ply !== this.#match?.ply;
+    if (isNewTurn) {
       this.#hints = [];
       this.#isPassHinted = false;
       this.#check = null;
@@ -51,6 +60,7 @@ export class CardControls {
     renderIfChanged(this.element, match && [match.id, match.ply], () =>
       match ? this.#createButtons(match.view) : [],
     );
+    if (isNewTurn) this.#automatic.setTurn(match);
     this.#selectionChanged();
   }
 
@@ -105,10 +115,11 @@ export class CardControls {
         { class: onlyOne && "primary", "data-move": move },
       ),
     );
-    if (!view.can_play) return calls;
+    const advice = html("div", { class: "advice", "aria-live": "polite" });
+    if (!view.can_play) return [advice, ...calls];
     const play = () => this.#play(this.#legalReadings()[0]?.move ?? this.#hand.selection.join(" "));
     return [
-      html("div", { class: "advice", "aria-live": "polite" }),
+      advice,
       html("div", { class: "other-readings" }),
       ...calls,
       !this.#match?.rated && button(gettext("Hint"), () => this.#nextHint(), { "data-hint": true }),
@@ -124,6 +135,8 @@ export class CardControls {
 
   /** Return the legal ways to play the selection. Wild cards may give several. */
   #legalReadings() {
+    const card = this.#automatic.scheduled?.move;
+    if (card) return [{ move: card, kind: "single", rank: rankOf(card) }];
     const check = this.#currentCheck();
     return check?.readings.length ? check.readings : check?.legal ? [check] : [];
   }
@@ -133,14 +146,38 @@ export class CardControls {
     for (const each of this.element.querySelectorAll("button")) {
       each.disabled = this.#connection.pendingMove !== null;
     }
-    const [view, selection] = [this.#match?.view, this.#hand.selection];
-    if (!view?.can_play) return;
+    const view = this.#match?.view;
+    if (!view) return;
+    const advice = view.can_play ? this.#updatePlayButtons(view) : "";
+    const text = this.#showAutomaticMove() || advice;
+    renderIfChanged(find(this.element, ".advice", HTMLElement), text, () => [text || null]);
+  }
+
+  /** Mark the button that is about to press itself, and return what to say about that. */
+  #showAutomaticMove() {
+    const scheduled = this.#automatic.scheduled;
+    const target =
+      this.element.querySelector("[data-play]") ?? this.element.querySelector("button");
+    target?.toggleAttribute("data-automatic", scheduled !== null);
+    if (!scheduled) return "";
+    this.element.style.setProperty("--delay", `${scheduled.delayMs}ms`);
+    return scheduled.move === "pass"
+      ? gettext("Passing for you · see Settings")
+      : gettext("Playing your last card · see Settings");
+  }
+
+  /**
+   * Name the selection on the buttons, and return the advice to show with them.
+   * @param {Match["view"]} view
+   */
+  #updatePlayButtons(view) {
+    const selection = this.#hand.selection;
     const play = find(this.element, "[data-play]", HTMLButtonElement);
     const [check, [best, ...others]] = [this.#currentCheck(), this.#legalReadings()];
     /** @param {import("../table/types.js").NamedPlay} reading */
     const name = (reading) => capitalize(this.#options.playName(reading, others.length > 0));
     const needsReading = selection.some((card) => card[0] === view.wild);
-    play.disabled ||= !selection.length || (!best && (check !== null || needsReading));
+    play.disabled ||= !best && (!selection.length || check !== null || needsReading);
     renderIfChanged(play, [best, others.length], () => [best ? name(best) : gettext("Play")]);
     renderIfChanged(find(this.element, ".other-readings", HTMLElement), others, () =>
       others.map((reading) => {
@@ -151,9 +188,8 @@ export class CardControls {
     );
     const pass = this.#isPassHinted && this.#options.callName("pass", view);
     this.element.querySelector("[data-move=pass]")?.classList.toggle("primary", Boolean(pass));
-    const advice = pass
+    return pass
       ? gettext("Hint: %(move)s", { move: pass })
       : capitalize(best ? "" : (check?.reason ?? this.#options.advice?.(view) ?? ""));
-    renderIfChanged(find(this.element, ".advice", HTMLElement), advice, () => [advice || null]);
   }
 }

@@ -1,9 +1,10 @@
-/** Announces what just happened: by sound, vibration, toast, the tab's title and screen reader. */
+/** Announces what just happened: by sound, voice, vibration, toast, title and screen reader. */
 
 import { find, html } from "../dom.js";
 import { displayName } from "../players.js";
 import { preferences } from "../preferences.js";
 import { playEffect } from "../sound.js";
+import { setUpSpeech, speak } from "../speech.js";
 import { gettext } from "../text.js";
 import { resultHeadline } from "./result.js";
 
@@ -11,6 +12,7 @@ import { resultHeadline } from "./result.js";
 
 const TOAST_MS = 3000;
 const FLOURISH_MS = 1200;
+const WORDLESS_FLOURISH_MS = 500;
 
 export class Announcer {
   #game;
@@ -18,10 +20,13 @@ export class Announcer {
   #toast = find(document, ".toast", HTMLElement);
   #liveRegion = find(document, ".announcer", HTMLElement);
   #toastTimer = 0;
+  /** @type {HTMLElement | null} */
+  #flourish = null;
 
   /** @param {import("./types.js").Game} game */
   constructor(game) {
     this.#game = game;
+    setUpSpeech(find(document, "[name=voice]", HTMLInputElement));
   }
 
   /**
@@ -74,7 +79,8 @@ export class Announcer {
       const summary = this.#game.recount(earlier, match);
       words.push(`${displayName(mover)}: ${summary.words}`);
       playEffect(summary.effect);
-      if (summary.flourish) this.#showFlourish(summary.flourish, summary.effect);
+      if (summary.speech) speak(summary.speech, earlier.turn ?? 0);
+      this.#showFlourish(summary);
     } else if (match.epoch > earlier.epoch) {
       this.showToast(gettext("The move is taken back."));
     } else if (
@@ -91,14 +97,18 @@ export class Announcer {
   }
 
   /**
-   * Show a word such as "Bomb" in large letters for a moment.
-   * @param {string} text
-   * @param {string} kind
+   * Show a move's flourish for a moment. The style sheets choose it by the move's effect.
+   * @param {import("./types.js").MoveSummary} summary
    */
-  #showFlourish(text, kind) {
-    const flourish = html("p", { class: `flourish ${kind}`, "aria-hidden": "true" }, text);
+  #showFlourish({ effect, flourish: text }) {
+    // Only another play of cards takes the place of the one that the flourish belongs to.
+    if (!text && (this.#game.layout !== "cards" || effect === "pass" || effect === "call")) return;
+    const attributes = { class: "flourish", "data-effect": effect, "aria-hidden": "true" };
+    const flourish = html("div", attributes, html("i"), html("i"), text && html("p", {}, text));
+    this.#flourish?.remove();
+    this.#flourish = flourish;
     this.#toast.before(flourish);
-    setTimeout(() => flourish.remove(), FLOURISH_MS);
+    setTimeout(() => flourish.remove(), text ? FLOURISH_MS : WORDLESS_FLOURISH_MS);
   }
 }
 

@@ -3,21 +3,16 @@
 import { button, find, html } from "../dom.js";
 import { withBotLabel } from "../players.js";
 import { onPreferenceChange } from "../preferences.js";
+import { speak } from "../speech.js";
 import { gettext } from "../text.js";
 import { isMuted } from "./moderation.js";
 
 /** @typedef {import("./types.js").ChatFrame} ChatFrame */
 
 const MAX_MESSAGES = 200;
-const PHRASES = [
-  "👍",
-  "😂",
-  "🍵",
-  gettext("Hello, everyone!"),
-  gettext("Well played!"),
-  gettext("The tea is getting cold…"),
-  gettext("One more?"),
-];
+const EMOJI = ["👍", "😂", "🍵"];
+/** @type {{ text: string, translations: string[] }[]} */
+const PHRASES = JSON.parse(find(document, "#quick-phrases", HTMLElement).textContent);
 
 export class TableChat extends HTMLElement {
   #log = find(this, ".messages", HTMLElement);
@@ -45,7 +40,8 @@ export class TableChat extends HTMLElement {
     });
     /** @param {string} text */
     const send = (text) => connection.send({ type: "chat", text });
-    const phrases = PHRASES.map((phrase) => button(phrase, () => send(phrase)));
+    const texts = [...EMOJI, ...PHRASES.map((phrase) => phrase.text)];
+    const phrases = texts.map((text) => button(text, () => send(text)));
     find(this, ".phrases", HTMLElement).replaceChildren(...phrases);
     this.#toggle.addEventListener("click", () => this.#setOpen(!this.hasAttribute("data-open")));
     this.#input.addEventListener("keydown", (event) => {
@@ -81,6 +77,8 @@ export class TableChat extends HTMLElement {
     if (atEnd) log.scrollTop = log.scrollHeight;
     const isNew = !message.earlier && !isMuted(message.name);
     if (isNew && this.offsetParent === null) this.#setUnread(this.#unread + 1);
+    const phrase = PHRASES.find(({ translations }) => translations.includes(message.text));
+    if (isNew && phrase) speak(phrase.text);
   }
 
   /** @param {ChatFrame} message */

@@ -1,7 +1,8 @@
 /** Big Two at the table. */
 
-import { CardBoard, drawCardCount, drawCardsLeft, summarizeMove } from "../../cards/board.js";
+import { CardBoard, drawCardCount, drawCardsLeft } from "../../cards/board.js";
 import { cardName, rankName } from "../../cards/card.js";
+import { summarizeWithEffects } from "../../cards/play_effects.js";
 import { BY_GROUP, BY_RANK, BY_SUIT } from "../../cards/sorting.js";
 import { dealPiles, SUITED_CARDS, sameCards } from "../../deals/shuffle.js";
 import { tag } from "../../dom.js";
@@ -73,7 +74,7 @@ export const game = {
   holding: drawCardCount,
   remains: drawCardsLeft,
   dealing,
-  recount: (earlier, match) => summarizeMove(boardOptions, earlier, match),
+  recount: (earlier, match) => summarizeWithEffects(boardOptions, earlier, match),
 
   /** @param {Match} match */
   tags({ view }, seat) {

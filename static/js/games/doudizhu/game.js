@@ -1,7 +1,8 @@
 /** Dou Dizhu at the table. */
 
-import { CardBoard, drawCardCount, drawCardsLeft, summarizeMove } from "../../cards/board.js";
+import { CardBoard, drawCardCount, drawCardsLeft } from "../../cards/board.js";
 import { createCardRow, FACE_DOWN, rankName, rankOf } from "../../cards/card.js";
+import { summarizeWithEffects } from "../../cards/play_effects.js";
 import { BY_GROUP, BY_RANK } from "../../cards/sorting.js";
 import { dealPiles, drawNumber, RANKS, SUITED_CARDS, sameCards } from "../../deals/shuffle.js";
 import { html, tag } from "../../dom.js";
@@ -10,6 +11,8 @@ import { callName, playName } from "./move_names.js";
 
 /**
  * @typedef {object} View
+ * @property {number | null} seat
+ * @property {{ seat: number } | null} lead
  * @property {number[]} counts
  * @property {string[] | null} kitty
  * @property {number | null} landlord
@@ -77,6 +80,10 @@ const boardOptions = {
   callName,
   playName,
   refine: preferStraight,
+  // A peasant may let their partner go on, to double the score with a bomb.
+  /** @param {View} view */
+  mayKeepLastCard: ({ seat, lead, landlord }) =>
+    lead !== null && seat !== landlord && lead.seat !== landlord,
 };
 
 /** @type {import("../../deals/check.js").DealBuilder} */
@@ -115,15 +122,11 @@ export const game = {
   dealing,
 
   recount(earlier, match) {
-    const summary = summarizeMove(boardOptions, earlier, match);
-    const effect = match.view.spring ? "spring" : summary.kind;
-    if (effect !== "spring" && effect !== "bomb" && effect !== "rocket") return summary;
-    const names = {
-      spring: springName(match.view),
-      bomb: gettext("bomb"),
-      rocket: gettext("rocket"),
-    };
-    return { ...summary, effect, flourish: capitalize(names[effect]) };
+    const summary = summarizeWithEffects(boardOptions, earlier, match);
+    if (!match.view.spring) return summary;
+    const name = springName(match.view);
+    const speech = `${summary.speech}, ${name}`;
+    return { ...summary, effect: "spring", flourish: capitalize(name), speech };
   },
 
   /** @param {Match} match */
