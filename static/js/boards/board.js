@@ -251,7 +251,7 @@ function turnText({ seat, table }, { players, turn }) {
   const player = players[turn ?? -1];
   if (!player) return "";
   if (turn === seat && !table.one_screen) return gettext("Your turn");
-  return gettext("%(name)s’s turn", { name: displayName(player) });
+  return gettext("%(name)s's turn", { name: displayName(player) });
 }
 
 /**
