@@ -79,7 +79,7 @@ def test_the_wuhu_lesson_is_played_to_its_end(shared_server, open_page):
     expect(page.get_by_role("status")).to_contain_text("You have won")
     expect(page.locator(".stone.white")).to_have_count(2)
     button(page, "Play the computer").tap()
-    expect(page.locator(".status")).to_have_text("Placing: Black")
+    expect(page.locator(".status")).to_have_text("Your turn Placing stones")
 
 
 def test_a_television_shows_the_code_to_join_and_no_hand(shared_server, open_page):

@@ -55,7 +55,8 @@ export class StoneTable {
     this.#board.addEventListener("aim", () => this.#render());
     const controls = new BoardControls(connection, () => this.#nextHint());
     this.#controls = controls;
-    this.element.append(this.#board, this.#status, controls.main, controls.options, ...this.#sides);
+    const turnBar = html("div", { class: "turn-bar" }, this.#status, controls.main);
+    this.element.append(this.#board, turnBar, controls.options, ...this.#sides);
   }
 
   /**

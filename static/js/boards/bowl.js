@@ -2,7 +2,7 @@
 
 import { svg } from "../dom.js";
 
-const FULL_BOWL = 24;
+const FULL_BOWL = 21;
 /** Stones laid out by this angle fill a circle evenly, with no visible rows. */
 const GOLDEN_ANGLE = 2.39996;
 
@@ -12,7 +12,10 @@ const GOLDEN_ANGLE = 2.39996;
  */
 export function createBowl(colour, count = FULL_BOWL) {
   const stones = Array.from({ length: colour ? count : 0 }, (_, index) => {
-    const [distance, angle] = [17.5 * Math.sqrt(index / Math.max(count, 12)), index * GOLDEN_ANGLE];
+    const [distance, angle] = [
+      18 * Math.sqrt((index + 0.3) / Math.max(count, 12)),
+      index * GOLDEN_ANGLE,
+    ];
     const [cx, cy] = [distance * Math.cos(angle), distance * Math.sin(angle)];
     return svg("circle", { class: `spare-stone ${colour}`, cx, cy, r: 5.6 });
   });
@@ -24,6 +27,7 @@ export function createBowl(colour, count = FULL_BOWL) {
     svg("circle", { r: 27.5, cx: -0.6, cy: -0.8, fill: "#a96f3c" }),
     svg("circle", { r: 24, fill: "#54321a", stroke: "#dcab6e", "stroke-width": 1.2 }),
     svg("circle", { r: 20, cx: 1.5, cy: 2, fill: "#6d4322" }),
-    ...stones.reverse(),
+    // Heaped in three layers.
+    ...[2, 1, 0].flatMap((layer) => stones.filter((_, index) => index % 3 === layer)),
   );
 }

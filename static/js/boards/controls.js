@@ -76,10 +76,14 @@ export class BoardControls {
       name: colour ? gettext("%(name)s (%(colour)s)", { name, colour }) : name,
     });
     const label = gettext("%(side)s resigns", { side: colour ?? name });
-    return createOption("resign", label, () => {
-      find(getDialog("confirm-resign"), "p", HTMLElement).textContent = question;
-      this.#confirm("confirm-resign", { type: "resign", seat });
-    });
+    return button(
+      label,
+      () => {
+        find(getDialog("confirm-resign"), "p", HTMLElement).textContent = question;
+        this.#confirm("confirm-resign", { type: "resign", seat });
+      },
+      { class: "link" },
+    );
   }
 
   /** @param {import("../table/types.js").Offer["what"]} what */

@@ -53,7 +53,7 @@ export class Grid {
     const style = { class: "coordinate", "font-size": size > 9 ? 4.2 : 2 };
     const edge = (margin - this.stoneRadius) / 2;
     const labels = steps.flatMap((at, step) => [
-      svg("text", { ...style, x: at, y: width - edge }, String.fromCharCode(97 + step)),
+      svg("text", { ...style, x: at, y: width - edge - 0.4 }, String.fromCharCode(97 + step)),
       svg("text", { ...style, x: edge + 0.3, y: at }, size - step),
     ]);
     const stars = size === 15 ? ["d4", "l4", "h8", "d12", "l12"] : [];

@@ -50,6 +50,11 @@ export class TableConnection {
         this.#track(frame);
         handlers.onFrame(frame);
       },
+      isBusy: () => {
+        const { match, seat } = this.#state ?? {};
+        const isOnClock = match?.turn === seat && typeof match?.time_left === "number";
+        return isOnClock || this.#sentMove !== null;
+      },
       onDisconnect: (closeCode) => {
         this.#isFirstState = true;
         this.#inFlight = "";
