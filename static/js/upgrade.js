@@ -34,10 +34,13 @@
     return false;
   };
 
+  /** @param {HTMLInputElement} field */
+  const holdsDraft = (field) => field.value && field.isConnected && !field.closest("dialog");
+
   const isQuiet = () =>
     navigator.onLine &&
     performance.now() - lastInputTime > QUIET_MS &&
-    ![...editedFields].some((field) => field.isConnected && field.value) &&
+    ![...editedFields].some(holdsDraft) &&
     !document.querySelector("dialog[open]") &&
     dispatchEvent(new Event("beforereload", { cancelable: true }));
 
