@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
+
 from accounts.models import User
 from accounts.moderation.blocking import get_blocked_or_blocking_ids
-from game.models import Result, Table
+from game.models import IS_OPEN, Result, Table
 from game.rules import GAMES
 from lobby.listing import get_public_tables
 
@@ -30,6 +32,11 @@ def get_own_tables(user: User | None) -> list[tuple[Table, str]]:
     tables = user.seated_at.order_by("-pk") if user else []
     in_order = sorted(tables, key=lambda table: table.phase != "playing")
     return [(table, GAMES[table.game].title) for table in in_order]
+
+
+def is_own_code(user: User, code: str | None) -> bool:
+    """Tell whether the user is the creator of the open table with this code, or sits at it."""
+    return Table.objects.filter(IS_OPEN, Q(creator=user) | Q(players=user), code=code).exists()
 
 
 def get_opponent_tables(user: User) -> list[OpponentTable]:

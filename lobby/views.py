@@ -101,18 +101,16 @@ def _submit_or_show(request: HttpRequest, form: RulesForm) -> HttpResponse:
                 form.add_error("code", error.message)
             else:
                 problem = error.message
-    own_tables = overview.get_own_tables(get_user_or_none(request))
+    user = get_user_or_none(request)
+    own_tables = overview.get_own_tables(user)
     context = {
         "form": form,
         "games": [rules for rules in GAMES.values() if _is_offered(form, rules)],
         "last_code": saved_choices.get_last_code(request),
+        "own_code": wanted_code if user and overview.is_own_code(user, wanted_code) else None,
         "problem": problem,
         "rules": form.rules,
-        "seated_at": [
-            (table, title)
-            for table, title in own_tables
-            if table.phase == "playing" or table.code == wanted_code
-        ],
+        "seated_at": [(table, title) for table, title in own_tables if table.phase == "playing"],
         **saved_choices.get_level_context(request),
     }
     return render(request, "lobby/new_table.html", context, status=status)

@@ -36,7 +36,7 @@ function showTables(tables, emptyText) {
 /** @param {number} count */
 function showPresence(count) {
   presence.hidden = count === 0;
-  presence.textContent = gettext("%(count)s at the tables now", { count });
+  presence.textContent = gettext("%(count)s at the tables", { count });
 }
 
 /** @param {ListedTable} table */

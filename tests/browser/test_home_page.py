@@ -23,7 +23,7 @@ def test_an_empty_house_comes_alive_with_a_game_that_takes_no_watchers_place(
     sockets[0].wait_for_state(lambda state: state["match"])
     sockets[0].move("h8")
     expect(page.locator("live-game .stone.black[data-point=h8]")).to_be_visible()
-    expect(page.locator(".presence")).to_have_text("2 at the tables now")
+    expect(page.locator(".presence")).to_have_text("2 at the tables")
     assert find_axe_violations(page) == []
     sockets[1].wait_for_state(lambda state: state["match"] and state["match"]["ply"] == 1)
     sockets[1].move("h9")

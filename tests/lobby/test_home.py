@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from accounts.moderation.blocking import set_blocked
-from lobby.live_game import LiveGameReader
+from lobby.live_game import READS_AFTER_END, LiveGameReader
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 pytestmark = pytest.mark.django_db
@@ -58,4 +58,5 @@ def test_the_live_game_follows_one_match_to_its_end_at_a_fixed_cost(django_asser
     with django_assert_max_num_queries(4):
         assert reader.read()["table"]["view"].black == ("h8",)
     first.send(users[0].pk, "resign")
-    assert reader.read()["table"]["code"] == second.row.code
+    shown = [reader.read()["table"]["code"] for _ in range(READS_AFTER_END + 1)]
+    assert shown == [first.row.code] * READS_AFTER_END + [second.row.code]

@@ -57,6 +57,12 @@ def test_the_form_says_that_a_number_is_in_use_and_keeps_its_values(client, db):
     }
     for kept in ('value="520520"', 'value="7"', 'value="60 0 0" selected'):
         assert kept in page.text
+    assert "/t/520520" not in page.text
+
+
+def test_the_form_leads_to_the_users_own_table_that_has_the_number(client, db):
+    client.post(NEW, FORM)
+    assert 'href="/t/520520"' in client.post(NEW, FORM).text
 
 
 def test_the_form_offers_the_last_chosen_number(client, db):
