@@ -49,7 +49,7 @@ def test_a_game_on_the_home_page_asks_and_then_starts(client, path, destination)
 
 
 def test_a_tables_link_does_not_let_a_newcomer_in(client):
-    table = Client().post("/play", {"game": "gomoku"}).url
+    table = Client().post("/play", {"game": "gomoku"}).url.partition("#")[0]
     set_code()
     asked = client.post(table, {"name": "south"}, headers={"Referer": f"http://testserver{table}"})
     assert User.objects.count() == 1
@@ -136,7 +136,7 @@ def test_the_page_leads_only_to_this_site(client, query):
 
 
 def test_only_an_admin_who_may_see_the_code_gets_it(client, admin_client):
-    table = admin_client.post("/play", {"game": "gomoku"}).url
+    table = admin_client.post("/play", {"game": "gomoku"}).url.partition("#")[0]
     set_code()
     moderator = Client()
     moderator.force_login(user := User.objects.create_user("moderator", is_staff=True))

@@ -27,7 +27,7 @@ def save(admin_client, django_capture_on_commit_callbacks):
 
 
 def test_the_name_replaces_teahouse_and_stays_text(save, client, admin_client):
-    table = admin_client.post("/play", {"game": "gomoku"}).url
+    table = admin_client.post("/play", {"game": "gomoku"}).url.partition("#")[0]
     save(name=" 王家\n<b>Club ", welcome="Tea at <eight>")
     for path in ["/", "/nothing", "/accounts/login/", "/admin/", table]:
         page = admin_client.get(path).text
