@@ -1,6 +1,7 @@
 """The site's name, logo and welcome text, which each worker keeps in memory for its pages."""
 
 import time
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -25,6 +26,11 @@ class Branding:
     @property
     def name(self) -> str:
         return self.chosen_name or _("Teahouse")
+
+    @property
+    def version(self) -> str:
+        """Changes with the name and the logo, for the URL of a cached file that holds them."""
+        return f"{zlib.crc32(f'{self.name} {self.logo_key}'.encode()):x}"
 
     @property
     def logo_url(self) -> str:

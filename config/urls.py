@@ -5,6 +5,7 @@ from django.templatetags.static import static
 from django.urls import include, path, re_path
 from django.utils.functional import lazy
 from django.utils.translation import get_language
+from django.views.decorators.cache import cache_control
 from django.views.i18n import JavaScriptCatalog
 
 from accounts.api.helpers import endpoint, route_not_found
@@ -19,6 +20,7 @@ handler400 = "config.http.errors.bad_request"
 handler500 = "config.http.errors.server_error"
 
 
+@cache_control(private=True, max_age=86_400)  # Chrome would ask for it with every page.
 def manifest_view(request: HttpRequest) -> JsonResponse:
     """Return the web app manifest, with which a phone puts the site on its home screen."""
     branding = get_branding()

@@ -77,8 +77,9 @@ def test_a_guest_registers_plays_a_rated_match_and_deletes_the_account(start_ser
     assert_fits(north)
 
     tab.goto(f"{url}/leaderboard/")
-    link(tab, "Rating").tap()
-    link(tab, "Gomoku").tap()
+    for choice in ("Rating", "Gomoku"):
+        tab.tap(".filters summary")
+        link(tab, choice).tap()
     link(tab, "This week").tap()
     expect(tab.locator(".own-rank")).to_have_text("Your place: 1 of 2 1605?")
     violations = find_axe_violations(tab) if AXE_SCRIPT.exists() else []

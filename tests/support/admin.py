@@ -30,7 +30,7 @@ class ParsedPage(HTMLParser):
 
     def handle_starttag(self, tag, attrs):
         attrs = dict(attrs)
-        if tag == "a" and attrs.get("href", "#")[:1] not in ("", "#"):
+        if tag == "a" and attrs.get("href", "#")[:1] not in ("", "#") and "download" not in attrs:
             self.links.add(urljoin(self.url, attrs["href"]))
         elif tag in ("select", "textarea"):
             self._field = attrs.get("name")
