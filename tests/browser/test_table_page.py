@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from tests.support.browser import (
@@ -175,11 +176,11 @@ def test_a_spring_is_named_for_the_side_that_made_it(shared_server, open_page, c
     page.goto(shared_server.url)
     view = {"landlord": 0, "counts": counts, "spring": True, "bid": 1, "unit": 2}
     explained = page.evaluate(
-        """async (view) => {
-          const { game } = await import("/static/js/games/doudizhu/game.js");
+        """async ([module, view]) => {
+          const { game } = await import(module);
           return game.explain({ view }, 0);
         }""",
-        {**view, "bombs": 0, "rockets": 0, "factors": []},
+        [static("js/games/doudizhu/game.js"), {**view, "bombs": 0, "rockets": 0, "factors": []}],
     )
     assert explained.endswith(f"× {name} 2")
 

@@ -11,8 +11,10 @@ import { TableConnection } from "./connection.js";
 import { TableControls } from "./controls.js";
 import { confirmAction, getDialog, setUpDialogs, setUpTopBar, TableSettings } from "./dialogs.js";
 import { MatchHistory } from "./history.js";
+import { WaitingRoom } from "./invitation.js";
 import { isMuted, setUpModeration } from "./moderation.js";
 import { ResultSheet } from "./result.js";
+import { TableScore } from "./score.js";
 import { TableSeats } from "./seats.js";
 
 /** @typedef {import("./types.js").State} State */
@@ -95,6 +97,8 @@ class TablePage {
   #seats = find(document, "table-seats", TableSeats);
   #controls = find(document, "table-controls", TableControls);
   #result = find(document, "result-sheet", ResultSheet);
+  #waitingRoom = find(document, "waiting-room", WaitingRoom);
+  #score = find(document, "table-score", TableScore);
   #chat = find(document, "table-chat", TableChat);
   #settings = find(document, "table-settings", TableSettings);
   #rating = find(document, "rating-status", RatingStatus);
@@ -124,6 +128,7 @@ class TablePage {
       setUpModeration(code, (text) => this.#announcer.showToast(text)),
     );
     this.#settings.start(this.#connection);
+    this.#waitingRoom.start(this.#connection);
     setUpDialogs();
     setUpTopBar(this.#connection, () => this.#state);
     onPreferenceChange(() => this.#render());
@@ -203,8 +208,15 @@ class TablePage {
     this.#board.element.hidden = !boardMatch;
     this.#controls.hidden = Boolean(match);
     this.#result.hidden = !result;
-    find(this.#playArea, ".waiting", HTMLElement).hidden = Boolean(match || result);
-    this.#seats.show(state, match, this.#game, (seat) => this.#removePlayer(seat));
+    this.#waitingRoom.show(state);
+    this.#score.show(state);
+    this.#seats.show(
+      state,
+      match,
+      this.#game,
+      (seat) => this.#removePlayer(seat),
+      (seat) => this.#waitingRoom.offerSeat(this.#state ?? state, seat),
+    );
     this.#controls.show(state, this.#connection);
     this.#settings.show(state);
     this.#rating.show(state);

@@ -2,8 +2,9 @@
 
 import { html, renderIfChanged, svg, tag } from "../dom.js";
 import { createAvatar, displayName, LEVEL_NAMES } from "../players.js";
-import { formatDuration, formatSigned, gettext } from "../text.js";
+import { formatDuration, gettext } from "../text.js";
 import { TurnClock } from "./clock.js";
+import { formatTotal } from "./score.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -20,8 +21,9 @@ export class TableSeats extends HTMLElement {
    * @param {import("./types.js").Match | null} match the match on display
    * @param {import("./types.js").Game} game
    * @param {(seat: number) => void} remove
+   * @param {(seat: number) => void} [offer] called for a tap on an empty seat
    */
-  show(state, match, game, remove) {
+  show(state, match, game, remove, offer) {
     // A frame's times count from its arrival, so only a new frame restarts the clocks.
     const isNew = state !== this.#state;
     this.#state = state;
@@ -36,11 +38,13 @@ export class TableSeats extends HTMLElement {
       const timeBank = onTurn ? undefined : match?.clocks?.[seat];
       node.dataset.position = seatPosition(state, seat);
       node.toggleAttribute("data-turn", onTurn);
+      node.toggleAttribute("data-empty", !player);
+      node.toggleAttribute("data-ready", Boolean(player?.ready));
       node.toggleAttribute("data-offline", player?.online === false);
       const hat = match && game.hat?.(match, seat);
       const level = match && player?.level && !player.plain && LEVEL_NAMES[player.level];
       renderIfChanged(avatar, [player?.avatar, player?.name, hat, level], () => [
-        createAvatar(player),
+        player || !offer ? createAvatar(player) : createEmptySeat(() => offer(seat)),
         level && html("span", { class: "level" }, level),
         hat && svg("svg", { class: "hat", "aria-hidden": "true" }, svg("use", { href: `#${hat}` })),
         this.#clocks[seat]?.isConnected && this.#clocks[seat],
@@ -120,6 +124,12 @@ export function seatPosition(state, seat) {
   return POSITIONS[count]?.[(seat - bottom + count) % count] ?? "me";
 }
 
+/** @param {() => void} click */
+function createEmptySeat(click) {
+  const label = gettext("Invite someone to this seat");
+  return html("button", { class: "avatar", "aria-label": label, title: label, click }, "+");
+}
+
 function createSeat() {
   const parts = ["seat-avatar", "seat-label", "seat-extra"];
   return html("div", { class: "seat" }, ...parts.map((part) => html("div", { class: part })));
@@ -131,6 +141,7 @@ function createSeat() {
  * @param {number} stake
  */
 function createTags(player, inMatch, stake) {
+  const points = formatTotal(player.total, stake);
   // A small screen hides the minor tags beside a result.
   return [
     !inMatch && player.ready && !player.bot && tag(gettext("Ready"), "strong"),
@@ -142,19 +153,8 @@ function createTags(player, inMatch, stake) {
     !inMatch && player.creator && tag(gettext("Host"), "minor"),
     !player.online && tag(gettext("Offline")),
     player.auto && tag(gettext("Auto-play")),
-    player.total !== 0 && tag(formatTotal(player.total, stake), "total"),
+    player.total !== 0 && tag(stake ? gettext("Total %(points)s", { points }) : points, "total"),
   ];
-}
-
-/**
- * Return the running score. Without a stake it must not look like points.
- * @param {number} total
- * @param {number} stake
- */
-function formatTotal(total, stake) {
-  if (stake) return gettext("Total %(points)s", { points: formatSigned(total * stake) });
-  const count = Math.abs(total);
-  return total > 0 ? gettext("%(count)s ahead", { count }) : gettext("%(count)s behind", { count });
 }
 
 /**
