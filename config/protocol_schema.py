@@ -23,6 +23,7 @@ from game.web import api as game_api
 from game.web.replays.views import Position, Suggestions
 from lobby.api import NewTable
 from lobby.listing import TablesFrame, TablesPage
+from lobby.live_game import LiveFrame
 from lobby.quick_match.views import QuickAnswer, QuickRequest
 
 Schema = dict[str, Any]
@@ -69,7 +70,7 @@ def schema_view(request: HttpRequest) -> HttpResponse:
 def build_protocol_schema() -> Schema:
     sent, received = get_args(commands.Command), [Error, *frames.Frame.__subclasses__()]
     views = {game: get_type_hints(rules.view)["return"] for game, rules in GAMES.items()}
-    types = [*sent, *received, *views.values(), *HTTP_TYPES, TablesFrame, Terms]
+    types = [*sent, *received, *views.values(), *HTTP_TYPES, TablesFrame, LiveFrame, Terms]
     references, definitions = msgspec.json.schema_components(types, schema_hook=_describe_open_type)
     schema_of = dict(zip(types, references, strict=True))
 
@@ -96,7 +97,7 @@ def build_protocol_schema() -> Schema:
     definitions |= {
         "Command": {"anyOf": [schema_of[kind] for kind in sent]},
         "Frame": {"anyOf": [schema_of[kind] for kind in received]},
-        "LobbyFrame": {"anyOf": [schema_of[TablesFrame], schema_of[Error], lobby_pong]},
+        "LobbyFrame": {"anyOf": [*map(schema_of.get, (TablesFrame, LiveFrame, Error)), lobby_pong]},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

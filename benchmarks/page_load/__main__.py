@@ -1,20 +1,15 @@
 """Prints a table of how soon each page opens, on a first and on a second visit."""
 
 import argparse
-import os
-import shutil
-import sys
-import tempfile
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Browser, sync_playwright
 
+from benchmarks.browser_setup import add_browser_option, serve
 from benchmarks.load.options import ROOT
-from benchmarks.load.servers import find_free_port, run_server
 from benchmarks.page_load.slow_line import SlowLine
 from benchmarks.page_load.visits import Visit, measure_visit, seat_guest
 
@@ -22,15 +17,13 @@ BITS_PER_SECOND = 1_600_000
 ROUND_TRIP_SECONDS = 0.15
 PAGES = {"Dou Dizhu table": "doudizhu", "Gomoku table": "gomoku", "home": None}
 
-_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-
 
 def main() -> None:
     options = _parse_arguments()
     checkouts = {"this": ROOT} | ({"baseline": options.baseline} if options.baseline else {})
     visits: defaultdict[tuple[str, str, str], list[Visit]] = defaultdict(list)
     with ExitStack() as stack:
-        ports = {name: stack.enter_context(_serve(path)) for name, path in checkouts.items()}
+        ports = {name: stack.enter_context(serve(path)) for name, path in checkouts.items()}
         chromium = stack.enter_context(sync_playwright()).chromium
         browser = chromium.launch(executable_path=options.browser, args=["--no-proxy-server"])
         for page, game in PAGES.items():
@@ -55,29 +48,13 @@ def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser("python -m benchmarks.page_load", description=__doc__)
     parser.add_argument("--baseline", type=Path, metavar="PATH", help="another checkout to measure")
     parser.add_argument("--runs", type=int, default=5, metavar="N", help="default: 5")
-    installed = next(filter(None, map(shutil.which, _BROWSERS)), None)
-    parser.add_argument("--browser", default=installed, metavar="PATH", help="Chromium or Chrome")
+    add_browser_option(parser)
     options = parser.parse_args()
     if options.baseline and not (options.baseline / "manage.py").is_file():
         parser.error(f"{options.baseline} is not a checkout of Teahouse")
     if options.runs < 1:
         parser.error("--runs takes a number from 1 up")
-    if not options.browser:
-        parser.error("Chromium is not on the PATH, so name it with --browser")
     return options
-
-
-@contextmanager
-def _serve(checkout: Path) -> Iterator[int]:
-    """Run a checkout's default server on data of its own, and yield its port."""
-    port = find_free_port()
-    excluded = ("TEAHOUSE_", "DJANGO_", "DATABASE_URL", "REDIS_URL")
-    env = {name: value for name, value in os.environ.items() if not name.startswith(excluded)}
-    with tempfile.TemporaryDirectory(prefix="teahouse-page-load-") as data:
-        env |= {"TEAHOUSE_DATA": data, "TEAHOUSE_SEARCH": "off", "TEAHOUSE_RATE_LIMITS": "off"}
-        command = [sys.executable, "manage.py", "serve", "--port", str(port)]
-        with run_server(command, env, port, Path(data, "stderr"), checkout):
-            yield port
 
 
 def _visit_twice(browser: Browser, port: int, game: str | None) -> tuple[Visit, Visit]:
