@@ -107,7 +107,8 @@ def get_streaks(user: User, reader: User | None) -> Streaks:
 
 def build_points_chart(user: User) -> Chart | None:
     """Chart the balance after each of the latest entries of the ledger."""
-    entries = list(user.ledger.values_list("created_at", "amount")[:MAX_VALUES])[::-1]
+    # The line starts after the oldest entry, as the welcome gift would flatten the rest.
+    entries = list(user.ledger.values_list("created_at", "amount")[:MAX_VALUES])[::-1][1:]
     return _build_running_chart(user.points - sum(amount for _at, amount in entries), entries)
 
 
