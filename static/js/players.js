@@ -32,7 +32,10 @@ export function withBotLabel(name, isBot) {
 /** @param {Player | null} player null for an empty seat */
 export function createAvatar(player) {
   if (!player) return html("span", { class: "avatar" });
-  const avatar = player.avatar ?? COMPUTERS[player.name]?.avatar ?? "teapot";
+  // The second person at a screen has no account, and must not look like the first.
+  const avatar = player.companion
+    ? "teapot"
+    : (player.avatar ?? COMPUTERS[player.name]?.avatar ?? "teapot");
   const path = avatar.startsWith("photo-") ? `/avatars/${avatar}` : `../img/avatars/${avatar}.svg`;
   const picture = new URL(path, import.meta.url);
   return html("img", { class: "avatar", src: picture.href, alt: "", width: 36, height: 36 });
