@@ -6,7 +6,6 @@ from django.urls import include, path, re_path
 from django.utils.functional import lazy
 from django.utils.translation import get_language
 from django.views.decorators.cache import cache_control
-from django.views.i18n import JavaScriptCatalog
 
 from accounts.api.helpers import endpoint, route_not_found
 from accounts.branding import get_branding
@@ -51,7 +50,6 @@ urlpatterns = [
     path("", include("game.web.replays.urls")),
     path("", include("accounts.urls")),
     path("admin/", admin.site.urls),
-    path("messages.js", JavaScriptCatalog.as_view(packages=["game"]), name="messages"),
     path("manifest.json", manifest_view, name="manifest"),
     path("favicon.ico", lambda _request: redirect(get_branding().logo_url)),
     re_path("^api/", route_not_found),
