@@ -152,7 +152,7 @@ def test_a_hint_to_pass_selects_nothing_and_the_next_hint_does(shared_server, op
     def hint_at_passing(frame):
         if frame["type"] == "hint":
             frame["moves"] = ["pass", hand[-1]]
-        elif frame.get("match") and frame["match"]["view"]["can_play"]:
+        elif frame["type"] == "state" and frame["match"] and frame["match"]["view"]["can_play"]:
             frame["match"]["view"]["calls"] = ["pass"]
             hand[:] = frame["match"]["view"]["hand"]
 
@@ -218,7 +218,7 @@ def test_open_chat_leaves_a_board_to_play_on(shared_server, open_page):
 
 def make_longest_result(frame):
     """Rewrite a finished match so that one player is out and the others hold all their cards."""
-    match = frame.get("match")
+    match = frame["type"] == "state" and frame["match"]
     if match and match["scores"] and "hands" in match["view"]:
         view, size = match["view"], 13 if len(match["scores"]) == 4 else 17
         view["hands"] = [[f"{rank}s" for rank in "3456789TJQKA23456"[:size]]] * len(view["hands"])
