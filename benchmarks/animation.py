@@ -1,7 +1,7 @@
 """The frame rate of a card table's animations on a slow phone: python -m benchmarks.animation
 
-It plays each animation in Chromium at 390×844, with the CPU slowed four times. Other work on the
-machine lowers the frame rate, but hardly changes the page's own CPU time.
+It plays each animation in Chromium at 390×844, with the CPU slowed four times. Run it on an idle
+machine: other work lowers the frame rate.
 """
 
 import argparse
@@ -46,7 +46,8 @@ _RECORD_FRAMES = """async (isDeal) => {
 class Result(NamedTuple):
     frames_a_second: float
     longest_frame_ms: float
-    cpu_ms_a_frame: float
+    cpu_ms: float
+    """The main thread's time in all, from the tap on."""
 
 
 def _open_position(page: Page, url: str) -> None:
@@ -77,7 +78,7 @@ def _measure(page: Page, ranks: str) -> Result:
     session.send("Emulation.setCPUThrottlingRate", {"rate": 1})
     session.detach()
     gaps = [later - earlier for earlier, later in pairwise(times)]
-    return Result(1000 * len(gaps) / sum(gaps), max(gaps), cpu_ms / len(gaps))
+    return Result(1000 * len(gaps) / sum(gaps), max(gaps), cpu_ms)
 
 
 def main() -> None:
@@ -93,7 +94,7 @@ def main() -> None:
         page = browser.new_page(
             viewport={"width": 390, "height": 844}, is_mobile=True, has_touch=True
         )
-        print("| Animation | Frames a second | Longest frame | Page's CPU a frame |")
+        print("| Animation | Frames a second | Longest frame | Page's CPU |")
         print("|---|--:|--:|--:|")
         for scene, ranks in SCENES.items():
             results = []
@@ -101,7 +102,7 @@ def main() -> None:
                 _open_position(page, f"http://127.0.0.1:{port}")
                 results.append(_measure(page, ranks))
             rate, longest, cpu = map(median, zip(*results, strict=True))
-            print(f"| {scene} | {rate:.0f} | {longest:.0f} ms | {cpu:.1f} ms |")
+            print(f"| {scene} | {rate:.0f} | {longest:.0f} ms | {cpu:.0f} ms |")
 
 
 if __name__ == "__main__":
