@@ -48,7 +48,8 @@ def test_a_live_servers_frames_fit_the_schema_that_it_serves(shared_server, game
     socket.send("check", move=move)
     socket.send("chat", text="hello")
     socket.send("moves")
-    socket.send("positions")
+    if GAMES[game].is_board_game:
+        socket.send("positions")
     socket.move(move)
     socket.wait_until_idle()
     socket.send_expecting_error("no_such_command")

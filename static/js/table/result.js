@@ -79,6 +79,7 @@ export class ResultSheet extends HTMLElement {
       this.#settlementMatchId = match.id;
       this.#showSettlement(state, match).catch(() => {
         this.#settlementMatchId = "";
+        dispatchEvent(new Event("serverchange"));
       });
     }
   }
@@ -141,6 +142,7 @@ function createShareButton(state, matches) {
       await (await import("./score_picture.js")).showScorePicture(state, matches);
     } catch {
       node.textContent = gettext("No picture: try a reload");
+      dispatchEvent(new Event("serverchange"));
     }
   };
   const node = button(gettext("Share the score"), share, { class: "link" });

@@ -9,7 +9,9 @@ from django.template.loader import render_to_string
 from PIL import Image
 
 from accounts import branding
+from accounts.login import email_confirmation
 from accounts.models import AuditEntry, SiteProfile
+from tests.accounts.login.test_login import sign_up
 from tests.support.admin import open_form
 from tests.support.photos import make_sideways_photo
 
@@ -37,6 +39,17 @@ def test_the_name_replaces_teahouse_and_stays_text(save, client, admin_client):
     assert client.get("/manifest.json").json()["name"] == "王家 <b>Club"
     save(name="")
     assert "茶館</title>" in client.get("/", headers={"Accept-Language": "zh-TW"}).text
+
+
+def test_mail_uses_the_name(save, client, settings, monkeypatch):
+    subjects = []
+    monkeypatch.setattr(
+        email_confirmation, "send_in_background", lambda _to, subject, _: subjects.append(subject)
+    )
+    settings.EMAIL_HOST = "localhost"
+    save(name="Club")
+    sign_up(client, "north", email="north@example.com")
+    assert subjects == ["Confirm your address for Club"]
 
 
 def test_a_logo_is_encoded_again_whole_and_can_be_removed(save, client):
