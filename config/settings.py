@@ -77,6 +77,8 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     "config",
     "lobby",
+    "review",
+    "tournaments",
     "game",
     "accounts",
     "django.contrib.admin",

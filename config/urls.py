@@ -45,6 +45,8 @@ def manifest_view(request: HttpRequest) -> JsonResponse:
 
 urlpatterns = [
     path("", include("lobby.urls")),
+    path("", include("review.urls")),
+    path("", include("tournaments.urls")),
     path("api/schema", endpoint(get=schema_view)),
     path("", include("game.web.urls")),
     path("", include("game.web.replays.urls")),

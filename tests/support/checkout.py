@@ -26,6 +26,7 @@ def make_fresh_clone(folder):
 
 def copy_source(folder):
     """Copy what a server needs, so that a test may edit it. Return the command that serves it."""
-    for name in ("accounts", "config", "game", "lobby", "locale", "static", "templates"):
+    apps = [path.parent.name for path in ROOT.glob("*/migrations")]
+    for name in (*apps, "locale", "static", "templates"):
         shutil.copytree(ROOT / name, folder / name)
     return [sys.executable, shutil.copy(ROOT / "manage.py", folder), "serve"]
