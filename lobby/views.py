@@ -17,7 +17,7 @@ from game.rules.interface import AnyRules
 from game.schemas import normalize_code
 from game.selectors import find_table, get_rules_or_404
 from lobby import new_tables, overview, saved_choices
-from lobby.forms import ComputerForm, OneScreenForm, RulesForm, TableForm
+from lobby.forms import ComputerForm, NewTableForm, OneScreenForm, TableForm
 from lobby.quick_match.services import prepare_for_queue
 from lobby.saved_choices import bind_saved_values
 
@@ -86,7 +86,7 @@ def join_by_code(request: HttpRequest) -> HttpResponse:
         return home(request, error)
 
 
-def _submit_or_show(request: HttpRequest, form: RulesForm) -> HttpResponse:
+def _submit_or_show(request: HttpRequest, form: NewTableForm) -> HttpResponse:
     """Go to the form's table if it is valid and can be opened. Otherwise show the form."""
     if not _is_offered(form, form.rules):
         raise Http404
@@ -116,11 +116,11 @@ def _submit_or_show(request: HttpRequest, form: RulesForm) -> HttpResponse:
     return render(request, "lobby/new_table.html", context, status=status)
 
 
-def _is_offered(form: RulesForm, rules: AnyRules) -> bool:
+def _is_offered(form: NewTableForm, rules: AnyRules) -> bool:
     return rules.is_board_game or not isinstance(form, OneScreenForm)
 
 
-def _open_table(request: HttpRequest, form: RulesForm) -> str:
+def _open_table(request: HttpRequest, form: NewTableForm) -> str:
     """Open the table of a valid form, remember the choices, and return the table's URL."""
     user, wanted = get_user_or_create_guest(request), form.build_request()
     if isinstance(form, ComputerForm):
