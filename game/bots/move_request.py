@@ -1,8 +1,8 @@
-"""What a computer player is given when it is asked for a move."""
+"""What a computer player is given when it is asked for a move, or for a position's value."""
 
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from game.rules.interface import Seat
 
@@ -31,3 +31,12 @@ class MoveRequest:
         """Return a generator seeded by the ply too, so that each move gets new numbers."""
         seed = self.budget.seed
         return Random(None if seed is None else f"{seed}:{len(self.history)}")
+
+
+class Evaluation(NamedTuple):
+    """A board engine's opinion of a position."""
+
+    moves: list[str]
+    """Legal moves, best first."""
+    value: float
+    """The log odds that the side to move wins. Infinite once the search has seen the end."""
