@@ -1,6 +1,5 @@
-"""The forms for a new table, built from what its game declares."""
+"""The forms for a new table."""
 
-import json
 from typing import Any, ClassVar
 
 from django import forms
@@ -9,14 +8,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.exceptions import Denied
 from game import schemas
+from game.forms import RulesForm
 from game.localization import describe_clock, name_house_rules
-from game.rules.interface import AnyRules, Seat
-from game.rules.options import Value, resolve_options
-
-# Seconds for a move, for the match, and added by each move.
-_MOVE_CLOCKS = [(15, 0, 0), (30, 0, 0), (60, 0, 0), (120, 0, 0), (0, 0, 0)]
-_MATCH_CLOCKS = [(0, 180, 2), (0, 600, 5), (0, 1800, 20)]
-_NO_CLOCK = "0 0 0"
+from game.rules.interface import Seat
 
 
 def _make_stake_field() -> forms.IntegerField:
@@ -34,62 +28,22 @@ def _make_name_field(label: Any) -> forms.CharField:
     )
 
 
-class RulesForm(forms.Form):
-    """The choices that every table has: the game's options and a clock."""
+class NewTableForm(RulesForm):
+    """The base of the forms that open a table."""
 
     company: ClassVar[str]
     """Whom the form's table is for, as the `with` of its page's URL names them."""
-    detail_names: ClassVar[tuple[str, ...]] = ()
-    """The fields that are folded away with the house rules."""
-
-    clock = forms.ChoiceField(label=_("Clock"), initial=_NO_CLOCK)
-
-    def __init__(self, rules: AnyRules, data: Any = None, initial: Any = None) -> None:
-        super().__init__(data, initial=initial)
-        self.rules = rules
-        self.fields["clock"].choices = _build_clock_choices(rules)  # type: ignore[attr-defined]
-        for option in rules.options:
-            choices = [(json.dumps(value), gettext(text)) for value, text in option.choices.items()]
-            self.fields[f"option_{option.name}"] = forms.ChoiceField(
-                label=gettext(option.label), choices=choices, initial=json.dumps(option.default)
-            )
 
     @property
     def clock_and_stake(self) -> list[forms.BoundField]:
         return [self[name] for name in ("clock", "stake") if name in self.fields]
 
-    @property
-    def detail_fields(self) -> list[forms.BoundField]:
-        options = [f"option_{option.name}" for option in self.rules.options]
-        return [self[name] for name in (*options, *self.detail_names)]
-
-    @property
-    def presets(self) -> list[tuple[str, str]]:
-        """Return each preset's label, with the values that it gives the fields, as JSON."""
-        found = []
-        for preset in self.rules.presets:
-            options = resolve_options(self.rules.options, preset.options)
-            values = {f"option_{name}": json.dumps(value) for name, value in options.items()}
-            found.append((gettext(preset.label), json.dumps(values)))
-        return found
-
     def build_request(self, **terms: Any) -> schemas.TableRequest:
-        turn, total, increment = map(int, self.cleaned_data["clock"].split())
-        return schemas.TableRequest(
-            self.rules.name,
-            self._get_options(),
-            turn_seconds=turn,
-            total_seconds=total,
-            increment_seconds=increment,
-            **terms,
-        )
-
-    def _get_options(self) -> dict[str, Value]:
-        names = [option.name for option in self.rules.options]
-        return {name: json.loads(self.cleaned_data[f"option_{name}"]) for name in names}
+        terms |= self.get_clock()
+        return schemas.TableRequest(self.rules.name, self.get_options(), **terms)
 
 
-class TableForm(RulesForm):
+class TableForm(NewTableForm):
     """A table that other people join."""
 
     company = "friends"
@@ -136,7 +90,7 @@ class TableForm(RulesForm):
         return super().build_request(public=not data["private"], rated=not data["casual"], **terms)
 
 
-class ComputerForm(RulesForm):
+class ComputerForm(NewTableForm):
     """A table where computers take the other seats."""
 
     company = "computer"
@@ -160,7 +114,7 @@ class ComputerForm(RulesForm):
         clock = wanted.turn_seconds or 0, wanted.total_seconds, wanted.increment_seconds
         colours = {"black": gettext("Black"), "white": gettext("White")}
         parts = [
-            name_house_rules(self.rules, self._get_options()),
+            name_house_rules(self.rules, self.get_options()),
             colours.get(self._colour, ""),
             describe_clock(*clock) if any(clock) else "",
         ]
@@ -176,7 +130,7 @@ class ComputerForm(RulesForm):
         return super().build_request(public=False, **terms)
 
 
-class OneScreenForm(RulesForm):
+class OneScreenForm(NewTableForm):
     """A board for two people who share a screen."""
 
     company = "one_screen"
@@ -191,8 +145,3 @@ class OneScreenForm(RulesForm):
     def build_request(self, **terms: Any) -> schemas.TableRequest:
         names = self.cleaned_data["first_name"], self.cleaned_data["second_name"]
         return super().build_request(one_screen=True, names=names, **terms)
-
-
-def _build_clock_choices(rules: AnyRules) -> list[tuple[str, str]]:
-    clocks = _MOVE_CLOCKS + (_MATCH_CLOCKS if rules.is_board_game else [])
-    return [(" ".join(map(str, clock)), describe_clock(*clock)) for clock in clocks]

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from game.bots.move_request import LEVELS, Level
 from game.rules.interface import AnyRules
-from lobby.forms import OneScreenForm, RulesForm, TableForm
+from lobby.forms import NewTableForm, OneScreenForm, TableForm
 
-Form = TypeVar("Form", bound=RulesForm)
+Form = TypeVar("Form", bound=NewTableForm)
 
 _NAME_FIELDS = ("first_name", "second_name")
 
@@ -26,7 +26,7 @@ def remember_level(request: HttpRequest) -> Level:
     return level
 
 
-def remember_choices(request: HttpRequest, form: RulesForm) -> None:
+def remember_choices(request: HttpRequest, form: NewTableForm) -> None:
     """Keep a valid form's values. Of a table for friends, keep only its chosen number."""
     values = dict(form.cleaned_data)
     if isinstance(form, TableForm):
