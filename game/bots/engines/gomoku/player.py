@@ -1,11 +1,13 @@
 """Ranks Gomoku moves with the search, and plays the swap2 opening."""
 
+import math
 from dataclasses import replace
 from random import Random
 
 from game.bots.engines.board_search import limit_search
 from game.bots.engines.gomoku import root_search
-from game.bots.move_request import MoveRequest
+from game.bots.engines.gomoku.search import PROVEN
+from game.bots.move_request import Evaluation, MoveRequest
 from game.rules.boards import BLACK, COLOURS, Colour, Point
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Choice
@@ -35,6 +37,17 @@ def rank_moves(request: MoveRequest) -> list[str]:
         colours = [str(Choice.TAKE_WHITE), str(Choice.TAKE_BLACK)]
         return colours if value >= 0 else colours[::-1]
     return list(GRID.names(points))
+
+
+def evaluate_position(request: MoveRequest) -> Evaluation:
+    """Search a position whose colours are settled."""
+    view: View = request.view
+    stones = [[GRID.read(name) for name in names] for names in (view.black, view.white)]
+    taken = {*stones[0], *stones[1], *map(GRID.read, view.forbidden)}
+    points = sorted(set(GRID.points) - taken, key=lambda point: _get_distance(point, _CENTRE))
+    value = _search(request, stones, COLOURS.index(view.colour), points)
+    log_odds = math.copysign(math.inf, value) if abs(value) > PROVEN else value / 200
+    return Evaluation(list(GRID.names(points)), log_odds)
 
 
 def _search(request: MoveRequest, stones: _Stones, colour: Colour, points: list[Point]) -> int:
