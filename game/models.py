@@ -40,7 +40,7 @@ class Table(models.Model):
 
     code = models.CharField(_("code"), max_length=6)
     creator = models.ForeignKey(
-        User, PROTECT, related_name="tables_kept", help_text="The last to hold the role."
+        User, PROTECT, null=True, related_name="tables_kept", help_text="The last to hold the role."
     )
     game = models.CharField(max_length=20)
     public = models.BooleanField(_("public"))
@@ -48,6 +48,7 @@ class Table(models.Model):
     seq = models.PositiveIntegerField(help_text="The last event. Raising it claims the table.")
     phase = models.CharField(max_length=10)
     seats = models.JSONField()
+    series = models.JSONField(null=True, help_text="How far a tournament's table has come.")
     due_at = models.FloatField(null=True, db_index=True, help_text="On the site's clock.")
     players = models.ManyToManyField(User, related_name="seated_at")
     created_at = models.DateTimeField(_("opened"), default=timezone.now)

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from typing import Annotated, Any
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 from msgspec import Meta, structs
 
@@ -14,7 +16,7 @@ from game.rules import get_rules
 from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 from game.tables.chat import strip_unprintable
-from game.tables.state import Terms
+from game.tables.state import Terms, TournamentTerms
 
 DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30
@@ -74,6 +76,36 @@ def build_terms(request: TableRequest) -> Terms:
     terms.update(options=options, turn_seconds=turn_seconds, title=strip_unprintable(request.title))
     terms.update(names=_clean_names(request))
     return Terms(**terms).restrict_to_policy()
+
+
+def build_tournament_terms(
+    request: TableRequest,
+    *,
+    title: str,
+    url: str,
+    round: int,  # noqa: A002
+    matches: int = 1,
+    duplicate: bool = False,
+) -> Terms:
+    """Return the terms of a round's tables. `url` is the event's page. Raises Denied."""
+    terms = build_terms(request)
+    if terms.one_screen or not (terms.turn_seconds or terms.total_seconds):
+        raise Denied("bad_clock", _("A tournament needs a clock, so that every round ends."))
+    if get_rules(terms.game).is_board_game and (duplicate or matches != 1):
+        raise Denied("bad_request", _("Only card games have deals, or can be played as duplicate."))
+    if duplicate and terms.options.get("winner_leads"):
+        message = _("In duplicate the last winner cannot lead, as the tables would then differ.")
+        raise Denied("bad_request", message)
+    tournament = TournamentTerms(
+        url,
+        round,
+        matches,
+        duplicate,
+        settings.TEAHOUSE_TOURNAMENT_START_SECONDS,
+        settings.TEAHOUSE_TOURNAMENT_PAUSE_SECONDS,
+    )
+    terms = replace(terms, title=strip_unprintable(title), locked=False, tournament=tournament)
+    return terms.restrict_to_policy()
 
 
 def _clean_names(request: TableRequest) -> tuple[str, ...]:

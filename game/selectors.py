@@ -4,6 +4,8 @@ Plain queries on `game.models` are fine too. Whatever is refused raises `Denied`
 """
 
 import re
+from collections.abc import Collection
+from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
@@ -21,7 +23,9 @@ from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
 from game.bots.move_request import Level
 from game.models import Connection, Match, Table
+from game.records.deal_proof import sha256
 from game.rules import GAMES
+from game.rules.boards import win_for
 from game.rules.interface import AnyRules, Seat
 from game.storage import event_store, leases, site_clock
 from game.storage.limits import load_table_limits as load_table_limits
@@ -29,7 +33,8 @@ from game.storage.results.rating_status import get_rating_status as get_rating_s
 from game.tables import events
 from game.tables.frames import Player as Player
 from game.tables.reducer import replay_events
-from game.tables.state import Identity, SeatedPlayer, TableState
+from game.tables.state import FinishedMatch as FinishedMatch
+from game.tables.state import Identity, SeatedPlayer, SeriesState, TableState
 from game.tables.state import Terms as Terms
 
 # The condition is written exactly as in the index on open tables, or SQLite would not use it.
@@ -98,6 +103,37 @@ class WatcherView:
         return state.turn, state.match and state.rules.view(state.match.state, None)
 
 
+@dataclass(frozen=True, slots=True)
+class TableProgress:
+    """How far a tournament's table has come."""
+
+    is_over: bool
+    is_stopped: bool
+    """Whether it was ended before its last match had a result."""
+    absent: tuple[Seat, ...]
+    """The seats whose players missed the start. In a board game, no match is then played."""
+    matches: tuple[FinishedMatch, ...]
+    """The finished matches in order, without the deals that were dealt again."""
+    totals: tuple[int, ...]
+    """Each seat's score over the matches that are not void. A forfeit scores as a loss does."""
+
+
+def get_table_progress(table_ids: Collection[int]) -> dict[int, TableProgress]:
+    """Return the progress of tournament tables by their ids, in two queries."""
+    tables = Table.objects.filter(pk__in=table_ids).values_list("pk", "game", "seats", "series")
+    matches = Match.objects.filter(table__in=table_ids, unranked=Match.Unranked.VOIDED)
+    voided = set(map(str, matches.values_list("pk", flat=True)))
+    return {
+        pk: _build_progress(GAMES[game], len(seats), series, voided)
+        for pk, game, seats, series in tables
+    }
+
+
+def get_commitment(secret: str) -> str:
+    """Return what may be published of a secret before its deals are played."""
+    return sha256(secret)
+
+
 def count_users_at_tables() -> int:
     """Count the users who have a socket open at a table."""
     workers = leases.get_live_workers(site_clock.get_last_heartbeat_time()).values("pk")
@@ -110,6 +146,9 @@ def get_finished_match(match_id: str) -> Match:
         match = Match.objects.get(pk=UUID(match_id))
     except (ValueError, Match.DoesNotExist):
         raise Denied("no_such_match", _("There is no such match."), 404) from None
+    if match.sealed and match.record and get_terms(match.table).is_duplicate:
+        message = _("The record opens when every table has finished this round.")
+        raise Denied("round_running", message, 403)
     if match.sealed or match.record is None:
         raise Denied("match_running", _("The record opens when the match is over."), 403)
     return match
@@ -140,8 +179,20 @@ def build_identity(user: User) -> Identity:
     return Identity(user.pk, user.username, user.avatar, not user.is_guest, user.owner_id)
 
 
+def _build_progress(rules: AnyRules, seats: int, stored: object, voided: set[str]) -> TableProgress:
+    series = msgspec.convert(stored, SeriesState) if stored else SeriesState(since=0)
+    matches = tuple(
+        FinishedMatch(match.id, match.scores, match.is_void or match.id in voided)
+        for match in series.matches
+    )
+    totals = tuple(sum(m.scores[seat] for m in matches if not m.is_void) for seat in range(seats))
+    if rules.is_board_game and len(series.absent) == 1:
+        totals = win_for(1 - series.absent[0])
+    return TableProgress(series.is_over, series.is_stopped, series.absent, matches, totals)
+
+
 def _is_blocked_from(user: User, table: Table) -> bool:
-    if user.pk in get_blocked_ids(table.creator_id):
+    if table.creator_id and user.pk in get_blocked_ids(table.creator_id):
         return True
     if not table.policy.applies_all_blocks:
         return False

@@ -5,7 +5,7 @@ store one, and `TableChanges` stores several together. Whatever is refused raise
 """
 
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -24,20 +24,21 @@ from game.bots.move_request import Level
 from game.live.engine_pool.pool import RankedMoves
 from game.live.runtime import get_runtime
 from game.localization import to_denied
-from game.models import IS_OPEN, Table
+from game.models import IS_OPEN, Match, Table
 from game.records.format import Record
 from game.rules.interface import Seat
 from game.rules.refusal import Refusal
 from game.schemas import TableRequest, build_terms, clean_code
-from game.selectors import build_identity
+from game.selectors import build_identity, get_table_progress
 from game.storage import event_store, site_clock, sql
 from game.storage.chat import mark_reports_handled as mark_reports_handled
 from game.storage.chat import report_chat_line as report_chat_line
-from game.storage.event_store import TableChange
+from game.storage.event_store import NewTable, TableChange
 from game.storage.limits import get_default_table_limits, load_table_limits
 from game.storage.voiding.services import void_matches as void_matches
-from game.tables import creator_actions, events, guards, seating
-from game.tables.pending_change import Action, PendingChange, generate_secret
+from game.tables import creator_actions, events, guards, seating, series
+from game.tables.pending_change import Action, PendingChange
+from game.tables.pending_change import generate_secret as generate_secret
 from game.tables.reducer import replay_events
 from game.tables.state import TableState, Terms
 
@@ -50,6 +51,8 @@ close_table: Action = seating.close_table
 """The action that sends everyone away. A match in play is void."""
 close_if_deserted: Action = seating.close_if_deserted
 """The action that closes a table if everyone has left it."""
+stop_table: Action = series.stop_series
+"""The action that ends a tournament's table. A match in play is void, and finished ones stand."""
 
 
 def seat_users(users: Sequence[User], computer_level: Level | None = None) -> Action:
@@ -85,6 +88,15 @@ def unseat_users(users: Sequence[User]) -> Action:
     return action
 
 
+def withdraw_user(user: User) -> Action:
+    """Return the action that takes a user out of play, with no penalty.
+
+    They resign a board game, and the computer plays their cards. Before a tournament's table has
+    started, they will be absent.
+    """
+    return partial(seating.give_up_seat, user=user.pk)
+
+
 class TableChanges:
     """Changes to several tables, stored in one transaction and announced to every worker.
 
@@ -94,16 +106,30 @@ class TableChanges:
 
     def __init__(self) -> None:
         self._now, self._limits = site_clock.heartbeat(), load_table_limits()
-        self._opened: list[tuple[events.LoggedEvent, TableState, PendingChange, str | None]] = []
+        self._opened: list[tuple[NewTable, PendingChange]] = []
         self._changed: list[tuple[TableChange, Action]] = []
 
     def open(
         self, creator: User, terms: Terms, action: Action | None = None, code: str | None = None
     ) -> None:
         """Add a new table. The caller checks first that the creator may open one."""
-        opened = _build_opened_event(terms, creator.pk, self._now)
-        empty = replay_events([opened])
-        self._opened.append((opened, empty, self._decide(empty, action), code))
+        self._open(events.Opened(terms, creator.pk, generate_secret()), action, code)
+
+    def open_reserved(
+        self,
+        terms: Terms,
+        players: Sequence[User | None],
+        secret: str | None = None,
+        organiser_id: int | None = None,
+    ) -> None:
+        """Add a tournament's table, with its players in order of seat. None is a computer.
+
+        Duplicate tables that are given the same `secret` get the same deals. The organiser's name
+        is taken out of the title if they delete their account.
+        """
+        identities = [build_identity(user) if user else None for user in players]
+        opened = events.Opened(terms, None, secret or generate_secret(), organiser_id)
+        self._open(opened, partial(series.seat_players, players=identities))
 
     def change(self, table: Table, action: Action) -> None:
         """Add an action on an existing table. A table takes one action for each `save`."""
@@ -122,13 +148,17 @@ class TableChanges:
             if change.pending.applied_events:
                 changes.append(change)
                 event_store.notify_on_commit(change.table_id)
-        tables = []
-        for opened, empty, pending, code in self._opened:
-            tables.append(table := event_store.create_table(opened, empty, code))
-            changes.append(TableChange(table.pk, empty, pending))
+        tables = event_store.create_tables([new for new, _pending in self._opened])
+        for table, (new, pending) in zip(tables, self._opened, strict=True):
+            changes.append(TableChange(table.pk, new.state, pending))
         if not all(event_store.commit_changes(changes)):
             raise ValueError("one table was given two actions")
         return tables
+
+    def _open(self, opened: events.Opened, action: Action | None, code: str | None = None) -> None:
+        logged = events.LoggedEvent(1, self._now, opened)
+        new = NewTable(logged, replay_events([logged]), opened.creator or opened.organiser, code)
+        self._opened.append((new, self._decide(new.state, action)))
 
     def _decide(self, state: TableState, action: Action | None) -> PendingChange:
         pending = PendingChange(state, self._now, self._limits)
@@ -164,6 +194,13 @@ def open_practice_table(user: User, record: Record, seat: Seat, level: Level) ->
     return _open_table(user, _build_practice_terms(record), resume)
 
 
+def release_records(table_ids: Collection[int]) -> None:
+    """Unseal the records of a duplicate round. Each reveals all its deals, so all must be over."""
+    if not all(progress.is_over for progress in get_table_progress(table_ids).values()):
+        raise ValueError("a table of the round is still playing")
+    Match.objects.filter(table__in=table_ids, sealed=True).update(sealed=False)
+
+
 def require_can_open_table(creator: User, title: str = "") -> None:
     """Raise Denied unless the user may open one more table, with this title.
 
@@ -190,7 +227,8 @@ def require_can_open_table(creator: User, title: str = "") -> None:
 
 def suggest_moves(record: Record, level: Level) -> RankedMoves:
     """Return the computer's moves at the end of a record, best first. Nothing is stored."""
-    empty = replay_events([_build_opened_event(_build_practice_terms(record), creator=0, now=0)])
+    opened = events.Opened(_build_practice_terms(record), None, generate_secret())
+    empty = replay_events([events.LoggedEvent(1, 0, opened)])
     change = PendingChange(empty, 0, get_default_table_limits())
     creator_actions.resume_match(change, record, {}, level)
     if not _suggestion_slots.acquire(blocking=False):
@@ -249,10 +287,6 @@ def _require_below_table_limit(creator: User) -> None:
         limit = settings.TEAHOUSE_TABLES_PER_USER
         message = _("You may have at most %(limit)d open tables. Leave one first.")
         raise Denied("too_many_tables", message % {"limit": limit}, 429)
-
-
-def _build_opened_event(terms: Terms, creator: int, now: float) -> events.LoggedEvent:
-    return events.LoggedEvent(1, now, events.Opened(terms, creator, generate_secret()))
 
 
 def _build_practice_terms(record: Record) -> Terms:

@@ -1,6 +1,16 @@
-"""Signals that tell other code what has happened at a table. Each is sent after the commit."""
+"""Signals that tell other code what has happened at a table. Each is sent after the commit.
+
+A crash can lose one, so back a receiver with a sweep. Receivers may run on the thread that stores
+every move, so they should only wake a task of their own.
+"""
 
 from django.dispatch import Signal
 
 table_changed = Signal()
 """A table was changed from outside its sockets, as by the admin. The argument is `table_id`."""
+match_finished = Signal()
+"""A match has ended, though its record may be sealed. The arguments: `table_id`, `match_id`."""
+table_finished = Signal()
+"""A tournament's table will play no more. The argument is `table_id`."""
+matches_voided = Signal()
+"""An admin has voided finished matches. The arguments are `table_ids` and `match_ids`."""

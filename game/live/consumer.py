@@ -29,6 +29,7 @@ CLOSE_NORMAL = 1000
 
 class TableConsumer(BaseConsumer):
     refusal_statuses: ClassVar[Mapping[str, int]] = {
+        "no_watchers": 403,
         "removed": 403,
         "table_locked": 403,
         "table_closed": 410,

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
 from game import signals
-from game.models import ListedSeat, Table
+from game.models import IS_OPEN, ListedSeat, Table, TableVisitor
 from game.storage import projections, sql
 from game.storage.results.settlement import settle_changes
 from game.tables.deadlines import get_next_deadline
@@ -33,6 +33,16 @@ class TableChange:
     table_id: int
     before: TableState
     pending: PendingChange
+
+
+@dataclass(frozen=True, slots=True)
+class NewTable:
+    opened: LoggedEvent
+    state: TableState
+    author: int | None
+    """The user who chose its terms, and whom they may therefore name."""
+    code: str | None = None
+    """None asks for a random one."""
 
 
 def read_events(table_id: int, after: int = 0, limit: int = _ALL) -> list[LoggedEvent]:
@@ -75,28 +85,25 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     return won
 
 
-def create_table(opened: LoggedEvent, table: TableState, code: str | None = None) -> Table:
-    """Store a new table and its first event, under `code` or a random one. Needs a transaction."""
+def create_tables(tables: Sequence[NewTable]) -> list[Table]:
+    """Store new tables, each with its first event. Needs a transaction."""
+    if not tables:
+        return []
+    rows = [_build_new_row(table) for table in tables]
     for _attempt in range(_CODE_ATTEMPTS):
         try:
             with transaction.atomic():
-                row = Table.objects.create(
-                    code=code or str(100_000 + secrets.randbelow(900_000)),
-                    creator_id=table.creator or 0,
-                    game=table.terms.game,
-                    public=table.terms.public,
-                    terms=msgspec.to_builtins(table.terms),
-                    seq=table.seq,
-                    phase=table.phase,
-                    seats=_build_listed_seats(table),
-                )
+                Table.objects.bulk_create(rows)
         except IntegrityError:
-            if code:
-                message = _("Table %(code)s is in use. Choose another number.") % {"code": code}
-                raise Denied("code_taken", message, 409) from None
+            _replace_taken_codes(rows, tables)
             continue
-        append_events([(row.pk, opened)])
-        return row
+        if rows[0].pk is None:  # SQLite returns no ids before version 3.35.
+            rows = [Table.objects.get(IS_OPEN, code=row.code) for row in rows]
+        created = list(zip(rows, tables, strict=True))
+        append_events((row.pk, table.opened) for row, table in created)
+        visitors = [TableVisitor(table=row, user_id=t.author) for row, t in created if t.author]
+        TableVisitor.objects.bulk_create(visitors)
+        return rows
     raise Denied("no_free_code", _("The teahouse is full. Try again later."), 429)
 
 
@@ -108,6 +115,38 @@ def append_events(table_events: Iterable[tuple[int, LoggedEvent]]) -> None:
 def notify_on_commit(table_id: int) -> None:
     """Send `table_changed` if the current transaction commits."""
     transaction.on_commit(partial(signals.table_changed.send_robust, Table, table_id=table_id))
+
+
+def _build_new_row(table: NewTable) -> Table:
+    state = table.state
+    return Table(
+        code=table.code or _generate_code(),
+        creator_id=state.creator,
+        game=state.terms.game,
+        public=state.terms.public,
+        terms=msgspec.to_builtins(state.terms),
+        seq=state.seq,
+        phase=state.phase,
+        seats=_build_listed_seats(state),
+    )
+
+
+def _replace_taken_codes(rows: Sequence[Table], tables: Sequence[NewTable]) -> None:
+    """Prepare the rows of a failed insert for another try. Raises Denied for a requested code."""
+    in_use = Table.objects.filter(IS_OPEN, code__in=[row.code for row in rows])
+    taken = set(in_use.values_list("code", flat=True))
+    for row, table in zip(rows, tables, strict=True):
+        if table.code in taken:
+            message = _("Table %(code)s is in use. Choose another number.") % {"code": table.code}
+            raise Denied("code_taken", message, 409)
+        if row.code in taken:
+            row.code = _generate_code()
+        row.pk = None
+        taken.add(row.code)
+
+
+def _generate_code() -> str:
+    return str(100_000 + secrets.randbelow(900_000))
 
 
 def _build_listed_seats(table: TableState) -> list[ListedSeat | None]:

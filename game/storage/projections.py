@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+import msgspec
+
+from accounts import sql
 from game.models import Connection, Table, TableVisitor
 from game.tables.state import TableState
 
@@ -10,10 +13,8 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
     """Update the rows for each change: a table's id, and its state before and after."""
     seat_model = Table.players.through
     closed_ids: list[str] = []
-    connections, seats, visitors = [], [], set()
+    connections, seats, visitors, series = [], [], set(), []
     for table_id, before, after in changes:
-        if before.seq == 1 and before.creator:
-            visitors.add((table_id, before.creator))
         if after.connections is not before.connections:
             closed_ids += before.connections.keys() - after.connections.keys()
             connections += [
@@ -21,11 +22,14 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
                 for c in after.connections.values()
                 if c.id not in before.connections
             ]
-        if after.seats is not before.seats:
+        if after.series is not before.series:
+            series.append(Table(pk=table_id, series=msgspec.to_builtins(after.series)))
+        if after.seats is not before.seats or after.series is not before.series:
             were_seated, seated = _get_seated_users(before), _get_seated_users(after)
             seats += [seat_model(table_id=table_id, user_id=user) for user in seated - were_seated]
             if unseated := were_seated - seated:
                 seat_model.objects.filter(table=table_id, user__in=unseated).delete()
+    sql.update_objects(series, "series")
     if closed_ids:
         Connection.objects.filter(pk__in=closed_ids).delete()
     if connections:
@@ -40,4 +44,6 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
 
 
 def _get_seated_users(table: TableState) -> set[int]:
+    if table.series and table.series.is_over:
+        return set()
     return {player.user for player in table.seats if player and player.user and not player.left}

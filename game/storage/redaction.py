@@ -80,8 +80,8 @@ class _NameRemover:
         changed = []
         for row, event in decoded:
             # The title comes last, because its author's name appears only in later events.
-            if row.seq == 1 and event["host"] in self.names:
-                self._edit_terms(event["terms"], event["host"])
+            if row.seq == 1 and (author := event.get("organiser", event["host"])) in self.names:
+                self._edit_terms(event["terms"], author)
             if (data := msgspec.json.encode(event).decode()) != row.data:
                 row.data = data
                 changed.append(row)
@@ -96,10 +96,10 @@ class _NameRemover:
             if seat and not seat["bot"] and seat["name"] in users:
                 seat.update(name=get_placeholder_name(users[seat["name"]]), avatar=BLANK_AVATAR)
 
-    def _edit_terms(self, terms: dict[str, Any], creator: int) -> None:
-        """Take the creator's name out of the title, and drop the names of two at one screen."""
+    def _edit_terms(self, terms: dict[str, Any], author: int) -> None:
+        """Take the author's name out of the title, and drop the names of two at one screen."""
         if terms.get("title"):
-            self._terms["title"] = Redactor({creator: self.names[creator]})(terms["title"])
+            self._terms["title"] = Redactor({author: self.names[author]})(terms["title"])
         if terms.get("names"):
             self._terms["names"] = []
         terms.update(self._terms)

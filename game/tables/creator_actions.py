@@ -30,13 +30,13 @@ def add_computer(
     guards.require_between_matches(change.table)
     if change.table.terms.policy.shares_screen:
         raise Refusal("one_screen", gettext_noop("this table is for two people at one screen"))
-    _seat_computer(change, level, seat)
+    seat_computer(change, level, seat)
     gameplay.start_if_ready(change)
 
 
 def fill_with_computers(change: PendingChange, level: Level) -> None:
     while change.table.free_seat is not None:
-        _seat_computer(change, level)
+        seat_computer(change, level)
     gameplay.start_if_ready(change)
 
 
@@ -48,7 +48,7 @@ def resume_match(
         if seat in people:
             change.add(events.SeatTaken(seat, people[seat]))
         else:
-            _seat_computer(change, level)
+            seat_computer(change, level)
     change.add(events.MatchStarted(str(uuid.uuid4()), record.setup))
     for move in record.moves:
         change.add(events.Moved(move))
@@ -83,7 +83,7 @@ def configure_table(change: PendingChange, connection: ConnectionInfo, command: 
         change.add(events.Configured(max_watchers, locked))
 
 
-def _seat_computer(change: PendingChange, level: Level, seat: Seat | None = None) -> None:
+def seat_computer(change: PendingChange, level: Level, seat: Seat | None = None) -> None:
     """Seat a computer in `seat` if that is free, else in the lowest free seat."""
     if seat is None or change.table.seats[seat : seat + 1] != (None,):
         seat = guards.require_free_seat(change.table)

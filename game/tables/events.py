@@ -21,8 +21,10 @@ class _Event(Struct, frozen=True, tag=True, omit_defaults=True):
 
 class Opened(_Event, frozen=True):
     terms: Terms
-    creator: int = field(name="host")
+    creator: int | None = field(name="host")
     secret: str
+    organiser: int | None = None
+    """At a table with no creator, the user who wrote its title."""
 
 
 class Connected(_Event, frozen=True):
@@ -142,6 +144,18 @@ class MatchEnded(_Event, frozen=True):
     ending: Ending | None = None
 
 
+class MarkedAbsent(_Event, frozen=True):
+    """These players missed the start at a tournament's table."""
+
+    seats: tuple[Seat, ...]
+
+
+class SeriesEnded(_Event, frozen=True):
+    """A tournament's table will play no more matches."""
+
+    stopped: bool = False
+
+
 class Closed(_Event, frozen=True):
     pass
 
@@ -174,6 +188,8 @@ Event: TypeAlias = (
     | LeftMatch
     | DealVoided
     | MatchEnded
+    | MarkedAbsent
+    | SeriesEnded
     | Closed
     | Redacted
 )

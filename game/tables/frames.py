@@ -12,7 +12,16 @@ from game.bots.move_request import Level
 from game.records.deal_proof import sha256
 from game.records.format import Ending
 from game.rules.interface import Seat
-from game.tables.state import ChatMessage, MatchState, Offer, Phase, SeatedPlayer, TableState, Terms
+from game.tables.state import (
+    ChatMessage,
+    MatchState,
+    Offer,
+    Phase,
+    SeatedPlayer,
+    SeriesState,
+    TableState,
+    Terms,
+)
 
 
 class Frame(Struct):
@@ -119,6 +128,15 @@ class ShownMatch(Struct):
     view: object
 
 
+class ShownSeries(Struct):
+    played: int
+    starts_in: float | None
+    """The seconds until the next match starts by itself."""
+    absent: tuple[Seat, ...]
+    over: bool
+    stopped: bool
+
+
 class State(Frame, tag="state"):
     version: int
     phase: Phase
@@ -133,6 +151,7 @@ class State(Frame, tag="state"):
     leaving_penalised: bool
     connections: int
     match: ShownMatch | None
+    series: ShownSeries | None
 
 
 def build_chat_frame(message: ChatMessage, earlier: bool = False) -> Chat:
@@ -165,6 +184,7 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
         leaving_penalised=False,
         connections=0,
         match=None,
+        series=table.series and _build_series(table, table.series, now),
     )
 
     def build_for_reader(seat: Seat | None, is_creator: bool) -> State:
@@ -202,6 +222,17 @@ def _build_seat(table: TableState, player: SeatedPlayer, now: float) -> Seated:
         level=player.level if player.is_computer else None,
         plain=player.plain,
         freed_in=None if freed_at is None else round(max(0.0, freed_at - now), 1),
+    )
+
+
+def _build_series(table: TableState, series: SeriesState, now: float) -> ShownSeries:
+    starts_at = table.next_match_at
+    return ShownSeries(
+        played=len(series.matches),
+        starts_in=None if starts_at is None else round(max(0.0, starts_at - now), 1),
+        absent=series.absent,
+        over=series.is_over,
+        stopped=series.is_stopped,
     )
 
 

@@ -17,9 +17,13 @@ TIMEOUTS_BEFORE_AUTO_PLAY = 2
 def set_ready(change: PendingChange, connection: ConnectionInfo, command: Ready) -> None:
     guards.require_seat(change.table, connection)
     guards.require_between_matches(change.table)
+    if change.table.series and change.table.series.is_over:
+        raise Refusal("series_over", gettext_noop("this table has finished its round"))
     wanted = command.ready, (command.nonce or "") if command.ready else "", command.confirms
     for seat in change.table.get_user_seats(connection.identity.user):
         player = change.table.get_player(seat)
+        if player.auto:
+            change.add(events.AutoPlaySet(seat, False))
         if (player.ready, player.nonce, player.confirms) != wanted:
             change.add(events.ReadySet(seat, *wanted))
     start_if_ready(change)
@@ -40,6 +44,12 @@ def start_if_ready(change: PendingChange) -> None:
     table = change.table
     if table.running_match or table.free_seat is not None or table.waiting_for:
         return
+    if not (table.series and table.series.is_over):
+        start_match(change)
+
+
+def start_match(change: PendingChange) -> None:
+    table = change.table
     if table.rules.is_board_game:
         if table.match and not table.terms.keep_colours:
             change.add(events.SeatsSwapped())
@@ -142,6 +152,9 @@ def _start_board_game(change: PendingChange) -> None:
 def _deal_cards(change: PendingChange, redeal: int) -> None:
     table = change.table
     nonces = tuple(player.nonce for player in table.seated_players.values())
+    if table.series and table.terms.is_duplicate:
+        # Every table must get the same cards, so the round's secret and the deal's number decide.
+        nonces, redeal = ("",) * len(nonces), len(table.series.matches)
     proof = Proof(sha256(table.secret), table.secret, nonces, redeal)
     setup = table.rules.deal(table.terms.options, proof, _get_last_winner(table))
     change.add(events.MatchStarted(str(uuid.uuid4()), setup, proof, table.would_be_rated))
@@ -164,7 +177,7 @@ def _add_move(
     scores = rules.scores(match.state)
     if scores is None:
         return
-    if match.proof and rules.is_void(match.state):
+    if match.proof and rules.is_void(match.state) and not change.table.terms.is_duplicate:
         change.add(events.DealVoided(scores))
         _deal_cards(change, match.proof.redeal + 1)
     else:
@@ -172,7 +185,14 @@ def _add_move(
 
 
 def _end_match(change: PendingChange, scores: tuple[int, ...], ending: Ending | None) -> None:
-    change.add(events.MatchEnded(scores, change.make_secret(), ending))
+    terms = change.table.terms
+    next_secret = change.table.secret if terms.is_duplicate else change.make_secret()
+    change.add(events.MatchEnded(scores, next_secret, ending))
+    if terms.tournament and (series := change.table.series):
+        is_stopped = series.matches[-1].is_void
+        if is_stopped or len(series.matches) == terms.tournament.matches:
+            change.add(events.SeriesEnded(is_stopped))
+        return
     for seat, player in change.table.seated_players.items():
         if player.left:
             change.add(events.SeatFreed(seat))

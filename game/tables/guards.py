@@ -56,7 +56,10 @@ def require_time_left(change: PendingChange, seat: Seat) -> None:
 
 
 def require_hints_allowed(table: TableState) -> None:
-    if not table.terms.policy.allows_hints(require_running_match(table).rated):
+    policy, match = table.terms.policy, require_running_match(table)
+    if not policy.has_hints:
+        raise Refusal("no_hints", gettext_noop("a tournament has no hints and no take-backs"))
+    if not policy.allows_hints(match.rated):
         raise Refusal("rated_match", gettext_noop("a rated match has no hints and no take-backs"))
 
 

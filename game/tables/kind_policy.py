@@ -15,6 +15,7 @@ class TablePolicy:
     unrated_label: str = gettext_noop("Not rated: a casual table")
     is_paid: bool = True
     """Whether matches have results, and move points: stakes, rewards and penalties."""
+    has_stake: bool = True
     can_be_listed: bool = True
     fills_from_queue: bool = False
     """Quick match fills the free seats. So the table is listed only during a match, idle players
@@ -24,10 +25,13 @@ class TablePolicy:
     """Whether every player's blocks keep people out, and not only the creator's."""
     shares_screen: bool = False
     """One user holds both seats, so no computer can join and offers need no answer."""
+    holds_seats: bool = False
+    """The seats were given out when the table opened, and stay so. Nobody is its creator."""
+    has_hints: bool = True
 
     def allows_hints(self, is_rated_match: bool) -> bool:
         """Tell whether a match has hints and take-backs."""
-        return not (self.can_be_rated and is_rated_match)
+        return self.has_hints and not (self.can_be_rated and is_rated_match)
 
 
 ORDINARY = TablePolicy(flag="")
@@ -37,6 +41,14 @@ SPECIAL_KINDS = (
     # Practice starts from any position, even one move before a win.
     _unpaid("practice", unrated_label=gettext_noop("Not rated: practice")),
     _unpaid("one_screen", unrated_label=gettext_noop("Not rated: one screen"), shares_screen=True),
+    TablePolicy(
+        "tournament",
+        unrated_label=gettext_noop("Not rated: a casual event"),
+        has_stake=False,
+        can_be_listed=False,
+        holds_seats=True,
+        has_hints=False,
+    ),
 )
 
 

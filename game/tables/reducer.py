@@ -7,11 +7,20 @@ from typing import Any, assert_never
 
 from msgspec.structs import replace
 
+from game.records.format import Ending
 from game.rules import GAMES
 from game.rules.interface import Seat, replace_at
 from game.tables import events
 from game.tables.events import LoggedEvent
-from game.tables.state import ChatMessage, MatchState, Offer, SeatedPlayer, TableState
+from game.tables.state import (
+    ChatMessage,
+    FinishedMatch,
+    MatchState,
+    Offer,
+    SeatedPlayer,
+    SeriesState,
+    TableState,
+)
 
 MAX_CHAT_HISTORY = 100
 
@@ -27,6 +36,8 @@ def replay_events(log: Sequence[LoggedEvent]) -> TableState:
     assert isinstance(opened, events.Opened)
     seats = (None,) * GAMES[opened.terms.game].seats(opened.terms.options)
     table = TableState(opened.terms, opened.secret, opened.creator, seats, seq=1, version=1)
+    if opened.terms.tournament:
+        table = replace(table, series=SeriesState(since=first.at))
     return reduce(apply_event, rest, _track_absences(table, first.at))
 
 
@@ -104,6 +115,12 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             return _update_match(table, scores=scores)
         case events.MatchEnded():
             return _end_match(table, event, logged.at)
+        case events.MarkedAbsent(seats):
+            for seat in seats:
+                table = _update_player(table, seat, auto=True, left=True)
+            return _update_series(table, absent=seats)
+        case events.SeriesEnded(stopped):
+            return _update_series(table, is_over=True, is_stopped=stopped, since=logged.at)
         case events.Closed():
             return replace(table, closed=True, seats=(None,) * len(table.seats), connections={})
         case events.Redacted():
@@ -117,6 +134,11 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
 def _update_match(table: TableState, **changes: Any) -> TableState:
     assert table.match
     return replace(table, match=replace(table.match, **changes))
+
+
+def _update_series(table: TableState, **changes: Any) -> TableState:
+    assert table.series
+    return replace(table, series=replace(table.series, **changes))
 
 
 def _set_seat(table: TableState, seat: Seat, player: SeatedPlayer | None) -> TableState:
@@ -192,7 +214,13 @@ def _end_match(table: TableState, event: events.MatchEnded, at: float) -> TableS
         totals[player.key] = totals.get(player.key, 0) + score
     for seat, player in table.seated_players.items():
         table = _update_player(table, seat, ready=player.is_computer, nonce="", since=at)
-        table = _update_player(table, seat, timeouts=0, auto=False, penalised=False)
+        # In a series, the computer goes on playing for someone who is still gone.
+        is_gone = player.left or (player.auto and player.away_since is not None)
+        auto = is_gone and table.series is not None
+        table = _update_player(table, seat, timeouts=0, auto=auto, penalised=False)
+    if table.series:
+        finished = FinishedMatch(match.id, event.scores, event.ending == Ending("abandoned"))
+        table = _update_series(table, matches=(*table.series.matches, finished), since=at)
     return replace(table, match=match, totals=totals, secret=event.next_secret)
 
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from game.records.format import Ending
+from game.rules.interface import Seat
 from game.rules.refusal import Refusal, gettext_noop
 from game.tables import events, gameplay, guards, outages
 from game.tables.limits import TableLimits
@@ -52,7 +53,7 @@ def take_seat(change: PendingChange, connection: ConnectionInfo) -> None:
         if change.table.get_player(seat).auto:
             change.add(events.AutoPlaySet(seat, False))
     update_identity(change, connection.identity)
-    if change.table.creator is None:
+    if change.table.creator is None and not change.table.terms.policy.holds_seats:
         change.add(events.CreatorChanged(user))
     gameplay.start_if_ready(change)
 
@@ -81,6 +82,8 @@ def reserve_seat(change: PendingChange, identity: Identity) -> None:
 
 def stand_up(change: PendingChange, connection: ConnectionInfo) -> None:
     guards.require_seat(change.table, connection)
+    if change.table.terms.policy.holds_seats:
+        raise Refusal("seat_held", gettext_noop("in a tournament you keep your seat"))
     guards.require_between_matches(change.table)
     _require_room_to_watch(change, connection)
     free_user_seats(change, connection.identity.user)
@@ -109,7 +112,7 @@ def give_up_seat(change: PendingChange, user: int, penalty: int | None = None) -
         if change.table.running_match and change.table.rules.is_board_game:
             gameplay.end_match_early(change, Ending("resign", seat))
         if not (match := change.table.running_match):
-            free_user_seats(change, user)
+            _leave_between_matches(change, user, seat)
         elif not player.left:
             is_excused = penalty is None or outages.was_interrupted(match, change.limits)
             at_fault = not is_excused and change.table.is_penalised_for_leaving(seat)
@@ -129,7 +132,8 @@ def pass_creator_role(change: PendingChange) -> None:
 def close_if_deserted(change: PendingChange) -> None:
     """Close the table if it has no creator, no sockets and no match in play."""
     table = change.table
-    if table.creator is None and not (table.connections or table.running_match or table.closed):
+    is_in_use = table.connections or table.running_match or table.series
+    if table.creator is None and not (is_in_use or table.closed):
         change.add(events.Closed())
 
 
@@ -143,6 +147,8 @@ def close_table(change: PendingChange) -> None:
     """Close the table. A match in play ends as abandoned, with no result."""
     if change.table.running_match:
         gameplay.end_match_early(change, Ending("abandoned"))
+    if change.table.series and not change.table.series.is_over:
+        change.add(events.SeriesEnded(stopped=True))
     if not change.table.closed:
         change.add(events.Closed())
 
@@ -153,6 +159,15 @@ def has_room_to_watch(change: PendingChange, user: int) -> bool:
 
 def was_just_removed(table: TableState, user: int, now: float, limits: TableLimits) -> bool:
     return user in table.removed_at and now < table.removed_at[user] + limits.away_seconds
+
+
+def _leave_between_matches(change: PendingChange, user: int, seat: Seat) -> None:
+    series = change.table.series
+    if series is None:
+        free_user_seats(change, user)
+    elif not (series.is_over or change.table.get_player(seat).left):
+        change.add(events.ReadySet(seat, False))
+        change.add(events.LeftMatch(seat, penalty=0))
 
 
 def _is_barred_from_seats(change: PendingChange, user: int) -> bool:
@@ -169,6 +184,9 @@ def _get_max_watchers(change: PendingChange) -> int:
 
 
 def _require_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
+    if change.table.terms.is_duplicate:
+        why = gettext_noop("nobody may watch, as other tables are playing the same deals")
+        raise Refusal("no_watchers", why)
     is_creators_screen = connection.watching and connection.identity.user == change.table.creator
     if is_creators_screen or has_room_to_watch(change, connection.identity.user):
         return

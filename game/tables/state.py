@@ -29,6 +29,23 @@ QUICK_IDLE_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
+class TournamentTerms:
+    """What a tournament's table knows of its event. The event's name is the table's title."""
+
+    url: str
+    """The path of the event's page."""
+    round: int
+    matches: int
+    """How many matches the table plays."""
+    duplicate: bool
+    """Other tables play the same deals. So nobody may watch, and the records stay sealed."""
+    start_seconds: float
+    """How long the table waits for its players before the first match."""
+    pause_seconds: float
+    """How long it shows a result before the next match."""
+
+
+@dataclass(frozen=True, slots=True)
 class Terms:
     """The settings that the table's creator chose."""
 
@@ -56,6 +73,7 @@ class Terms:
     """What the two at one screen are called: the user, then the companion. Either may be empty."""
     keep_colours: bool = False
     """A board game's rematch does not swap the seats."""
+    tournament: TournamentTerms | None = None
 
     def get_nickname(self, player: "SeatedPlayer") -> str:
         """Return the name that was given to a player at one screen, or else an empty string."""
@@ -65,12 +83,16 @@ class Terms:
     def policy(self) -> TablePolicy:
         return get_policy(partial(getattr, self))
 
+    @property
+    def is_duplicate(self) -> bool:
+        return self.tournament is not None and self.tournament.duplicate
+
     def restrict_to_policy(self) -> "Terms":
         """Return these terms without what the table's kind does not allow."""
         policy = self.policy
         return replace(
             self,
-            stake=self.stake if policy.is_paid else 0,
+            stake=self.stake if policy.is_paid and policy.has_stake else 0,
             public=self.public and policy.can_be_listed,
             rated=self.rated and policy.can_be_rated,
         )
@@ -126,7 +148,8 @@ class SeatedPlayer(Struct, frozen=True):
     auto: bool = False
     """Whether the computer plays for them."""
     left: bool = False
-    """Whether they have left the match in play. The seat is freed when it ends."""
+    """Whether they have left the match in play. The seat is freed when it ends, unless the table
+    holds its seats."""
     penalised: bool = False
     owner: int | None = None
     plain: bool = False
@@ -213,6 +236,25 @@ class ChatMessage:
     text: str
 
 
+class FinishedMatch(Struct, frozen=True):
+    id: str
+    scores: tuple[int, ...]
+    is_void: bool
+
+
+class SeriesState(Struct, frozen=True):
+    """How far a tournament's table has come with its matches."""
+
+    since: float
+    """When the table opened, or its last match ended."""
+    matches: tuple[FinishedMatch, ...] = ()
+    absent: tuple[Seat, ...] = ()
+    """The seats whose players missed the start."""
+    is_over: bool = False
+    is_stopped: bool = False
+    """Whether it was ended before its last match had a result."""
+
+
 class TableState(Struct, frozen=True):
     terms: Terms
     secret: str
@@ -238,6 +280,8 @@ class TableState(Struct, frozen=True):
     removed_at: Mapping[int, float] = field(default_factory=dict)
     """When the creator last removed each user from a seat."""
     closed: bool = False
+    series: SeriesState | None = None
+    """Only a tournament's table has one."""
 
     @property
     def rules(self) -> AnyRules:
@@ -272,12 +316,24 @@ class TableState(Struct, frozen=True):
         """The seats whose players hold up the next match: offline, not ready or unconfirmed."""
         if self.running_match:
             return []
-        players = self.seated_players.items()
+        # A series does not wait between matches for those whom the computer stands in for.
+        players = [(s, p) for s, p in self.seated_players.items() if not (p.auto and self.match)]
         return [seat for seat, p in players if not p.is_ready_and_online or self.is_unconfirmed(p)]
 
     @property
+    def next_match_at(self) -> float | None:
+        """When a tournament's table starts its next match, whoever is ready."""
+        series, terms = self.series, self.terms.tournament
+        if series is None or terms is None or series.is_over or self.running_match:
+            return None
+        if not self.match:
+            return series.since + terms.start_seconds
+        return series.since + (terms.pause_seconds if self.waiting_for else 0)
+
+    @property
     def would_be_rated(self) -> bool:
-        return self.terms.rated and can_be_rated_together(self.seats)
+        has_stand_in = any(player and player.auto for player in self.seats)
+        return self.terms.rated and not has_stand_in and can_be_rated_together(self.seats)
 
     @property
     def has_clock(self) -> bool:

@@ -4,10 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 import msgspec
+from django.db import transaction
 from django.utils import timezone
 
 from accounts import sql
-from game.models import Match, Result
+from game import signals
+from game.models import Match, Result, Table
 from game.records.format import Ending
 from game.storage.results import ratings
 from game.storage.results.match_ledger import MatchLedger
@@ -24,6 +26,8 @@ def settle_changes(changes: Iterable[tuple[int, PendingChange]]) -> None:
     for table_id, change in changes:
         for applied in change.applied_events:
             table, event = applied.table, applied.logged.event
+            if isinstance(event, (events.MatchEnded, events.SeriesEnded)):
+                _signal_end_on_commit(table_id, table, event)
             if (match := table.match) is None:
                 continue
             _store_match(table_id, table, match, event)
@@ -38,6 +42,14 @@ def settle_changes(changes: Iterable[tuple[int, PendingChange]]) -> None:
         ledger.save()
 
 
+def _signal_end_on_commit(table_id: int, table: TableState, event: events.Event) -> None:
+    if isinstance(event, events.MatchEnded) and table.match:
+        send = partial(signals.match_finished.send_robust, Match, match_id=table.match.id)
+    else:
+        send = partial(signals.table_finished.send_robust, Table)
+    transaction.on_commit(partial(send, table_id=table_id))
+
+
 def _store_match(table_id: int, table: TableState, match: MatchState, event: events.Event) -> None:
     """Create the match's row when it starts, and add its record when it ends."""
     if isinstance(event, events.MatchStarted):
@@ -48,7 +60,7 @@ def _store_match(table_id: int, table: TableState, match: MatchState, event: eve
         sql.insert_objects([row])
     elif isinstance(event, (events.DealVoided, events.MatchEnded)):
         record = msgspec.to_builtins(match.build_record(table.terms))
-        sealed = isinstance(event, events.DealVoided)
+        sealed = isinstance(event, events.DealVoided) or table.terms.is_duplicate
         row = Match(pk=match.id, record=record, sealed=sealed, ended_at=timezone.now())
         sql.update_objects([row], "record", "sealed", "ended_at")
         if not sealed and match.proof and match.proof.redeal:
@@ -60,6 +72,8 @@ def _list_payments(
     table: TableState, match: MatchState, event: events.Event, limits: TableLimits
 ) -> Iterator[Callable[[MatchLedger], None]]:
     match event:
+        case events.MatchEnded() if table.rules.is_void(match.state):
+            pass  # A duplicate deal that all passed has no winner to rate or reward.
         case events.MatchEnded(ending=ending) if ending != Ending("abandoned"):
             yield partial(_store_and_pay_results, table=table, match=match)
             if ending and ending.kind == "timeout" and _penalises_timeouts(match, limits):

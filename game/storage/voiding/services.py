@@ -10,6 +10,7 @@ from django.db.models import Max, Min
 from accounts.models import Incident, LedgerEntry, User, Victory
 from accounts.points import ledger
 from accounts.ranking import standings
+from game import signals
 from game.models import Match, Result
 from game.storage.voiding import rating_recount, recount_queue, reward_recount
 
@@ -42,6 +43,10 @@ def void_matches(matches: Sequence[Match], note: str, admin: User) -> list[Match
         for game in games:
             rating_recount.run_batch(game)
     transaction.on_commit(partial(recount_queue.finish_recounts, RECOUNT_WAIT_SECONDS), robust=True)
+    if locked:
+        table_ids = sorted({match.table_id for match in locked})
+        send = partial(signals.matches_voided.send_robust, Match, table_ids=table_ids)
+        transaction.on_commit(partial(send, match_ids=list(map(str, match_ids))))
     for match in locked:
         match.unranked = Match.Unranked.VOIDED
     return locked
