@@ -22,6 +22,7 @@ class Kind(IntEnum):
     STRAIGHT_FLUSH = 8
 
 
+PLAY_SIZES = (1, 2, 3, 5)
 _WITHOUT_TWOS = tuple(RANKS[low : low + 5] for low in range(8))
 # From the lowest straight to the highest. Each has its ranks as a sorted hand orders them.
 _STRAIGHTS = {"no_twos": _WITHOUT_TWOS, "hong_kong": (*_WITHOUT_TWOS, "34562", "345A2")}
@@ -93,9 +94,13 @@ def require_play(cards: tuple[Card, ...], house: HouseRules) -> Play:
 
 def list_plays(hand: Sequence[Card], size: int, house: HouseRules) -> list[Play]:
     """Return every play of `size` cards in a sorted hand, lowest first."""
+    return sorted(set(generate_plays(hand, size, house)))
+
+
+def generate_plays(hand: Sequence[Card], size: int, house: HouseRules) -> Iterator[Play]:
+    """Yield the same plays in no order. A straight flush comes twice."""
     candidates = _five_card_candidates(hand, house) if size == 5 else _same_rank_groups(hand, size)
-    plays = (recognise_play(cards, house) for cards in set(map(sort_cards, candidates)))
-    return sorted(filter(None, plays))
+    return filter(None, (recognise_play(sort_cards(cards), house) for cards in candidates))
 
 
 def _same_rank_groups(hand: Sequence[Card], size: int) -> Iterator[tuple[Card, ...]]:
@@ -105,11 +110,12 @@ def _same_rank_groups(hand: Sequence[Card], size: int) -> Iterator[tuple[Card, .
 
 
 def _five_card_candidates(hand: Sequence[Card], house: HouseRules) -> Iterator[tuple[Card, ...]]:
-    for ranks in _STRAIGHTS[house.straights]:
-        yield from product(*([card for card in hand if card[0] == rank] for rank in ranks))
-    for suit in SUITS:
-        yield from combinations([card for card in hand if card[1] == suit], 5)
-    for size in (3, 4):
+    """Yield the strong kinds first, for a caller that wants any one play that beats another."""
+    for size in (4, 3):
         for body, rest in product(_same_rank_groups(hand, size), _same_rank_groups(hand, 5 - size)):
             if body[0][0] != rest[0][0]:
                 yield body + rest
+    for suit in SUITS:
+        yield from combinations([card for card in hand if card[1] == suit], 5)
+    for ranks in _STRAIGHTS[house.straights]:
+        yield from product(*([card for card in hand if card[0] == rank] for rank in ranks))

@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from game.rules.bigtwo.combinations import Kind, Play, list_plays, require_play
+from game.rules.bigtwo.combinations import PLAY_SIZES, Kind, Play, list_plays, require_play
 from game.rules.bigtwo.state import Cards, Move, State
 from game.rules.cards import Pass, remove_cards
 from game.rules.interface import replace_at
 from game.rules.refusal import IllegalMove, gettext_noop, match_over, must_lead
-
-_PLAY_SIZES = (1, 2, 3, 5)
 
 
 def legal_moves(state: State) -> Iterator[Move]:
@@ -17,7 +15,7 @@ def legal_moves(state: State) -> Iterator[Move]:
         return
     if not _find_pass_error(state):
         yield Pass()
-    for size in [len(state.lead[1].cards)] if state.lead else _PLAY_SIZES:
+    for size in [len(state.lead[1].cards)] if state.lead else PLAY_SIZES:
         for candidate in list_plays(state.hands[state.turn], size, state.house):
             if not _find_play_error(state, candidate):
                 yield Cards(candidate.cards)

@@ -20,6 +20,11 @@ class Cards:
 Move: TypeAlias = Pass | Cards
 
 
+def get_multiplier(cards_left: int, has_played: bool) -> int:
+    """Return what a seat pays for each card that it has left."""
+    return 4 if not has_played else 3 if cards_left >= 10 else 2 if cards_left >= 8 else 1
+
+
 @dataclass(frozen=True, slots=True)
 class State:
     house: HouseRules
@@ -40,10 +45,9 @@ class State:
 
     @property
     def multipliers(self) -> tuple[int, ...]:
-        """What each seat pays for each card that it has left."""
         return tuple(
-            4 if seat not in self.has_played else 3 if left >= 10 else 2 if left >= 8 else 1
-            for seat, left in enumerate(map(len, self.hands))
+            get_multiplier(len(hand), seat in self.has_played)
+            for seat, hand in enumerate(self.hands)
         )
 
     @property

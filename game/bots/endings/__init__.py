@@ -1,0 +1,6 @@
+"""Exact search of card endings, in plain Python, under any house rules."""
+
+from game.bots.endings.model import OutOfNodes
+from game.bots.endings.open_hands import Solver
+
+__all__ = ["OutOfNodes", "Solver"]

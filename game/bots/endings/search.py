@@ -1,0 +1,71 @@
+"""Minimax over a card ending, with a null window and a table of bounds."""
+
+from dataclasses import dataclass, field
+
+from game.bots.endings.model import LOST, NO_LEAD, Model, Position
+
+_MAX_STORED = 300_000
+"""The table is emptied when it holds this many positions, which take about 100 MB."""
+_UNKNOWN = (LOST, 1_000_000)
+
+
+@dataclass(slots=True)
+class Search:
+    model: Model
+    choosers: frozenset[int]
+    """The seats that play to win. Every other seat does its worst, even a partner."""
+    is_partner_patient: bool = False
+    """Whether a partner that is not a chooser at least lets the chooser's plays stand."""
+    runs_only: bool = False
+    """Whether to give up any line in which another seat can play, which is quick at any size."""
+    _bounds: dict[Position, tuple[int, int]] = field(default_factory=dict)
+
+    def find_bound(self, position: Position, target: int) -> int:
+        """Return a lower bound of the score if that reaches `target`, or else an upper bound."""
+        model = self.model
+        if 0 in position.counts:
+            return model.score_win(position) if position.counts.index(0) in model.side else LOST
+        low, high = self._bounds.get(position, _UNKNOWN)
+        if low >= target:
+            return low
+        if high < target:
+            return high
+        model.spend(1)
+        if position.turn in self.choosers:
+            bound = self._maximise(position, target)
+        else:
+            bound = self._minimise(position, target)
+        if len(self._bounds) >= _MAX_STORED:
+            self._bounds.clear()
+            model.forget()
+        self._bounds[position] = (bound, high) if bound >= target else (low, bound)
+        return bound
+
+    def _maximise(self, position: Position, target: int) -> int:
+        best = LOST
+        for _, after in self.model.list_moves(position):
+            best = max(best, self.find_bound(after, target))
+            if best >= target:
+                break
+        return best
+
+    def _minimise(self, position: Position, target: int) -> int:
+        model = self.model
+        is_waiting = (
+            self.is_partner_patient
+            and position.turn in model.side
+            and position.lead != NO_LEAD
+            and position.leader in self.choosers
+        )
+        if (is_waiting or self.runs_only) and (passed := model.apply_pass(position)):
+            if is_waiting or not model.can_play(position):
+                return self.find_bound(passed, target)
+            return LOST
+        if self.runs_only:
+            return LOST
+        worst = _UNKNOWN[1]
+        for _, after in model.list_moves(position):
+            worst = min(worst, self.find_bound(after, target))
+            if worst < target:
+                break
+        return worst
