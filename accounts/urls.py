@@ -10,6 +10,7 @@ from accounts.branding import serve_picture
 from accounts.login.email_confirmation import confirm_email, resend_confirmation_link
 from accounts.login.invitation_page import invitation_page
 from accounts.login.views import SignupView
+from accounts.notifications import views as notifications
 from accounts.passwords import views as passwords
 from accounts.passwords.views import ChangePasswordView, ResetPasswordView, SetFirstPasswordView
 from accounts.profile import views as profile
@@ -56,6 +57,7 @@ urlpatterns = [
     path("logo/<slug:key>.webp", serve_picture, _LOGO, name="logo"),
     path("logo/<slug:key>.png", serve_picture, _ICON, name="icon"),
     path("invitation/", invitation_page, name="invitation"),
+    path("notifications/", notifications.notifications_page, name="notifications"),
     path("language", set_language, name="set_language"),
     path("api/guests", endpoint(post=api.create_guest_with_token)),
     path("api/me", endpoint(get=api.get_me)),
@@ -66,5 +68,7 @@ urlpatterns = [
         "api/me/preferences",
         endpoint(get=preferences.get_preferences, post=preferences.set_preferences),
     ),
+    path("api/me/notifications", endpoint(get=notifications.list_notifications)),
+    path("api/me/notifications/read", endpoint(post=notifications.read_notifications)),
     path("api/me/token", endpoint(delete=api.revoke_own_token)),
 ]

@@ -1,3 +1,4 @@
+from accounts.models.notifications import Notification
 from accounts.models.points import Balance, Incident, LedgerEntry
 from accounts.models.ranking import FrequentOpponents, Season, Skill, Standing, Tally, Victory
 from accounts.models.site import Announcement, AuditEntry, SiteProfile, SiteRules
@@ -12,6 +13,7 @@ __all__ = [
     "FrequentOpponents",
     "Incident",
     "LedgerEntry",
+    "Notification",
     "Photo",
     "Season",
     "SiteProfile",

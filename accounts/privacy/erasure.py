@@ -14,7 +14,7 @@ from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.dispatch import Signal
 
-from accounts.models import Block, Photo, Token, User
+from accounts.models import Block, Notification, Photo, Token, User
 from accounts.models.users import update_and_recheck_sockets
 from accounts.points import ledger
 from accounts.privacy.redaction import PLACEHOLDER_PREFIX
@@ -41,6 +41,7 @@ def erase_users(users: QuerySet[User]) -> list[int]:
     for model in (Token, Photo, EmailAddress, SocialAccount, *permissions):
         model.objects.filter(user__in=ids).delete()
     Block.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids)).delete()
+    Notification.objects.filter(Q(user__in=ids) | Q(sender__in=ids)).delete()
     name = Concat(Value(PLACEHOLDER_PREFIX), Cast("pk", CharField()))
     update_and_recheck_sockets(
         User.objects.filter(pk__in=ids),

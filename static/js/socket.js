@@ -10,6 +10,7 @@ const MAX_RETRY_MS = 4000;
  * @property {() => string} path called for each connection attempt
  * @property {(frame: any) => void} onFrame
  * @property {(code: number) => boolean} onDisconnect returns whether to reconnect
+ * @property {number} [pingAfterMs] how long a silence may last before the connection is tested
  * @property {() => boolean} [isBusy] whether a reload now would cost the player something
  */
 
@@ -92,7 +93,7 @@ export class ReconnectingSocket {
     if (frame.type !== "error") this.#retryMs = FIRST_RETRY_MS;
     if (this.#hasDropped) dispatchEvent(new Event("serverchange"));
     this.#hasDropped = this.#isWaiting = false;
-    this.#schedule(() => this.#ping(), PING_AFTER_MS);
+    this.#schedule(() => this.#ping(), this.#handlers.pingAfterMs ?? PING_AFTER_MS);
     this.#handlers.onFrame(frame);
   }
 

@@ -1,0 +1,1 @@
+"""What users are told: friend requests, invitations, rounds, turns and reviews."""

@@ -1,0 +1,1 @@
+"""Friends, presence, invitations, Web Push, and the sockets that carry notifications."""

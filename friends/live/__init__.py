@@ -1,0 +1,1 @@
+"""What a worker does for the users who are connected to it."""
