@@ -1,6 +1,7 @@
 /** The socket to one table: sends commands, resends a lost move, and decides when to reconnect. */
 
 import { DealVerifier } from "../deals/verifier.js";
+import { listenForNotifications, receiveNotification, setInMatch } from "../notifications.js";
 import { ReconnectingSocket } from "../socket.js";
 
 /** @typedef {import("./types.js").Frame} Frame */
@@ -43,10 +44,18 @@ export class TableConnection {
         // A watcher who reconnects must not be put into a seat that has come free.
         const watching = this.#state ? this.#state.seat === null : askedToWatch;
         // The id keeps an old page from a new table that has been given the same number.
-        const query = [id && `table=${id}`, watching && "watch=1"].filter(Boolean).join("&");
-        return `/ws/tables/${code}${query && `?${query}`}`;
+        const query = [
+          id && `table=${id}`,
+          watching && "watch=1",
+          !askedToWatch && "notifications=1",
+        ];
+        return `/ws/tables/${code}?${query.filter(Boolean).join("&")}`;
       },
       onFrame: (frame) => {
+        if (frame.type === "notification" || frame.type === "unread") {
+          receiveNotification(frame);
+          return;
+        }
         this.#track(frame);
         handlers.onFrame(frame);
       },
@@ -65,8 +74,11 @@ export class TableConnection {
           PERMANENT_CLOSE_CODES.includes(closeCode) ||
           (TEMPORARY_CLOSE_CODES.includes(closeCode) && !mayRetry);
         if (this.#isLeaving && closeCode === NORMAL_CLOSE) location.assign("/");
-        else if (isFinal) handlers.onRejected(this.#lastError);
-        else {
+        else if (isFinal) {
+          handlers.onRejected(this.#lastError);
+          setInMatch(false);
+          listenForNotifications();
+        } else {
           handlers.onDisconnect();
           return true;
         }
@@ -128,6 +140,7 @@ export class TableConnection {
       const [match, sent] = [frame.match, this.#sentMove];
       this.#state = frame;
       this.verifier.observe(frame);
+      setInMatch(frame.phase === "playing" && frame.seat !== null);
       this.#rejections = 0;
       if (match?.id !== sent?.match || match?.ply !== sent?.ply || match?.epoch !== sent?.epoch) {
         this.#sentMove = null;
