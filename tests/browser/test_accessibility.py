@@ -57,7 +57,7 @@ def test_axe_finds_nothing_serious_at_any_table(shared_server, audited_page, gam
     page = audited_page
     open_table(page, shared_server.url, game, clock="0 0 0")
     violations = find_axe_violations(page)
-    while page.locator("span.avatar").count():
+    while page.locator(".seat[data-empty]").count():
         seated = page.locator(".seat img").count()
         button(page, "Add a computer").click()
         expect(page.locator(".seat img")).to_have_count(seated + 1)

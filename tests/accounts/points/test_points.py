@@ -67,7 +67,7 @@ def test_the_first_win_of_a_day_and_each_third_in_a_row_are_rewarded(client, adv
         ("First win of the day", 11),
         ("Winning streak", 22),
     ]
-    assert "Winning streak: <bdi>×3" in client.get("/accounts/points/").text
+    assert "Winning streak</b>: <bdi>×3" in client.get("/accounts/points/").text
 
 
 def test_leaving_costs_what_the_admin_set_and_a_growing_wait(client, advance_a_day):

@@ -69,7 +69,7 @@ def test_every_link_of_every_list_leads_to_a_page(admin_client, monkeypatch):
                 waiting.append((link, depth + 1))
     assert failures == []
     paged = {path for path, names in seen if "p" in names}
-    unpaged = {"/admin/accounts/siterules/", "/admin/accounts/frequentopponents/"}
+    unpaged = {f"/admin/accounts/{x}/" for x in ("siterules", "siteprofile", "frequentopponents")}
     assert paged == set(get_changelists()) - unpaged
     assert ("/admin/game/match/", frozenset({("game", "wuhu")})) in seen
 

@@ -38,7 +38,7 @@ def test_voiding_reverses_every_entry_once_and_edits_none(admin_client, client):
     assert list(Standing.objects.order_by("pk").values_list("value", "matches", "wins")) == standing
     assert sorted(skill.rating for skill in Skill.objects.all()) == [1395, 1605]
     client.force_login(north)
-    assert "voided by an admin: <bdi>collusion" in client.get("/accounts/points/").text
+    assert "voided by an admin</b>: <bdi>collusion" in client.get("/accounts/points/").text
     assert client.get(north.get_absolute_url()).context["all_stats"][0].totals.matches == 1
     call_command("audit")
 
@@ -132,7 +132,7 @@ def test_no_admin_page_or_export_shows_a_card_or_the_secret_of_a_match_in_play(a
         ),
         (
             lambda: Standing.objects.update(value=0),
-            ["the all-time", "today's", "each board's", "each rating"],
+            ["the all-time", "today's and", "each board's", "each rating"],
         ),
         (lambda: Tally.objects.filter(value=10).delete(), ["each board's"]),
     ],

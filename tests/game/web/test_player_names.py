@@ -52,7 +52,7 @@ def north():
     ],
 )
 def test_an_upload_names_the_winner(client, text, outcome):
-    assert f">{outcome}</p>" in client.post("/records/", {"text": text}).text
+    assert f">{outcome}</div>" in client.post("/records/", {"text": text}).text
 
 
 def test_both_peasants_are_named_though_only_one_doubled(client):
