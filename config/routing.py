@@ -6,13 +6,14 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.http import HttpResponse
 from django.urls import path, re_path
 
+from config.consumers import NotifyingTableConsumer
 from config.http.body_limit import body_limit_middleware
 from config.http.handler import ThreadPoolASGIHandler
 from config.ops import gc_tuning
 from config.ops.draining import drain
 from config.ops.health import health_view
 from config.ops.metrics import metrics_view, start_metrics_reporting
-from game.live.consumer import TableConsumer
+from friends.live.consumer import UserConsumer
 from game.live.runtime import get_runtime, stop_runtime
 from lobby.consumers import LobbyConsumer
 
@@ -61,7 +62,8 @@ def start_background_tasks() -> None:
 
 
 _websocket_urls: list[Any] = [
-    re_path(r"^ws/tables/(?P<code>[^/]+)/?$", TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    re_path(r"^ws/tables/(?P<code>[^/]+)/?$", NotifyingTableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/me", UserConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", reject_websocket),  # type: ignore[arg-type]
 ]

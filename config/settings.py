@@ -46,6 +46,11 @@ TEAHOUSE_WRONG_INVITATIONS = get_rate_limit("TEAHOUSE_WRONG_INVITATIONS", 30)
 TEAHOUSE_RESETS_PER_HOUR = get_rate_limit("TEAHOUSE_RESETS_PER_HOUR", 30)
 TEAHOUSE_MAILS_PER_HOUR = get_rate_limit("TEAHOUSE_MAILS_PER_HOUR", 3)
 
+TEAHOUSE_FRIENDS_PER_USER = get_rate_limit("TEAHOUSE_FRIENDS_PER_USER", 500)
+TEAHOUSE_INVITATIONS_PER_HOUR = get_rate_limit("TEAHOUSE_INVITATIONS_PER_HOUR", 30)
+TEAHOUSE_SEAT_HOLD_SECONDS = get_number("TEAHOUSE_SEAT_HOLD_SECONDS", 120.0)
+TEAHOUSE_NOTIFICATION_DAYS = get_number("TEAHOUSE_NOTIFICATION_DAYS", 30)
+
 TEAHOUSE_URL = os.environ.get("TEAHOUSE_URL", "").rstrip("/")
 _HTTPS_BY_DEFAULT = "on" if TEAHOUSE_URL.lower().startswith("https://") else "off"
 TEAHOUSE_HTTPS = get_choice("TEAHOUSE_HTTPS", _HTTPS_BY_DEFAULT, "on", "off") == "on"
@@ -79,6 +84,7 @@ INSTALLED_APPS = [
     "allauth.socialaccount",
     "config",
     "lobby",
+    "friends",
     "review",
     "tournaments",
     "game",

@@ -45,6 +45,7 @@ def manifest_view(request: HttpRequest) -> JsonResponse:
 
 urlpatterns = [
     path("", include("lobby.urls")),
+    path("", include("friends.urls")),
     path("", include("review.urls")),
     path("", include("tournaments.urls")),
     path("api/schema", endpoint(get=schema_view)),
