@@ -1,0 +1,1 @@
+"""Who plays whom, as pure functions of a tournament's history."""

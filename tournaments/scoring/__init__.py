@@ -1,0 +1,1 @@
+"""Scores and tie-breaks, as pure functions of a tournament's history."""

@@ -1,0 +1,137 @@
+"""How pages read tournaments. Whatever is refused raises `Denied`."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+
+from accounts.exceptions import Denied
+from accounts.models import SiteRules, User
+from accounts.moderation.blocking import get_blocked_ids
+from accounts.moderation.word_filter import mask_filtered_words
+from accounts.throttle import Throttle, get_client_address
+from game.records.deal_proof import sha256
+from tournaments.models import (
+    CODE_DIGITS,
+    IS_UNFINISHED,
+    PODIUM_PLACES,
+    ChatLine,
+    Participant,
+    Tournament,
+)
+from tournaments.overview import load_overview as load_overview
+from tournaments.pairing.rounds import count_possible_rounds
+
+CHAT_LINES_SHOWN = 50
+
+
+@dataclass(frozen=True, slots=True)
+class RoundProof:
+    round: int
+    commitment: str
+    secret: str | None
+    """None until the round is over."""
+
+
+def is_tournament_code(code: str) -> bool:
+    return bool(re.fullmatch(f"[0-9]{{{CODE_DIGITS}}}", code))
+
+
+def find_tournament(request: HttpRequest, user: User | None, code: str) -> Tournament:
+    """Return the tournament with this code. Wrong codes count towards the limit for tables'."""
+    tournament = Tournament.objects.filter(code=code).first() if is_tournament_code(code) else None
+    if tournament and (tournament.public or (user and takes_part(user, tournament))):
+        return tournament
+    limit = settings.TEAHOUSE_WRONG_CODES_PER_MINUTE
+    keys = [get_client_address(request), *([f"user {user.pk}"] if user else [])]
+    throttles = [Throttle(f"codes:{key}", limit, timedelta(minutes=1)) for key in keys]
+    is_exhausted = any(throttle.is_exhausted() for throttle in throttles)
+    if is_exhausted or not (tournament or all(throttle.try_consume() for throttle in throttles)):
+        message = _("At most %(limit)d wrong table codes a minute are allowed. Wait a minute.")
+        raise Denied("too_many_codes", message % {"limit": limit}, 429)
+    if tournament:
+        return tournament
+    raise Denied("no_such_tournament", _("No tournament has that code."), 404)
+
+
+def takes_part(user: User, tournament: Tournament) -> bool:
+    """Tell whether the user organises the tournament, or has entered it and not been removed."""
+    entries = tournament.participants.filter(user=user).exclude(status__in=Participant.REMOVALS)
+    return tournament.organiser_id == user.pk or entries.exists()
+
+
+def can_manage(user: User | None, tournament: Tournament) -> bool:
+    """Tell whether the user is the organiser, or an admin of tournaments."""
+    if user is None:
+        return False
+    return user.pk == tournament.organiser_id or user.has_perm("tournaments.change_tournament")
+
+
+def can_organise(user: User | None) -> bool:
+    """Tell whether the site's rules let this user, or a new guest, organise a tournament."""
+    if user and not user.is_guest:
+        return True
+    rules = SiteRules.current()
+    return rules.guests_allowed and rules.guests_organise
+
+
+def get_rounds_problem(tournament: Tournament, rounds: int, players: int) -> str | None:
+    """Return why so many players cannot play so many rounds, or None if they can."""
+    if not tournament.rules.is_board_game or rounds <= (most := count_possible_rounds(players)):
+        return None
+    message = _("No two players meet twice, so with %(players)d the most rounds is %(most)d.")
+    return message % {"players": players, "most": most}
+
+
+def list_public_tournaments() -> QuerySet[Tournament]:
+    """Return the public ones that are open or running, newest first, each with `player_count`."""
+    return _with_player_count(Tournament.objects.filter(IS_UNFINISHED, public=True))
+
+
+def list_finished_tournaments() -> QuerySet[Tournament]:
+    """Return the public ones that have a winner, newest first, each with `player_count`."""
+    has_winner = Exists(Participant.objects.filter(tournament=OuterRef("pk"), place=1))
+    return _with_player_count(Tournament.objects.filter(has_winner, public=True))
+
+
+def list_user_tournaments(user: User) -> QuerySet[Tournament]:
+    """Return those that the user organises or entered, newest first, each with `player_count`."""
+    entered = user.participations.exclude(status=Participant.Status.BARRED).values("tournament")
+    return _with_player_count(Tournament.objects.filter(Q(organiser=user) | Q(pk__in=entered)))
+
+
+def list_places_won(user: User) -> QuerySet[Participant]:
+    """Return the user's places on a podium, newest first. Link only to public tournaments."""
+    places = user.participations.filter(place__lte=PODIUM_PLACES)
+    return places.select_related("tournament").order_by("-tournament__finished_at")
+
+
+def list_round_proofs(tournament: Tournament) -> list[RoundProof]:
+    """Return the commitment of each duplicate round so far and of the next, with old secrets."""
+    if not tournament.is_duplicate:
+        return []
+    last = tournament.round if tournament.is_finished else tournament.rounds_played + 1
+    secrets = {number: tournament.derive_secret(number) for number in range(1, last + 1)}
+    return [
+        RoundProof(number, sha256(secret), None if tournament.is_round_sealed(number) else secret)
+        for number, secret in secrets.items()
+    ]
+
+
+def list_chat_lines(tournament: Tournament, reader: User | None = None) -> list[ChatLine]:
+    """Return the latest lines, oldest first, with filtered words masked and no blocked speaker."""
+    blocked = get_blocked_ids(reader.pk) if reader else ()
+    newest = tournament.chat.exclude(user__in=blocked).select_related("user").order_by("-pk")
+    lines, filtered_words = list(newest[:CHAT_LINES_SHOWN]), SiteRules.current().filtered_words
+    for line in lines:
+        line.text = mask_filtered_words(line.text, filtered_words)
+    return lines[::-1]
+
+
+def _with_player_count(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:
+    count = Count("participants", filter=~Q(participants__status=Participant.Status.BARRED))
+    return tournaments.annotate(player_count=count).select_related("organiser").order_by("-pk")
