@@ -14,13 +14,14 @@ from accounts.admin.csv_export import ComputedColumn, export_csv
 from accounts.admin.forms import PeriodForm, SeasonForm
 from accounts.models import Announcement, AuditEntry, Season, SiteRules
 
+_ADMISSION = ["registration_open", "guests_allowed", "guests_organise", "guest_days"]
 _REWARDS = ["signup_reward", "daily_reward", "top_up_reward", "first_win_reward", "streak_reward"]
 
 
 @admin.register(SiteRules)
 class SiteRulesAdmin(SingleRowAdmin):
     fieldsets = [
-        (_("Who may come"), {"fields": ["registration_open", "guests_allowed", "guest_days"]}),
+        (_("Who may come"), {"fields": _ADMISSION}),
         (_("Rewards"), {"fields": [*_REWARDS, "streak_length"]}),
         (_("Penalties"), {"fields": ["leaving_penalty", "timeouts_penalty", "first_wait_seconds"]}),
         (_("Leaderboard"), {"fields": ["full_weight_matches"]}),

@@ -59,6 +59,7 @@ class LedgerEntry(models.Model):
         TOP_UP = "top_up", _("Top-up for an empty purse")
         FIRST_WIN = "first_win", _("First win of the day")
         STREAK = "streak", _("Winning streak")
+        TOURNAMENT = "tournament", _("Place in a tournament")
         REVERSAL = "reversal", _("Match voided by an admin")
         ADJUSTMENT = "adjustment", _("Adjusted by an admin")
 

@@ -30,6 +30,7 @@ class SiteRules(models.Model):
     id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
     registration_open = models.BooleanField(_("anyone may register"), default=True)
     guests_allowed = models.BooleanField(_("guests may play"), default=True)
+    guests_organise = models.BooleanField(_("guests may organise tournaments"), default=True)
     guest_days = models.PositiveIntegerField(
         _("days until an unused guest expires"), default=30, validators=_FROM_1_TO_1000
     )
