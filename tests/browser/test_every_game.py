@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browser import (
     DESKTOP,
     PHONE,
+    assert_fits,
     assert_fits_every_size,
     choose_points,
     is_on_turn,
@@ -110,5 +111,7 @@ def test_with_text_at_twice_the_size(shared_server, open_page, game):
     page.evaluate("document.documentElement.style.fontSize = '200%'")
     for _ in range(3):
         wait_for_turn(page)
+        if game == "doudizhu":
+            assert_fits(page)
         take_turn(page)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
