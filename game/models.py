@@ -139,7 +139,10 @@ class Match(models.Model):
     class Meta:
         verbose_name = _("match")
         verbose_name_plural = _("matches")
-        indexes = [Index(fields=["-started_at", "-id"])]
+        indexes = [
+            Index(fields=["-started_at", "-id"]),
+            Index(fields=["table"], condition=Q(sealed=True), name="sealed_matches"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.title} {timezone.localtime(self.started_at):%Y-%m-%d %H:%M}"

@@ -194,11 +194,17 @@ def open_practice_table(user: User, record: Record, seat: Seat, level: Level) ->
     return _open_table(user, _build_practice_terms(record), resume)
 
 
+@transaction.atomic
 def release_records(table_ids: Collection[int]) -> None:
     """Unseal the records of a duplicate round. Each reveals all its deals, so all must be over."""
     if not all(progress.is_over for progress in get_table_progress(table_ids).values()):
         raise ValueError("a table of the round is still playing")
-    Match.objects.filter(table__in=table_ids, sealed=True).update(sealed=False)
+    sealed = Match.objects.filter(table__in=table_ids, sealed=True)
+    open_tables = Table.objects.filter(IS_OPEN, pk__in=sealed.values("table"))
+    event_store.append_to_tables(
+        list(open_tables.values_list("pk", flat=True)), events.RecordsReleased()
+    )
+    sealed.update(sealed=False)
 
 
 def require_can_open_table(creator: User, title: str = "") -> None:

@@ -32,6 +32,8 @@ class VoidForm(PlayerVisibleReasonForm):
     def preview(self, subject: Match) -> tuple[str, list[str]]:
         players = ", ".join(display_name(row.user) for row in subject.results.all())
         name = f"{subject} · {players}" if players else str(subject)
+        if subject.sealed and subject.ended_at:
+            return name, [gettext("Its cards are still in play. Void it once the record opens.")]
         if subject.sealed:
             return name, [gettext("Not over yet, so it will be left as it is.")]
         if subject.unranked == Match.Unranked.VOIDED:
@@ -79,13 +81,16 @@ class MatchAdmin(PlayerSearchMixin, ReadOnlyAdmin):
 
     @admin.display(description=_("Results"))
     def scores(self, match: Match) -> str:
-        rows = match.results.all()
+        # An admin may be playing in the duplicate round, and a score tells who held good cards.
+        rows = [] if match.sealed else match.results.all()
         return ", ".join(f"{display_name(row.user)} {signed(row.score)}" for row in rows)
 
     @admin.display(description=_("state"))
     def state(self, match: Match) -> str:
         if match.ended_at is None:
             return gettext("Playing")
+        if match.sealed:
+            return gettext("Not shown yet")
         return match.get_unranked_display() or (gettext("Rated") if match.receipt else "")
 
     @admin.display(description=_("ledger"))
@@ -115,7 +120,8 @@ class ResultAdmin(PlayerSearchMixin, ReadOnlyAdmin):
     }
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Result]:
-        return Result.objects.select_related("match", "user").defer("match__record").order_by("-pk")
+        shown = Result.objects.exclude(match__in=Match.objects.filter(sealed=True))
+        return shown.select_related("match", "user").defer("match__record").order_by("-pk")
 
     @admin.display(description=_("time"))
     def time(self, result: Result) -> Any:

@@ -17,6 +17,12 @@ class Migration(migrations.Migration):
             name="series",
             field=models.JSONField(help_text="How far a tournament's table has come.", null=True),
         ),
+        migrations.AddIndex(
+            model_name="match",
+            index=models.Index(
+                condition=models.Q(("sealed", True)), fields=["table"], name="sealed_matches"
+            ),
+        ),
         migrations.AlterField(
             model_name="table",
             name="creator",

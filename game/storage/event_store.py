@@ -8,12 +8,13 @@ from itertools import compress
 
 import msgspec
 from django.db import IntegrityError, transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
 from game import signals
 from game.models import IS_OPEN, ListedSeat, Table, TableVisitor
-from game.storage import projections, sql
+from game.storage import projections, site_clock, sql
 from game.storage.results.settlement import settle_changes
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
@@ -110,6 +111,15 @@ def create_tables(tables: Sequence[NewTable]) -> list[Table]:
 def append_events(table_events: Iterable[tuple[int, LoggedEvent]]) -> None:
     """Store events, each with its table's id. The caller keeps the tables' rows in step."""
     sql.insert_events([(table_id, e.seq, e.at, _to_json(e.event)) for table_id, e in table_events])
+
+
+def append_to_tables(table_ids: Sequence[int], event: Event) -> None:
+    """Add an event to many logs without replaying them. It must not affect the tables' rows."""
+    now, seqs = site_clock.get_last_heartbeat_time(), sql.lock_tables(table_ids)
+    append_events((table_id, LoggedEvent(seq + 1, now, event)) for table_id, seq in seqs.items())
+    Table.objects.filter(pk__in=seqs).update(seq=F("seq") + 1)
+    for table_id in seqs:
+        notify_on_commit(table_id)
 
 
 def notify_on_commit(table_id: int) -> None:

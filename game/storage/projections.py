@@ -44,6 +44,6 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
 
 
 def _get_seated_users(table: TableState) -> set[int]:
-    if table.series and table.series.is_over:
+    if table.is_series_over:
         return set()
     return {player.user for player in table.seats if player and player.user and not player.left}

@@ -156,6 +156,10 @@ class SeriesEnded(_Event, frozen=True):
     stopped: bool = False
 
 
+class RecordsReleased(_Event, frozen=True):
+    """Every table of this duplicate round has finished, so its deals are no longer secret."""
+
+
 class Closed(_Event, frozen=True):
     pass
 
@@ -190,6 +194,7 @@ Event: TypeAlias = (
     | MatchEnded
     | MarkedAbsent
     | SeriesEnded
+    | RecordsReleased
     | Closed
     | Redacted
 )

@@ -135,6 +135,7 @@ class ShownSeries(Struct):
     absent: tuple[Seat, ...]
     over: bool
     stopped: bool
+    sealed: bool
 
 
 class State(Frame, tag="state"):
@@ -233,6 +234,7 @@ def _build_series(table: TableState, series: SeriesState, now: float) -> ShownSe
         absent=series.absent,
         over=series.is_over,
         stopped=series.is_stopped,
+        sealed=table.is_sealed,
     )
 
 

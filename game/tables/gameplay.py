@@ -16,13 +16,18 @@ TIMEOUTS_BEFORE_AUTO_PLAY = 2
 
 def set_ready(change: PendingChange, connection: ConnectionInfo, command: Ready) -> None:
     guards.require_seat(change.table, connection)
-    guards.require_between_matches(change.table)
-    if change.table.series and change.table.series.is_over:
+    if change.table.is_series_over:
         raise Refusal("series_over", gettext_noop("this table has finished its round"))
-    wanted = command.ready, (command.nonce or "") if command.ready else "", command.confirms
+    # A series starts its matches by itself. So `ready` may come late, and a nonce without it.
+    is_series = change.table.series is not None
+    if is_series and change.table.running_match:
+        return
+    guards.require_between_matches(change.table)
+    nonce = (command.nonce or "") if command.ready or is_series else ""
+    wanted = command.ready, nonce, command.confirms
     for seat in change.table.get_user_seats(connection.identity.user):
         player = change.table.get_player(seat)
-        if player.auto:
+        if player.auto and command.ready:
             change.add(events.AutoPlaySet(seat, False))
         if (player.ready, player.nonce, player.confirms) != wanted:
             change.add(events.ReadySet(seat, *wanted))
@@ -44,7 +49,7 @@ def start_if_ready(change: PendingChange) -> None:
     table = change.table
     if table.running_match or table.free_seat is not None or table.waiting_for:
         return
-    if not (table.series and table.series.is_over):
+    if not table.is_series_over:
         start_match(change)
 
 

@@ -121,6 +121,8 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             return _update_series(table, absent=seats)
         case events.SeriesEnded(stopped):
             return _update_series(table, is_over=True, is_stopped=stopped, since=logged.at)
+        case events.RecordsReleased():
+            return replace(table, is_released=True)
         case events.Closed():
             return replace(table, closed=True, seats=(None,) * len(table.seats), connections={})
         case events.Redacted():

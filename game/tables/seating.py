@@ -184,7 +184,7 @@ def _get_max_watchers(change: PendingChange) -> int:
 
 
 def _require_room_to_watch(change: PendingChange, connection: ConnectionInfo) -> None:
-    if change.table.terms.is_duplicate:
+    if change.table.is_sealed:
         why = gettext_noop("nobody may watch, as other tables are playing the same deals")
         raise Refusal("no_watchers", why)
     is_creators_screen = connection.watching and connection.identity.user == change.table.creator

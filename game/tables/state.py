@@ -282,6 +282,7 @@ class TableState(Struct, frozen=True):
     closed: bool = False
     series: SeriesState | None = None
     """Only a tournament's table has one."""
+    is_released: bool = False
 
     @property
     def rules(self) -> AnyRules:
@@ -314,11 +315,20 @@ class TableState(Struct, frozen=True):
     @property
     def waiting_for(self) -> list[Seat]:
         """The seats whose players hold up the next match: offline, not ready or unconfirmed."""
-        if self.running_match:
+        if self.running_match or self.is_series_over:
             return []
         # A series does not wait between matches for those whom the computer stands in for.
         players = [(s, p) for s, p in self.seated_players.items() if not (p.auto and self.match)]
         return [seat for seat, p in players if not p.is_ready_and_online or self.is_unconfirmed(p)]
+
+    @property
+    def is_series_over(self) -> bool:
+        return self.series is not None and self.series.is_over
+
+    @property
+    def is_sealed(self) -> bool:
+        """Whether other tables may still have to play this table's deals."""
+        return self.terms.is_duplicate and not self.is_released
 
     @property
     def next_match_at(self) -> float | None:

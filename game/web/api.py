@@ -12,7 +12,7 @@ from accounts.points.ledger import Reason
 from accounts.points.titles import TITLES, get_next_title, get_title
 from game import services
 from game.models import Match
-from game.selectors import find_table, get_finished_match, get_rating_status
+from game.selectors import find_table, get_finished_match, get_rating_status, get_terms
 
 
 class Report(RequestBody):
@@ -91,7 +91,10 @@ def get_match_record(request: HttpRequest, match_id: str) -> HttpResponse:
 def _count_matches_until(match: Match) -> int:
     """Count a table's matches up to this one, without second deals and void matches."""
     started = Match.objects.filter(table=match.table_id, started_at__lte=match.started_at)
-    repeated = Q(record__proof__redeal__gt=0) | Q(record__ending__kind="abandoned")
+    repeated = Q(record__ending__kind="abandoned")
+    # Duplicate numbers its deals in `redeal`, and repeats none.
+    if not get_terms(match.table).is_duplicate:
+        repeated |= Q(record__proof__redeal__gt=0)
     return started.count() - started.filter(repeated).count()
 
 

@@ -90,6 +90,8 @@ def _build_public_url(request: HttpRequest, path: str) -> str:
 def _describe_effect_of_registering(table: Table) -> str:
     """Say whether registering would make the visitor's matches at this table rated."""
     taken = [seat for seat in table.seats if seat]
+    if table.policy.holds_seats:
+        return _("This is a tournament's table. If you are playing here, log in to take your seat.")
     if len(taken) == len(table.seats):
         return _("Every seat is taken, so you will watch. That needs no account.")
     if not table.terms.get("rated"):

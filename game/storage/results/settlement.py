@@ -60,7 +60,7 @@ def _store_match(table_id: int, table: TableState, match: MatchState, event: eve
         sql.insert_objects([row])
     elif isinstance(event, (events.DealVoided, events.MatchEnded)):
         record = msgspec.to_builtins(match.build_record(table.terms))
-        sealed = isinstance(event, events.DealVoided) or table.terms.is_duplicate
+        sealed = isinstance(event, events.DealVoided) or table.is_sealed
         row = Match(pk=match.id, record=record, sealed=sealed, ended_at=timezone.now())
         sql.update_objects([row], "record", "sealed", "ended_at")
         if not sealed and match.proof and match.proof.redeal:

@@ -43,7 +43,8 @@ export class BoardControls {
     this.#match = match;
     const isPlaying = seat !== null && match.turn !== null && !this.#connection.readOnly;
     const offer = isPast ? undefined : findOfferFor(seat, match);
-    const mayHint = !(match.rated || isPast);
+    const hasHelp = !(match.rated || table.tournament);
+    const mayHint = hasHelp && !isPast;
     const disabled = match.turn !== seat;
     const labels = actions.map(({ label }) => label);
     this.main.hidden = match.turn === null && !isPast;
@@ -59,8 +60,8 @@ export class BoardControls {
     });
     this.options.hidden = !isPlaying;
     const isFresh = table.one_screen && match.ply === 0;
-    renderIfChanged(this.options, [isPlaying, match.rated, isFresh], () =>
-      isPlaying ? this.#createOptions(match.rated, table.one_screen, isFresh) : [],
+    renderIfChanged(this.options, [isPlaying, hasHelp, isFresh], () =>
+      isPlaying ? this.#createOptions(hasHelp, table.one_screen, isFresh) : [],
     );
   }
 
@@ -97,11 +98,11 @@ export class BoardControls {
   }
 
   /**
-   * @param {boolean} isRated
+   * @param {boolean} hasHelp whether the match has hints and take-backs
    * @param {boolean} isOneScreen
    * @param {boolean} isFresh whether there is nothing to restart yet
    */
-  #createOptions(isRated, isOneScreen, isFresh) {
+  #createOptions(hasHelp, isOneScreen, isFresh) {
     /** @param {string} what */
     const offer = (what) => ({ type: "offer", what, epoch: this.#match?.epoch });
     /** @param {string} what */
@@ -111,7 +112,7 @@ export class BoardControls {
     const restart = () => this.#confirm("confirm-restart", { type: "restart" });
     const resign = () => this.#confirm("confirm-resign", { type: "resign" });
     return [
-      !isRated && createOption("takeBack", gettext("Take back"), () => send("takeback")),
+      hasHelp && createOption("takeBack", gettext("Take back"), () => send("takeback")),
       createOption("draw", gettext("Draw"), draw),
       isOneScreen
         ? createOption("restart", gettext("Restart"), restart, isFresh)

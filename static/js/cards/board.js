@@ -107,7 +107,8 @@ export class CardBoard {
     for (const seat of state.seats.keys()) this.#renderLastMove(state, match, seat);
     this.#renderTrick(state, match);
     this.#renderAutoPlay(state, match, isAuto);
-    this.#controls.show(this.#isOwnTurn(state, match.turn) && !isAuto ? match : null);
+    const hasHints = !(match.rated || state.table.tournament);
+    this.#controls.show(this.#isOwnTurn(state, match.turn) && !isAuto ? match : null, hasHints);
   }
 
   /** @type {import("../table/types.js").Board["receive"]} */

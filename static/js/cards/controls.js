@@ -48,8 +48,11 @@ export class CardControls {
     });
   }
 
-  /** @param {Match | null} match null unless it is the user's turn */
-  show(match) {
+  /**
+   * @param {Match | null} match null unless it is the user's turn
+   * @param {boolean} hasHints
+   */
+  show(match, hasHints) {
     const isNewTurn = match?.id !== this.#match?.id || match?.ply !== this.#match?.ply;
     if (isNewTurn) {
       this.#hints = [];
@@ -58,7 +61,7 @@ export class CardControls {
     }
     this.#match = match;
     renderIfChanged(this.element, match && [match.id, match.ply], () =>
-      match ? this.#createButtons(match.view) : [],
+      match ? this.#createButtons(match.view, hasHints) : [],
     );
     if (isNewTurn) this.#automatic.setTurn(match);
     this.#selectionChanged();
@@ -105,8 +108,11 @@ export class CardControls {
     this.#updateButtons();
   }
 
-  /** @param {Match["view"]} view */
-  #createButtons(view) {
+  /**
+   * @param {Match["view"]} view
+   * @param {boolean} hasHints
+   */
+  #createButtons(view, hasHints) {
     const onlyOne = view.calls.length === 1 && !view.can_play;
     const calls = view.calls.map((move) =>
       button(
@@ -122,7 +128,7 @@ export class CardControls {
       advice,
       html("div", { class: "other-readings" }),
       ...calls,
-      !this.#match?.rated && button(gettext("Hint"), () => this.#nextHint(), { "data-hint": true }),
+      hasHints && button(gettext("Hint"), () => this.#nextHint(), { "data-hint": true }),
       button(null, play, { class: "primary", "data-play": true }),
     ];
   }

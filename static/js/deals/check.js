@@ -32,10 +32,12 @@ export function checkDeal({ options, setup, proof }, match, evidence, buildDeal)
   const { nonces } = proof;
   if (nonces.length !== match.players.length) return "nonce";
   if (match.players.some((player, at) => player.bot && nonces[at] !== "")) return "nonce";
+  if (evidence.round && nonces.some(Boolean)) return "nonce";
   const isDealtByProof =
     proof.redeal === match.redeal && buildDeal(proof, options).matchesSetup(setup);
   const isReplaced = nonces[seat] !== evidence.nonce;
-  if (isReplaced && !(evidence.mayBeReplaced && isDealtByProof)) return "nonce";
+  const isLate = isReplaced && evidence.mayBeLate && nonces[seat] === "";
+  if (isReplaced && !((evidence.mayBeReplaced || isLate) && isDealtByProof)) return "nonce";
   if (!isDealtByProof) return "cards";
 
   /** @type {Set<number>} */
@@ -47,7 +49,9 @@ export function checkDeal({ options, setup, proof }, match, evidence, buildDeal)
     if (sighting !== match && redeal <= proof.redeal && deal.showsStart(sighting))
       seenFromStart.add(redeal);
   }
-  if (isReplaced) return "replaced";
+  if (isReplaced) return isLate ? "missed" : "replaced";
+  // Duplicate skips no deal, so it is enough to have seen this one.
+  if (evidence.round) return seenFromStart.has(proof.redeal) ? "passed" : "missed";
   // Every redeal must have been seen, or the server could have skipped the deals it disliked.
   const missed = Array.from({ length: sightings.length + 1 }).findIndex(
     (_, at) => !seenFromStart.has(at),

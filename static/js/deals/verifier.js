@@ -17,7 +17,10 @@ import { checkDeal } from "./check.js";
  * @property {string} commitment as it was before the nonce was sent
  * @property {string} nonce
  * @property {boolean} [mayBeReplaced] whether another device may have sent a later nonce
+ * @property {boolean} [mayBeLate] whether the deal may have started before the nonce arrived
  * @property {Sighting[]} sightings of each deal, until a card is played
+ * @property {string} [round] names the duplicate round, if this is the evidence of one
+ * @property {Match[]} [finished] that round's deals as they ended, to be checked after it
  */
 
 const STORAGE_KEY = "teahouse-deals";
@@ -76,8 +79,8 @@ export class DealVerifier {
    * @param {(nonce: string) => boolean} send returns whether it was sent
    */
   sendNonce(send) {
-    const { seat = null, commitment, match, phase, connections = 1 } = this.#state ?? {};
-    if (seat === null || !commitment || phase === "playing") {
+    const { seat = null, commitment, match, phase, table, connections = 1 } = this.#state ?? {};
+    if (seat === null || !commitment || phase === "playing" || table?.tournament?.duplicate) {
       send(createNonce());
       return;
     }
@@ -89,8 +92,8 @@ export class DealVerifier {
     if (!send(nonce)) return;
     this.#sentNonces.add(nonce);
     if (!earlier) {
-      const mayBeReplaced = connections > 1;
-      save([{ code, seat, after, commitment, nonce, mayBeReplaced, sightings: [] }, ...load()]);
+      const doubts = { mayBeReplaced: connections > 1, mayBeLate: Boolean(table?.tournament) };
+      save([{ code, seat, after, commitment, nonce, ...doubts, sightings: [] }, ...load()]);
     }
   }
 
@@ -103,7 +106,13 @@ export class DealVerifier {
   observe(state) {
     const before = this.#state;
     this.#state = state;
-    if (!state.commitment) return;
+    const { commitment, table } = state;
+    if (!commitment) return;
+    if (table.tournament?.duplicate) {
+      const round = `${table.tournament.url} ${table.tournament.round}`;
+      this.#recordDuplicateDeal(state, commitment, round);
+      return;
+    }
     if (!before || (state.connections ?? 1) > 1) this.#flagOtherDevice(state);
     if (state.phase === "playing") this.#recordSighting(before, state);
     else if (before && before.phase !== "playing" && isReady(before) && !isReady(state)) {
@@ -114,21 +123,24 @@ export class DealVerifier {
   }
 
   /**
-   * Fetch a finished match's record, and check its proof against the evidence.
-   * @param {Match} match
-   * @param {import("./check.js").DealBuilder} buildDeal
+   * Add the state to the evidence of a duplicate round. All its deals come from the commitment
+   * that was seen first, with no nonce.
+   * @param {State} state
+   * @param {string} commitment
+   * @param {string} round
    */
-  async verify(match, buildDeal) {
-    const evidence = load().find((each) => each.sightings.some(({ id }) => id === match.id));
-    if (!evidence) return "absent";
-    const record = await fetch(`/api/matches/${match.id}`)
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
-    if (!record) return "offline";
-    try {
-      return checkDeal(record, match, evidence, buildDeal);
-    } catch {
-      return "garbled";
+  #recordDuplicateDeal({ seat, match }, commitment, round) {
+    if (seat === null) return;
+    let evidence = this.#forSeat(seat).find((each) => each.round === round);
+    if (!evidence) {
+      const code = this.#code;
+      evidence = { code, seat, after: null, round, commitment, nonce: "", sightings: [] };
+      save([evidence, ...allEvidence]);
+    }
+    if (!match?.scores) addSighting(evidence, match);
+    else if (!evidence.finished?.some(({ id }) => id === match.id)) {
+      evidence.finished = [...(evidence.finished ?? []), match];
+      save(allEvidence);
     }
   }
 
@@ -163,12 +175,7 @@ export class DealVerifier {
                 ({ id }) => id === match.id || (match.redeal && id === before?.match?.id),
               ),
           );
-    if (!evidence) return;
-    const { id, redeal, ply, turn, view } = match;
-    const earlier = evidence.sightings.filter((sighting) => sighting.id === id);
-    if (earlier.some((sighting) => sighting.ply === ply || view.played.length)) return;
-    evidence.sightings.push({ id, redeal, ply, turn, view });
-    save(allEvidence);
+    if (evidence) addSighting(evidence, match);
   }
 
   /**
@@ -184,6 +191,48 @@ export class DealVerifier {
   #forSeat(seat) {
     return load().filter((each) => each.code === this.#code && each.seat === seat);
   }
+}
+
+/**
+ * Fetch a finished match's record, and check its proof against the evidence.
+ * @param {Match} match
+ * @param {import("./check.js").DealBuilder} buildDeal
+ */
+export async function verifyDeal(match, buildDeal) {
+  const evidence = load().find((each) => each.sightings.some(({ id }) => id === match.id));
+  if (!evidence) return "absent";
+  const record = await fetch(`/api/matches/${match.id}`)
+    .then((response) => (response.ok ? response.json() : null))
+    .catch(() => null);
+  if (!record) return "offline";
+  try {
+    return checkDeal(record, match, evidence, buildDeal);
+  } catch {
+    return "garbled";
+  }
+}
+
+/**
+ * Return a duplicate deal as this browser saw it end, if it did.
+ * @param {string} id
+ */
+export function findFinishedMatch(id) {
+  return load()
+    .flatMap(({ finished = [] }) => finished)
+    .find((match) => match.id === id);
+}
+
+/**
+ * @param {DealEvidence} evidence
+ * @param {Match | null} match
+ */
+function addSighting(evidence, match) {
+  if (!match) return;
+  const { id, redeal, ply, turn, view } = match;
+  const earlier = evidence.sightings.filter((sighting) => sighting.id === id);
+  if (earlier.some((sighting) => sighting.ply === ply || view.played.length)) return;
+  evidence.sightings.push({ id, redeal, ply, turn, view });
+  save(allEvidence);
 }
 
 /** @param {State} state */

@@ -7,6 +7,7 @@ import { playEffect } from "../sound.js";
 import { setUpSpeech, speak } from "../speech.js";
 import { gettext } from "../text.js";
 import { resultHeadline } from "./result.js";
+import { describeDeal } from "./tournament.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -41,7 +42,7 @@ export class Announcer {
     const words =
       earlier?.id === match.id
         ? this.#announceProgress(earlier, match, state)
-        : this.#announceStart(match);
+        : this.#announceStart(match, state);
     if (isMyTurn && (earlier?.turn !== state.seat || earlier.id !== match.id)) {
       words.push(gettext("Your turn"));
       playEffect("turn");
@@ -60,11 +61,16 @@ export class Announcer {
     this.#toastTimer = setTimeout(() => this.#toast.toggleAttribute("hidden", true), TOAST_MS);
   }
 
-  /** @param {import("./types.js").Match} match */
-  #announceStart(match) {
+  /**
+   * @param {import("./types.js").Match} match
+   * @param {State} state
+   */
+  #announceStart(match, state) {
     playEffect(this.#game.layout === "cards" ? "deal" : "stone");
-    if (match.redeal) this.showToast(gettext("Nobody bid, so the cards are dealt again."));
-    return [gettext("The match begins")];
+    // Duplicate numbers its deals in `redeal`, and repeats none.
+    if (match.redeal && !state.table.tournament?.duplicate)
+      this.showToast(gettext("Nobody bid, so the cards are dealt again."));
+    return [describeDeal(state) || gettext("The match begins")];
   }
 
   /**

@@ -14,9 +14,9 @@ const TEMPORARY_CLOSE_CODES = [4401, 4429];
 const MAX_REJECTIONS = 4;
 
 export class TableConnection {
-  verifier;
   /** Whether the player has cancelled their ready, or is leaving. */
   hasWithdrawn = false;
+  #verifier;
   #socket;
   #handlers;
   /** @type {import("./types.js").State | null} */
@@ -29,6 +29,8 @@ export class TableConnection {
   #isLeaving = false;
   #lastError = "";
   #rejections = 0;
+  /** The commitment of the last deal whose nonce was sent early. */
+  #nonceSentFor = "";
 
   /**
    * @param {string} code
@@ -36,7 +38,7 @@ export class TableConnection {
    */
   constructor(code, handlers) {
     this.#handlers = handlers;
-    this.verifier = new DealVerifier(code);
+    this.#verifier = new DealVerifier(code);
     const askedToWatch = new URLSearchParams(location.search).get("watch") === "1";
     const id = document.querySelector("table-page")?.getAttribute("data-id");
     this.#socket = new ReconnectingSocket({
@@ -67,13 +69,13 @@ export class TableConnection {
       onDisconnect: (closeCode) => {
         this.#isFirstState = true;
         this.#inFlight = "";
-        this.verifier.onDisconnect();
+        this.#verifier.onDisconnect();
         if (TEMPORARY_CLOSE_CODES.includes(closeCode)) this.#rejections += 1;
         const mayRetry = this.#state !== null && this.#rejections <= MAX_REJECTIONS;
         const isFinal =
           PERMANENT_CLOSE_CODES.includes(closeCode) ||
           (TEMPORARY_CLOSE_CODES.includes(closeCode) && !mayRetry);
-        if (this.#isLeaving && closeCode === NORMAL_CLOSE) location.assign("/");
+        if (this.#isLeaving && closeCode === NORMAL_CLOSE) this.#goBack();
         else if (isFinal) {
           handlers.onRejected(this.#lastError);
           setInMatch(false);
@@ -120,14 +122,31 @@ export class TableConnection {
   ready(ready) {
     this.hasWithdrawn = !ready;
     const message = { type: "ready", ready };
-    if (ready) this.verifier.sendNonce((nonce) => this.send({ ...message, nonce, confirms: true }));
+    if (ready)
+      this.#verifier.sendNonce((nonce) => this.send({ ...message, nonce, confirms: true }));
     else this.send(message);
   }
 
   leave() {
     this.#isLeaving = true;
     this.hasWithdrawn = true;
-    if (!this.send({ type: "leave" })) location.assign("/");
+    if (!this.send({ type: "leave" })) this.#goBack();
+  }
+
+  #goBack() {
+    location.assign(this.#state?.table.tournament?.url ?? "/");
+  }
+
+  /**
+   * A tournament's next deal does not wait for Ready, so its nonce is sent at once.
+   * @param {import("./types.js").State} state
+   */
+  #sendNonceEarly({ table, series, commitment, seat, seats }) {
+    const isDue = series && series.starts_in !== null && !table.tournament?.duplicate;
+    if (!isDue || !commitment || commitment === this.#nonceSentFor) return;
+    this.#nonceSentFor = commitment;
+    if (seats[seat ?? -1]?.ready !== false) return;
+    this.#verifier.sendNonce((nonce) => this.send({ type: "ready", ready: false, nonce }));
   }
 
   /** @param {Frame} frame */
@@ -139,7 +158,7 @@ export class TableConnection {
     } else if (frame.type === "state") {
       const [match, sent] = [frame.match, this.#sentMove];
       this.#state = frame;
-      this.verifier.observe(frame);
+      this.#verifier.observe(frame);
       setInMatch(frame.phase === "playing" && frame.seat !== null);
       this.#rejections = 0;
       if (match?.id !== sent?.match || match?.ply !== sent?.ply || match?.epoch !== sent?.epoch) {
@@ -147,6 +166,7 @@ export class TableConnection {
       }
       if (this.#isFirstState && this.#sentMove) this.send(this.#sentMove);
       this.#isFirstState = false;
+      this.#sendNonceEarly(frame);
       // Everyone is ready, and the table asks whether this page is still there.
       const seat = frame.seat ?? -1;
       const isAsked = frame.seats[seat]?.ready && frame.waiting_for?.includes(seat);

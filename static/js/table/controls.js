@@ -4,10 +4,13 @@ import { button, html, renderIfChanged } from "../dom.js";
 import { createLevelSelect, displayName } from "../players.js";
 import { QuickMatchControls } from "../quick_match/controls.js";
 import { gettext } from "../text.js";
+import { TournamentControls } from "./tournament.js";
 
 export class TableControls extends HTMLElement {
   /** @type {QuickMatchControls | undefined} */
   #quickMatch;
+  /** @type {TournamentControls | undefined} */
+  #tournament;
   #levelSelect = createLevelSelect();
   #waitingFor = html("span", { class: "waiting-for", role: "status" });
 
@@ -16,6 +19,11 @@ export class TableControls extends HTMLElement {
    * @param {import("./connection.js").TableConnection} connection
    */
   show(state, connection) {
+    if (state.series) {
+      this.#tournament ??= new TournamentControls(this, connection);
+      this.#tournament.show(state, state.series);
+      return;
+    }
     if (state.table.quick) this.#quickMatch ??= new QuickMatchControls(this, connection, state);
     if (this.#quickMatch?.show(state)) return;
     const me = state.seat === null ? null : state.seats[state.seat];

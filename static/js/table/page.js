@@ -222,7 +222,7 @@ class TablePage {
     this.#rating.show(state);
     if (boardMatch) this.#board.show(state, boardMatch);
     this.#history.show(state);
-    if (result) this.#result.show(state, result, this.#game, this.#connection.verifier);
+    if (result) this.#result.show(state, result, this.#game);
     this.#root.toggleAttribute("data-locked", Boolean(state.closed_to_newcomers));
     const isCounterShown = preferences.counter && this.#playArea.dataset.layout === "cards";
     this.#root.toggleAttribute("data-counter-shown", isCounterShown);

@@ -1,9 +1,11 @@
 /** `<result-sheet>`: who won, how the score came about, and what everyone had left. */
 
+import { createDealCheck } from "../deals/label.js";
+import { verifyDeal } from "../deals/verifier.js";
 import { button, find, html, renderIfChanged } from "../dom.js";
 import { createAvatar, displayName, withBotLabel } from "../players.js";
 import { formatSigned, gettext } from "../text.js";
-import { scoreClass } from "./score.js";
+import { getScoreUnit, scoreClass } from "./score.js";
 
 /** @typedef {import("./types.js").State} State */
 /** @typedef {import("./types.js").Match} Match */
@@ -19,28 +21,6 @@ import { scoreClass } from "./score.js";
 
 const PETALS = 6;
 
-/** @type {Record<string, [string, string]>} */
-const DEAL_CHECK_LABELS = {
-  passed: ["passed", gettext("✓ Deal checked")],
-  secret: ["failed", gettext("Deal check FAILED: wrong secret")],
-  nonce: ["failed", gettext("Deal check FAILED: wrong number")],
-  cards: ["failed", gettext("Deal check FAILED: wrong cards")],
-  garbled: ["failed", gettext("Deal check FAILED: broken proof")],
-  missed: ["unchecked", gettext("Deal not checked: you came late")],
-  replaced: ["unchecked", gettext("Deal not checked: another device?")],
-  absent: ["unchecked", gettext("Deal not checked by this browser")],
-  offline: ["unchecked", gettext("Deal not checked: try a reload")],
-};
-
-/** @param {Promise<string>} pendingResult */
-function createDealCheck(pendingResult) {
-  const link = html("a", { href: "/deals/", target: "_blank" }, gettext("Checking the deal…"));
-  pendingResult.then((result) => {
-    [link.dataset.deal, link.textContent = ""] = DEAL_CHECK_LABELS[result] ?? [];
-  });
-  return html("span", { role: "status" }, link);
-}
-
 export class ResultSheet extends HTMLElement {
   #settlementMatchId = "";
 
@@ -48,11 +28,11 @@ export class ResultSheet extends HTMLElement {
    * @param {State} state
    * @param {Match} match
    * @param {Game} game
-   * @param {import("../deals/verifier.js").DealVerifier} verifier
    */
-  show(state, match, game, verifier) {
+  show(state, match, game) {
     const { stake } = state.table;
-    renderIfChanged(this, match.id, () => {
+    const isSealed = state.series?.sealed ?? false;
+    renderIfChanged(this, [match.id, isSealed], () => {
       const { mood, headline, detail } = describeOutcome(state, match, game);
       const petals = Array.from({ length: PETALS }, () => html("i"));
       this.dataset.mood = mood;
@@ -66,16 +46,10 @@ export class ResultSheet extends HTMLElement {
           mood === "won" && html("span", { class: "petals" }, ...petals),
         ),
         ...match.players.map((_, seat) => createRow(state, match, game, seat)),
-        html(
-          "div",
-          { class: "result-links" },
-          game.dealing && createDealCheck(verifier.verify(match, game.dealing)),
-          // In a new tab, because leaving the page would give up the seat.
-          html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
-        ),
+        html("div", { class: "result-links" }, ...createLinks(match, game, isSealed)),
       ];
     });
-    if (this.#settlementMatchId !== match.id) {
+    if (this.#settlementMatchId !== match.id && !isSealed) {
       this.#settlementMatchId = match.id;
       this.#showSettlement(state, match).catch(() => {
         this.#settlementMatchId = "";
@@ -109,8 +83,23 @@ export class ResultSheet extends HTMLElement {
     if (notes.length) links.before(html("small", { class: "rewards" }, notes.join(" · ")));
     if (settlement.balance) links.before(createBalance(settlement.balance));
     // The picture is of this moment, so it still has those who leave after the last match.
-    if (settlement.number > 1) links.append(createShareButton(state, settlement.number));
+    if (settlement.number > 1 && !state.series)
+      links.append(createShareButton(state, settlement.number));
   }
+}
+
+/**
+ * @param {Match} match
+ * @param {Game} game
+ * @param {boolean} isSealed whether other tables are still playing this deal
+ */
+function createLinks(match, game, isSealed) {
+  if (isSealed) return [html("small", {}, gettext("Replays open when the round ends."))];
+  return [
+    game.dealing && createDealCheck(verifyDeal(match, game.dealing)),
+    // In a new tab, because leaving the page would give up the seat.
+    html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
+  ];
 }
 
 /**
@@ -128,7 +117,11 @@ function createRow(state, match, game, seat) {
     { class: "result-row", "data-own": seat === findOwnSeat(state, match) },
     createAvatar(player),
     html("div", {}, name, ...game.tags(match, seat), game.remains?.(match, seat)),
-    html("span", { class: `numeric ${scoreClass(score)}` }, formatScore(score, state.table.stake)),
+    html(
+      "span",
+      { class: `numeric ${scoreClass(score)}` },
+      formatScore(score, getScoreUnit(state)),
+    ),
   );
 }
 
@@ -201,7 +194,7 @@ export function resultHeadline(match, game) {
   if (match.ending?.kind === "abandoned") return gettext("The match is void");
   const best = Math.max(...(match.scores ?? []));
   const winner = best > 0 && match.players[match.scores?.indexOf(best) ?? 0];
-  if (!winner) return gettext("A draw");
+  if (!winner) return game.dealing ? gettext("Nobody scores") : gettext("A draw");
   return game.verdict?.(match) ?? gettext("%(name)s wins", { name: displayName(winner) });
 }
 

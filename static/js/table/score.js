@@ -13,6 +13,15 @@ export function rankPlayers({ seats }) {
 }
 
 /**
+ * Return what one point of score is shown as: the stake, except in a tournament at cards, where
+ * the score itself counts. Zero means that only winning does.
+ * @param {import("./types.js").State} state
+ */
+export function getScoreUnit({ table, commitment }) {
+  return table.tournament && commitment ? 1 : table.stake;
+}
+
+/**
  * Return a running score. Without a stake it must not look like points.
  * @param {number} total
  * @param {number} stake
@@ -50,7 +59,7 @@ export class TableScore extends HTMLElement {
           html(
             "span",
             { class: `numeric ${scoreClass(player.total)}` },
-            formatTotal(player.total, state.table.stake),
+            formatTotal(player.total, getScoreUnit(state)),
           ),
         ),
       ),

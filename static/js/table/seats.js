@@ -4,7 +4,7 @@ import { html, renderIfChanged, svg, tag } from "../dom.js";
 import { createAvatar, displayName, LEVEL_NAMES } from "../players.js";
 import { formatDuration, gettext } from "../text.js";
 import { TurnClock } from "./clock.js";
-import { formatTotal } from "./score.js";
+import { formatTotal, getScoreUnit } from "./score.js";
 
 /** @typedef {import("./types.js").State} State */
 
@@ -57,7 +57,8 @@ export class TableSeats extends HTMLElement {
           ...(match ? game.tags(match, seat) : []),
           timeBank !== undefined && tag(formatDuration(timeBank)),
           !match && isAwaited(state, seat) && tag(gettext("Not ready")),
-          ...(player ? createTags(player, match !== null, state.table.stake) : []),
+          state.series?.absent.includes(seat) && !player?.online && tag(gettext("Absent")),
+          ...(player ? createTags(player, match !== null, getScoreUnit(state)) : []),
         ),
       );
       renderIfChanged(extra, [match?.id, match?.ply, removable && player.name], () => [
@@ -152,7 +153,7 @@ function createTags(player, inMatch, stake) {
     player.plain && tag(gettext("Basic play"), "minor"),
     !inMatch && player.creator && tag(gettext("Host"), "minor"),
     !player.online && tag(gettext("Offline")),
-    player.auto && tag(gettext("Auto-play")),
+    player.auto && inMatch && tag(gettext("Auto-play")),
     player.total !== 0 && tag(stake ? gettext("Total %(points)s", { points }) : points, "total"),
   ];
 }

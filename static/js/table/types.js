@@ -37,6 +37,18 @@
  * @property {boolean} one_screen
  * @property {boolean} quick
  * @property {boolean} rated
+ * @property {{ url: string, round: number, matches: number, duplicate: boolean } | null} [tournament]
+ */
+
+/**
+ * How far a tournament's table has come with its matches.
+ * @typedef {object} Series
+ * @property {number} played
+ * @property {number | null} starts_in
+ * @property {number[]} absent
+ * @property {boolean} over
+ * @property {boolean} stopped
+ * @property {boolean} sealed
  */
 
 /**
@@ -55,6 +67,7 @@
  * @property {number} watchers
  * @property {(SeatedPlayer | null)[]} seats
  * @property {Match | null} match
+ * @property {Series | null} [series]
  */
 
 /** @typedef {{ type: "chat", id: number, name: string, text: string, earlier: boolean, program: boolean }} ChatFrame */

@@ -19,7 +19,9 @@ def test_every_kind_of_event_has_a_stored_example():
 
 def test_stored_logs_still_replay():
     starts = [index for index, logged in enumerate(EVENTS) if logged.seq == 1]
-    cards, stones = (replay_events(EVENTS[start:end]) for start, end in pairwise([*starts, None]))
+    logs = (EVENTS[start:end] for start, end in pairwise([*starts, None]))
+    cards, stones, tournament = map(replay_events, logs)
     assert (cards.phase, cards.match.ply) == ("closed", 61)
     assert cards.totals == {1: 12, 2: 12, "Longjing": -24}
     assert (stones.phase, stones.match.moves, stones.totals) == ("playing", ("a1",), {1: 1, 2: -1})
+    assert (tournament.series.absent, tournament.is_series_over) == ((1,), True)
