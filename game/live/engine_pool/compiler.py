@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Iterable
 
 from game import bots
-from game.live.engine_pool.process import EngineProcess, wait_for_job
+from game.child_process import EngineProcess, wait_for_job
 
 logger = logging.getLogger(__name__)
 

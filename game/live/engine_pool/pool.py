@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from game import bots
 from game.bots.move_request import MoveRequest, SearchBudget
-from game.live.engine_pool.process import EngineProcess, wait_for_job
+from game.child_process import EngineProcess, wait_for_job
 from game.live.engine_pool.search import SearchEngine
 from game.rules.refusal import IllegalMove
 from game.tables.state import TableState

@@ -10,8 +10,8 @@ from typing import Any
 
 from game import bots
 from game.bots.move_request import MoveRequest, SearchBudget
+from game.child_process import EngineProcess, wait_for_job
 from game.live.engine_pool.compiler import NICENESS, EngineCompiler
-from game.live.engine_pool.process import EngineProcess, wait_for_job
 from game.live.tasks import BackgroundTasks
 
 logger = logging.getLogger(__name__)

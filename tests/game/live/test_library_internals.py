@@ -7,8 +7,8 @@ from signal import pause
 import pytest
 from django.db import OperationalError, connection
 
+from game.child_process import EngineProcess, wait_for_job
 from game.live.database import SQLITE_LOCK_TIMEOUT, DatabaseExecutor
-from game.live.engine_pool.process import EngineProcess, wait_for_job
 
 
 @pytest.mark.django_db(transaction=True)
