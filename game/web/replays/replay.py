@@ -46,6 +46,10 @@ class Replay:
         """The record without its ending, so that it stays legal when cut short at any move."""
         return Record(FORMAT_VERSION, self.rules.name, self.options, self.setup, self.moves)
 
+    @property
+    def full_record(self) -> Record:
+        return msgspec.structs.replace(self.record, ending=self.ending)
+
     def build_steps(self) -> list[dict[str, Any]]:
         """Return the turn and views at the start and after each move. Board games have one view."""
         rules = self.rules
@@ -93,7 +97,7 @@ def parse_replay(text: str) -> Replay:
 
 def encode_link(replay: Replay, names: Sequence[str]) -> str:
     """Return the whole game as signed text for a URL, so that the site need not store it."""
-    record = msgspec.to_builtins(msgspec.structs.replace(replay.record, ending=replay.ending))
+    record = msgspec.to_builtins(replay.full_record)
     return signing.Signer(salt=_LINK_SALT).sign_object([record, names], compress=True)
 
 

@@ -1,5 +1,5 @@
 from datetime import timedelta
-from typing import Any, TypedDict
+from typing import TypedDict
 from uuid import UUID
 
 import msgspec
@@ -17,13 +17,14 @@ from accounts.guests import get_user_or_create_guest
 from accounts.throttle import Throttle, get_client_address
 from game import services
 from game.bots.move_request import Level
-from game.localization import describe_options, name_house_rules
-from game.records.export import get_export_formats
-from game.records.parsed_game import MAX_NAME_LENGTH
-from game.selectors import Player, get_finished_match, get_match_players
-from game.web.replays.replay import Replay, build_replay, decode_link, encode_link, parse_replay
-from game.web.upload_report import get_seat_names
-from game.web.views import build_share_link
+from game.selectors import get_finished_match
+from game.web.replays.page import (
+    build_match_context,
+    build_record_context,
+    read_posted_record,
+    render_replay,
+)
+from game.web.replays.replay import Replay, decode_link, encode_link, parse_replay
 
 
 class Position(RequestBody):
@@ -45,30 +46,19 @@ class _PracticeRequest(msgspec.Struct):
 @require_safe
 @never_cache
 def match_replay_page(request: HttpRequest, match_id: UUID) -> HttpResponse:
-    match = get_finished_match(str(match_id))
-    players, seat = get_match_players(match, get_user_or_none(request))
-    formats = list(get_export_formats(match.game))
-    context = {"match": match, "link": build_share_link(request), "formats": formats}
-    # Nothing was at stake in a practice, one-screen or void match, whatever the table's terms say.
-    stake = match.stake if match.results.filter(voided=False).exists() else 0
-    replay = build_replay(match.record or {})
-    return _render_replay(request, replay, players, seat, stake, **context)
+    return render_replay(request, build_match_context(request, get_finished_match(str(match_id))))
 
 
 @never_cache
 def uploaded_replay_page(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
-        replay = parse_replay(request.POST.get("record", ""))
-        names = [name[:MAX_NAME_LENGTH] for name in request.POST.getlist("name")[: replay.seats]]
+        replay, names = read_posted_record(request)
     elif "game" in request.GET:
         replay, names = decode_link(request.GET["game"])
     else:
         return redirect("upload_records")
-    seat_names = get_seat_names(replay.rules, replay.options, names)
-    players = [Player(name, None, bot=False, companion=False, program=False) for name in seat_names]
     query = f"?game={encode_link(replay, names)}"
-    link = build_share_link(request) + query
-    return _render_replay(request, replay, players, seat=0, stake=0, link=link, query=query)
+    return render_replay(request, build_record_context(request, replay, names, query))
 
 
 @require_POST
@@ -112,26 +102,3 @@ def _throttle_suggestions(request: HttpRequest) -> None:
     limit, period = settings.TEAHOUSE_SUGGESTIONS_PER_MINUTE, timedelta(minutes=1)
     message = _("You may ask the computer %(limit)d times a minute. Wait a little.")
     Throttle(f"suggestions:{key}", limit, period).consume_or_deny("too_many_suggestions", message)
-
-
-def _render_replay(
-    request: HttpRequest, replay: Replay, players: list[Player], seat: int, stake: int, **page: Any
-) -> HttpResponse:
-    data = {
-        "record": replay.record,
-        "steps": replay.build_steps(),
-        "scores": replay.scores,
-        "ending": replay.ending,
-        "players": players,
-        "seat": seat,
-        "stake": stake,
-    }
-    context = page | {
-        "rules": replay.rules,
-        "rules_name": name_house_rules(replay.rules, replay.options),
-        "options": describe_options(replay.rules, replay.options),
-        "replay": msgspec.to_builtins(data),
-    }
-    response = render(request, "game/replay.html", context)
-    response["X-Robots-Tag"] = "noindex"
-    return response

@@ -59,6 +59,10 @@ export class StoneTable {
     this.element.append(this.#board, turnBar, controls.options, ...this.#sides);
   }
 
+  get grid() {
+    return this.#options.grid;
+  }
+
   /**
    * @param {State} state
    * @param {Match} match

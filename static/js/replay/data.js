@@ -1,5 +1,8 @@
 /** Converts the server's replay data into the frames that the table's components expect. */
 
+import { find } from "../dom.js";
+import { GAMES } from "../games/index.js";
+
 /** @typedef {import("../table/types.js").Match} Match */
 
 /**
@@ -12,6 +15,16 @@
  * @property {number} seat the user's own, or else the first
  * @property {number} stake
  */
+
+/**
+ * Read the page's replay, and call `start` once its game has loaded.
+ * @param {(data: ReplayData, game: import("../table/types.js").Game) => unknown} start
+ */
+export function loadReplay(start) {
+  /** @type {ReplayData} */
+  const data = JSON.parse(find(document, "#replay", HTMLElement).textContent);
+  GAMES[data.record.game]?.load().then(({ game }) => start(data, game));
+}
 
 /**
  * @param {ReplayData} script
