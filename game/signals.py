@@ -6,6 +6,8 @@ every move, so they should only wake a task of their own.
 
 from django.dispatch import Signal
 
+worker_started = Signal()
+"""A worker's runtime has started. It is sent on the event loop, for `repeat_in_background`."""
 table_changed = Signal()
 """A table was changed from outside its sockets, as by the admin. The argument is `table_id`."""
 match_finished = Signal()

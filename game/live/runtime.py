@@ -24,6 +24,7 @@ from game.live.replica import Replica
 from game.live.site_settings import SiteSettings
 from game.live.sweeper import Sweeper
 from game.live.tasks import BackgroundTasks
+from game.signals import worker_started
 from game.storage.sql import select_newer_seqs
 from game.tables.events import LoggedEvent
 
@@ -39,6 +40,7 @@ def get_runtime() -> "Runtime":
     loop = asyncio.get_running_loop()
     if loop not in _runtimes:
         _runtimes[loop] = Runtime()
+        worker_started.send(Runtime)
     return _runtimes[loop]
 
 
