@@ -1,9 +1,5 @@
 """The pages of a table, a game's rules and its lesson."""
 
-from urllib.parse import urlsplit
-
-import segno
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -18,6 +14,7 @@ from game.lessons import LESSONS, build_lesson_steps
 from game.localization import describe_clock, describe_options, name_house_rules
 from game.models import Table
 from game.rules import GAMES
+from game.sharing import build_public_url, draw_qr_code
 
 _NAME_ERRORS = ("bad_name", "name_taken")
 
@@ -37,7 +34,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
         "clock": describe_clock(terms.turn_seconds, terms.total_seconds, terms.increment_seconds),
         "picture": static(f"{picture}.svg"),
         "banner": (banner := static(f"{picture}.png")),
-        "preview_picture": _build_public_url(request, banner),
+        "preview_picture": build_public_url(request, banner),
     }
     is_television = request.GET.get("watch") == "1"
     if user is None and not is_television:
@@ -55,7 +52,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     selectors.require_can_join(user, table)
     context |= {
         "television": is_television,
-        "qr": segno.make_qr(link).svg_data_uri(scale=6, light="#fff"),
+        "qr": draw_qr_code(link),
         "limits": selectors.load_table_limits(),
         "options": describe_options(rules, terms.options),
     }
@@ -76,15 +73,7 @@ def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
 
 def build_share_link(request: HttpRequest) -> str:
     """Return this page's URL for others to open."""
-    return _build_public_url(request, request.path)
-
-
-def _build_public_url(request: HttpRequest, path: str) -> str:
-    """Return an absolute URL, with the site's address in place of localhost."""
-    link = request.build_absolute_uri(path)
-    if settings.TEAHOUSE_URL and urlsplit(link).hostname in ("127.0.0.1", "localhost"):
-        return f"{settings.TEAHOUSE_URL}{path}"
-    return link
+    return build_public_url(request, request.path)
 
 
 def _describe_effect_of_registering(table: Table) -> str:

@@ -69,7 +69,7 @@ export function setUpTopBar(connection, getState) {
 }
 
 /** @param {Element} container holds a field with a link, and its copy button */
-function setUpCopyButton(container) {
+export function setUpCopyButton(container) {
   const link = container.querySelector("textarea") ?? find(container, "input", HTMLInputElement);
   const button = find(container, "[data-copy]", HTMLButtonElement);
   const label = button.textContent;
