@@ -27,6 +27,7 @@ class UploadResult:
     record: str = ""
     """As JSON, if the game is legal."""
     names: tuple[str, ...] = ()
+    is_finished: bool = False
 
 
 def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
@@ -54,7 +55,7 @@ def describe_game(game: ParsedGame | UnreadableFile) -> UploadResult:
         outcome %= {"name": seats[game.named_winner]}
     record = {name: game.record[name] for name in Record.__struct_fields__ if name in game.record}
     record_json = json.dumps(record, separators=(",", ":"))
-    return UploadResult(title, outcome, tuple(details), record_json, names)
+    return UploadResult(title, outcome, tuple(details), record_json, names, scores is not None)
 
 
 def get_seat_names(rules: AnyRules, options: Options, known: Sequence[str]) -> list[str]:
