@@ -101,7 +101,8 @@ class _SeatingSearch:
 
     def _cut_into_groups(self, order: Sequence[PlayerId]) -> list[Group]:
         """Cut the order into tables. The computers go to the lowest who have had them least."""
-        in_turn = sorted(order[::-1], key=lambda player: self._computer_tables[player])
+        lowest_first = reversed(order)
+        in_turn = sorted(lowest_first, key=lambda player: self._computer_tables[player])
         short = in_turn[: len(order) % self._seats]
         rest = [player for player in order if player not in short]
         groups = [rest[start : start + self._seats] for start in range(0, len(rest), self._seats)]
