@@ -94,7 +94,7 @@ def test_a_forgotten_password_is_replaced_through_real_mail(start_server, open_p
 
 
 def test_a_player_banned_at_a_table_is_told_and_the_ban_ends_by_itself(start_server, open_page):
-    server, page = start_server(), open_page(PHONE)
+    server, page = start_server(), open_page(PHONE, requests_may_fail=True)
     page.goto(server.url)
     page.locator("#gomoku").get_by_role("button", name="Play the computer").click()
     expect(page.locator("stone-board")).to_be_visible()

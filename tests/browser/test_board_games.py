@@ -78,8 +78,9 @@ def test_each_side_at_one_screen_resigns_and_a_restart_clears_the_board(shared_s
     button(page, "Black resigns").tap()
     page.tap("#confirm-resign [value=resign]")
     expect(page.locator("result-sheet h2")).to_have_text("<b>Mei wins")
-    page.locator("result-sheet a[href^='/matches/']").first.tap()
-    expect(page.locator(".replay .seat bdi")).to_have_text(["阿婆", "<b>Mei"])
+    with page.context.expect_page() as replay:
+        page.get_by_role("link", name="Replay").tap()
+    expect(replay.value.locator(".replay .seat bdi")).to_have_text(["阿婆", "<b>Mei"])
 
 
 def test_each_of_wuhu_qis_marks_has_its_own_shape_and_colour(shared_server, open_page):

@@ -30,5 +30,5 @@ def test_computers_have_their_own_faces_on_every_page_and_show_their_levels(
     assert faces.evaluate_all(READ_LOADED_FACES) == expected
     page.locator("form .primary").tap()
     expect(page.locator(".seat .level")).to_have_text(["Easy"] * 3)
-    assert faces.evaluate_all(READ_LOADED_FACES) == expected
+    assert page.locator(".seat").locator(faces).evaluate_all(READ_LOADED_FACES) == expected
     assert_fits(page)

@@ -25,6 +25,22 @@ def pages_url(transactional_db):
     server.stop()
 
 
+@pytest.fixture
+def open_page(open_page, pages_url, shared_server):
+    """Take the static files from a real server, as Django's test server cannot join them."""
+
+    def forward(route):
+        url = route.request.url.replace(pages_url, shared_server.url)
+        route.fulfill(response=route.fetch(url=url))
+
+    def open_one(device):
+        page = open_page(device)
+        page.route(f"{pages_url}/static/**", forward)
+        return page
+
+    return open_one
+
+
 def test_logging_in_with_qq_gets_past_the_security_policy(
     pages_url, settings, monkeypatch, open_page
 ):

@@ -137,7 +137,8 @@ def wait_for_layout(page):
 def assert_fits(page):
     """Assert that nothing scrolls, and that no seat, card or button is cut off or covered."""
     wait_for_layout(page)
-    assert page.evaluate(_FIND_CUT_OFF_ELEMENTS) == []
+    cut_off = page.evaluate(_FIND_CUT_OFF_ELEMENTS)
+    assert not cut_off, cut_off
 
 
 def assert_fits_every_size(page):
