@@ -9,12 +9,12 @@ from django.views.decorators.cache import never_cache
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
+from accounts.sharing import build_public_url, draw_qr_code
 from game import selectors
 from game.lessons import LESSONS, build_lesson_steps
 from game.localization import describe_clock, describe_options, name_house_rules
 from game.models import Table
 from game.rules import GAMES
-from game.sharing import build_public_url, draw_qr_code
 
 _NAME_ERRORS = ("bad_name", "name_taken")
 
