@@ -1,11 +1,6 @@
-"""Export admin lists as CSV that spreadsheets open with Chinese intact and no formula run."""
+"""Export admin lists as CSV."""
 
-import codecs
-import csv
-import io
-import re
-import unicodedata
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from datetime import datetime, tzinfo
 from typing import Any, NamedTuple
 
@@ -15,11 +10,9 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts.spreadsheets import encode_csv, encode_rows
+
 _BATCH_SIZE = 2000
-# Text that a spreadsheet would run as a formula, or turn into a number, date or boolean.
-_NOT_TEXT = re.compile(r"\s*[=+\-@\t\r\n]|[\d\s.,:/e%+-]+$|(true|false)$", re.IGNORECASE)
-# Where a semicolon or a tab separates cells, a formula could begin after one.
-_FORMULA_INSIDE = re.compile(r'([;\t\r\n])(?=[\s"]*[=+\-@])')
 
 
 class ComputedColumn(NamedTuple):
@@ -50,10 +43,7 @@ def export_csv(
 def _format_cell(value: object, zone: tzinfo) -> object:
     if isinstance(value, datetime):
         return value.astimezone(zone).isoformat(" ", "seconds")
-    if not isinstance(value, str):
-        return value
-    text = _FORMULA_INSIDE.sub(r"\1'", value)
-    return f"'{text}" if _NOT_TEXT.match(unicodedata.normalize("NFKC", text)) else text
+    return value
 
 
 async def _stream_csv(
@@ -63,16 +53,9 @@ async def _stream_csv(
         values = (make(*(row[name] for name in fields)) for make, fields in columns.values())
         return [_format_cell(value, zone) for value in values]
 
-    # Without the byte order mark Excel reads the file in the system's old code page.
-    yield codecs.BOM_UTF8 + _encode_rows([list(columns)])
+    yield encode_csv([list(columns)])
     wanted = {field for column in columns.values() for field in column.fields}
     rest = rows = selected.order_by("pk").values("pk", *wanted)
     while batch := [row async for row in rest[:_BATCH_SIZE]]:
-        yield _encode_rows(map(cells, batch))
+        yield encode_rows(map(cells, batch))
         rest = rows.filter(pk__gt=batch[-1]["pk"])
-
-
-def _encode_rows(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode()
