@@ -1,4 +1,4 @@
-"""Signals that tell other code what has happened at a table. Each is sent after the commit.
+"""Signals that tell other code what has happened. Those about tables follow the commit.
 
 A crash can lose one, so back a receiver with a sweep. Receivers may run on the thread that stores
 every move, so they should only wake a task of their own.

@@ -83,7 +83,7 @@ def test_duplicate_is_checked_once_its_round_is_over(start_server, open_page):
     expect(page.locator(".top-bar")).to_contain_text("Deal 1 of 2")
     expect(page.locator("table-controls")).to_contain_text("Next deal in")
     assert_fits_every_size(page)
-    button(page, "Next deal").click()
+    button(page, "I am ready").click()
     play_by_computer(page)
     expect(page.locator(".result-links")).to_have_text("Replays open when the round ends.")
     assert find_axe_violations(page) == []

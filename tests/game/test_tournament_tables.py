@@ -5,6 +5,8 @@ from itertools import chain, count
 import pytest
 
 from accounts.exceptions import Denied
+from accounts.models import User
+from accounts.privacy.erasure import erase_users
 from game import selectors, services, signals
 from game.models import IS_LISTED, Match, Result, Table
 from game.records.verifier import Legal, verify_record
@@ -12,6 +14,7 @@ from game.schemas import TableRequest
 from game.storage import event_store
 from game.storage.stale_tables import find_stale_work
 from game.tables import seating
+from tests.support.erasure import find_db_tables_containing, finish_erasures
 from tests.support.stored_table import create_members
 from tests.support.tournament_table import StoredSeriesDriver, make_terms, open_round
 
@@ -82,6 +85,7 @@ def test_a_forfeit_has_a_winner_but_no_match(sent, django_capture_on_commit_call
     assert sent == [(signals.table_finished, {"table_id": table.pk})]
     assert not Match.objects.exists()
     assert not users[1].seated_at.exists()
+    assert selectors.get_rating_status(Table.objects.get())["message"] == "Not rated"
 
 
 @pytest.mark.parametrize("rated", [True, False])
@@ -96,6 +100,7 @@ def test_a_result_and_its_void_are_signalled(rated, sent, django_capture_on_comm
         assert sent == []
     assert get_progress(table).totals == (1, -1)
     assert Result.objects.exclude(rating=None).exists() is rated
+    assert (selectors.get_rating_status(Table.objects.get())["weight"] == 100) is rated
     with django_capture_on_commit_callbacks(execute=True):
         services.void_matches([Match.objects.get()], "cheating", users[0])
     assert sent == [
@@ -145,3 +150,12 @@ def test_a_table_that_nobody_has_reached_is_not_deserted():
     (table,) = open_round([create_members(2)], game="gomoku")
     services.change_table(table, seating.close_if_deserted)
     assert Table.objects.get().phase == "waiting"
+
+
+def test_a_deleted_organisers_name_leaves_the_title():
+    organiser = User.objects.create_user("New Year")
+    (table,) = open_round([create_members(2)], organiser_id=organiser.pk, game="gomoku")
+    erase_users(User.objects.filter(pk=organiser.pk))
+    finish_erasures()
+    assert event_store.load_table(table.pk).terms.title == f"#{organiser.pk} Cup"
+    assert find_db_tables_containing("New Year") == set()

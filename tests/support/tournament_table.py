@@ -24,7 +24,7 @@ terms = build_tournament_terms(TableRequest(**request), **event)
 changes, logins = TableChanges(), {}
 for names in seatings:
     users = [name and User.objects.create_user(name) for name in names]
-    changes.open_reserved(terms, users, "secret of the round" if terms.is_duplicate else None)
+    changes.open_reserved(terms, users, "the round" if terms.is_duplicate else None)
     for user in filter(None, users):
         (client := Client()).force_login(user)
         logins[user.username] = client.cookies["sessionid"].value
@@ -84,7 +84,8 @@ def open_round(seatings, secret=None, organiser_id=None, **terms):
 def open_round_on(server, seatings, matches=1, duplicate=False, **request):
     """Open tables for new members with these names. Return the codes, and each one's session."""
     event = _EVENT | {"matches": matches, "duplicate": duplicate}
-    return json.loads(server.shell(_OPEN_ROUND % json.dumps([seatings, request, event])))
+    arguments = json.dumps([seatings, request, event])
+    return json.loads(server.shell(_OPEN_ROUND % arguments))
 
 
 def release_round_on(server):

@@ -29,6 +29,13 @@ def get_rating_status(table: Table) -> RatingStatus:
     ]
     seats = [seat for seat in table.seats if seat]
     has_computer = any(seat["bot"] for seat in seats)
+    if table.policy.holds_seats and not has_computer and (running or len(players) < len(seats)):
+        # Those who are absent or done are not among `players`, so only the match can tell.
+        running = table.matches.order_by("started_at").only("table", "weight", "unranked").last()
+        if running is None or running.unranked:
+            return RatingStatus(
+                weight=None, unranked=Match.Unranked.COMPANY, message=_("Not rated")
+            )
     if (running and running.unranked) or has_computer or not can_be_rated_together(players):
         message = _explain_unrated_players(seats)
         return RatingStatus(weight=None, unranked=Match.Unranked.COMPANY, message=message)

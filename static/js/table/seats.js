@@ -57,7 +57,6 @@ export class TableSeats extends HTMLElement {
           ...(match ? game.tags(match, seat) : []),
           timeBank !== undefined && tag(formatDuration(timeBank)),
           !match && isAwaited(state, seat) && tag(gettext("Not ready")),
-          state.series?.absent.includes(seat) && !player?.online && tag(gettext("Absent")),
           ...(player ? createTags(player, match !== null, getScoreUnit(state)) : []),
         ),
       );

@@ -71,14 +71,13 @@ export class TournamentControls {
     renderIfChanged(this.#notice, notice, () => [notice]);
     this.#status.textContent = state.match ? earlyEnd : "";
     this.#updateCountdown();
-    const readyLabel = state.match ? gettext("Next deal") : gettext("I am ready");
     const href = state.table.tournament?.url;
-    renderIfChanged(this.#container, [series.over, me?.ready, readyLabel], () => [
+    renderIfChanged(this.#container, [series.over, me?.ready], () => [
       this.#status,
       series.over && html("a", { class: "button primary", href }, gettext("Back to the event")),
       !series.over &&
         me?.ready === false &&
-        button(readyLabel, () => this.#connection.ready(true), { class: "primary" }),
+        button(gettext("I am ready"), () => this.#connection.ready(true), { class: "primary" }),
       !series.over && me?.ready && html("span", {}, gettext("Waiting for the others")),
       !series.over && !me && html("span", {}, gettext("You are watching.")),
     ]);
