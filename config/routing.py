@@ -16,6 +16,7 @@ from config.ops.metrics import metrics_view, start_metrics_reporting
 from friends.live.consumer import UserConsumer
 from game.live.runtime import get_runtime, stop_runtime
 from lobby.consumers import LobbyConsumer
+from review.runner import start_review_runner
 
 _MONITORING_VIEWS = {"/healthz": health_view, "/metrics": metrics_view}
 """These bypass Django, so they answer under any host name, on plain HTTP and while pages queue."""
@@ -59,6 +60,7 @@ async def handle_lifespan(scope: Any, receive: Any, send: Any) -> None:
 def start_background_tasks() -> None:
     gc_tuning.tune_gc(get_runtime())
     start_metrics_reporting()
+    start_review_runner()
 
 
 _websocket_urls: list[Any] = [

@@ -10,6 +10,7 @@ from accounts.api.views import serialize_entry
 from accounts.bots.services import get_bots
 from accounts.models import Photo, User
 from game.models import ChatReport
+from review.selectors import export_reviews
 
 
 def export_user_data(user: User) -> dict[str, Any]:
@@ -37,6 +38,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "provisional": [skill.game for skill in user.skills.all() if skill.estimate.is_provisional],
         "ledger": [serialize_entry(entry) for entry in user.ledger.order_by("pk")],
         "results": list(results),
+        "reviews": export_reviews(user),
         "one_screen_names": [terms["names"] for terms in tables if terms.get("names")],
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(reports.values("created_at", "text")),

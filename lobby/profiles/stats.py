@@ -15,6 +15,7 @@ from accounts.models import User
 from accounts.rating_formula import Estimate
 from game.models import IS_WIN, Match, Result
 from game.rules import GAMES
+from lobby.profiles.accuracy import Accuracy, get_accuracy
 from lobby.profiles.chart import MAX_VALUES, Chart, build_chart
 
 ROLES = {"doudizhu": {1: _("As landlord"), 2: _("As peasant")}}
@@ -55,6 +56,7 @@ class GameStats:
     rating_chart: Chart | None
     score_chart: Chart | None
     """The running score, where there is no rating to chart."""
+    accuracy: Accuracy | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,7 +96,7 @@ def get_game_stats(user: User, reader: User | None) -> list[GameStats]:
         rating_chart = _build_rating_chart(results)
         score_chart = None if rating_chart else _build_score_chart(results)
         details = roles, best, estimates.get(game), rating_chart, score_chart
-        found.append(GameStats(game, rules.title, _add_up(rows), *details))
+        found.append(GameStats(game, rules.title, _add_up(rows), *details, get_accuracy(results)))
     return sorted(found, key=lambda stats: -stats.totals.matches)
 
 
