@@ -99,6 +99,7 @@ function createLinks(match, game, isSealed) {
     game.dealing && createDealCheck(verifyDeal(match, game.dealing)),
     // In a new tab, because leaving the page would give up the seat.
     html("a", { href: `/matches/${match.id}/`, target: "_blank" }, gettext("Replay")),
+    html("a", { href: `/reviews/${match.id}/`, target: "_blank" }, gettext("Review")),
   ];
 }
 
