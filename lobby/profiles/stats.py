@@ -120,7 +120,8 @@ def _add_up(rows: list[Any]) -> Totals:
 
 def _find_best_hand(results: QuerySet[Result]) -> Result | None:
     stake = Prefetch("match", Match.objects.only("stake"))
-    return results.filter(score__gt=0).order_by("-score", "-pk").prefetch_related(stake).first()
+    wins = results.filter(score__gt=0).exclude(match__in=Match.objects.filter(sealed=True))
+    return wins.order_by("-score", "-pk").prefetch_related(stake).first()
 
 
 def _build_rating_chart(results: QuerySet[Result]) -> Chart | None:
