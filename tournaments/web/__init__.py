@@ -1,0 +1,1 @@
+"""The pages of tournaments, their live updates and their downloads."""
