@@ -18,7 +18,7 @@ from tournaments.models import Tournament
 from tournaments.web import player_card
 from tournaments.web.deals import build_deal
 from tournaments.web.display import TableDisplay, TournamentDisplay
-from tournaments.web.forms import CorrectionForm, ReasonForm, RoundsForm, add_refusal
+from tournaments.web.forms import CorrectionForm, ReasonForm, RoundsForm, find_field
 
 
 def load_display(request: HttpRequest, code: str) -> TournamentDisplay:
@@ -162,7 +162,7 @@ def _submit(form: forms.Form, act: Callable[[dict[str, Any]], None]) -> bool:
     try:
         act(form.cleaned_data)
     except Denied as error:
-        add_refusal(form, error)
+        form.add_error(find_field(form, error), error.message)
         return False
     return True
 

@@ -27,16 +27,17 @@ _FIELDS_BY_ERROR = {
     "bad_format": "format",
     "bad_rounds": "rounds",
     "bad_deals": "deals",
+    "bad_clock": "clock",
     "bad_break": "break_seconds",
     "bad_reason": "reason",
     "bad_deal": "deal",
 }
 
 
-def add_refusal(form: forms.Form, error: Denied) -> None:
-    """Show a service's refusal beside the field that it is about, or else above the form."""
+def find_field(form: forms.Form, error: Denied) -> str | None:
+    """Return the name of the field that a service's refusal is about, if the form has it."""
     name = _FIELDS_BY_ERROR.get(error.code)
-    form.add_error(name if name in form.fields else None, error.message)
+    return name if name in form.fields else None
 
 
 def _make_count_field(label: Any, placeholder: Any = "", **options: Any) -> forms.IntegerField:
@@ -110,7 +111,8 @@ class TournamentForm(RulesForm):
         try:
             tournament = schemas.build_tournament(self.build_request())
         except Denied as error:
-            add_refusal(self, error)
+            # What is left is a house rule that does not suit the format.
+            self.add_error(find_field(self, error) or "format", error.message)
             return
         rounds, players = self.cleaned_data["rounds"], self.cleaned_data["players"]
         if rounds and players and (problem := get_rounds_problem(tournament, rounds, players)):

@@ -14,7 +14,7 @@ from accounts.guests import get_user_or_create_guest
 from game.rules import GAMES
 from game.selectors import get_rules_or_404
 from tournaments import selectors, services
-from tournaments.web.forms import TournamentForm, add_refusal
+from tournaments.web.forms import TournamentForm, find_field
 
 OWN_SHOWN, CURRENT_SHOWN, PAST_PER_PAGE = 10, 50, 10
 
@@ -46,7 +46,10 @@ def new_tournament(request: HttpRequest, game: str) -> HttpResponse:
             organiser = get_user_or_create_guest(request)
             return redirect(services.create_tournament(organiser, form.build_request()))
         except Denied as error:
-            add_refusal(form, error)
+            if name := find_field(form, error):
+                form.add_error(name, error.message)
+            else:
+                context["problem"] = error.message
             status = error.status
     return render(request, "tournaments/new.html", context, status=status)
 

@@ -6,7 +6,6 @@ import "../new_table.js";
 const TYPING_PAUSE_MS = 250;
 
 const form = find(document, "form[data-check]", HTMLFormElement);
-const problems = find(form, ".problems", HTMLElement);
 let timer = 0;
 let lastCheck = 0;
 
@@ -19,7 +18,7 @@ function showFieldsOfFormat() {
 
 /** @param {Record<string, string[]>} errors by field name */
 function showErrors(errors) {
-  for (const old of form.querySelectorAll(".errorlist, .notice.error")) old.remove();
+  for (const old of form.querySelectorAll(".errorlist")) old.remove();
   for (const old of form.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
   for (const [name, messages] of Object.entries(errors)) {
     const control = form.querySelector(`[name=${name}]`);
@@ -30,7 +29,7 @@ function showErrors(errors) {
     );
     control?.setAttribute("aria-invalid", "true");
     control?.closest("details")?.setAttribute("open", "");
-    (control?.closest(".field, fieldset") ?? problems).append(list);
+    control?.closest(".field, fieldset")?.append(list);
   }
 }
 
