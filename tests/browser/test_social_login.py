@@ -30,8 +30,7 @@ def open_page(open_page, pages_url, shared_server):
     """Take the static files from a real server, as Django's test server cannot join them."""
 
     def forward(route):
-        url = route.request.url.replace(pages_url, shared_server.url)
-        route.fulfill(response=route.fetch(url=url))
+        route.continue_(url=route.request.url.replace(pages_url, shared_server.url))
 
     def open_one(device):
         page = open_page(device)
