@@ -16,6 +16,7 @@ from config.ops.metrics import metrics_view, start_metrics_reporting
 from friends.live.consumer import UserConsumer
 from game.live.runtime import get_runtime, stop_runtime
 from lobby.consumers import LobbyConsumer
+from tournaments.web.consumer import TournamentConsumer
 from review.runner import start_review_runner
 
 _MONITORING_VIEWS = {"/healthz": health_view, "/metrics": metrics_view}
@@ -67,6 +68,7 @@ _websocket_urls: list[Any] = [
     re_path(r"^ws/tables/(?P<code>[^/]+)/?$", NotifyingTableConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/me", UserConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/tournaments/<code>", TournamentConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", reject_websocket),  # type: ignore[arg-type]
 ]
 

@@ -20,6 +20,7 @@ from lobby import new_tables, overview, saved_choices
 from lobby.forms import ComputerForm, NewTableForm, OneScreenForm, TableForm
 from lobby.quick_match.services import prepare_for_queue
 from lobby.saved_choices import bind_saved_values
+from tournaments.selectors import find_tournament, is_tournament_code
 
 _FORMS = {kind.company: kind for kind in (TableForm, ComputerForm, OneScreenForm)}
 
@@ -81,6 +82,8 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
 def join_by_code(request: HttpRequest) -> HttpResponse:
     code = normalize_code(request.GET.get("code", ""))
     try:
+        if is_tournament_code(code):
+            return redirect(find_tournament(request, get_user_or_none(request), code))
         return redirect("table", find_table(request, get_user_or_none(request), code).code)
     except Denied as error:
         return home(request, error)
