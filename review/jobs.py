@@ -34,7 +34,8 @@ def claim_review() -> Review | None:
     """Lease the next review that no live worker has. Matches played here go before uploads."""
     now = timezone.now()
     free = Review.objects.filter(status=Review.Status.PENDING, leased_until__lte=now)
-    review_id = free.order_by(Q(match=None), "created_at").values_list("pk", flat=True).first()
+    in_order = free.alias(is_upload=Q(match=None)).order_by("is_upload", "created_at")
+    review_id = in_order.values_list("pk", flat=True).first()
     lease = uuid4()
     if review_id and free.filter(pk=review_id).update(lease=lease, leased_until=now + LEASE):
         return Review.objects.filter(pk=review_id, lease=lease).first()
