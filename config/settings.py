@@ -55,6 +55,14 @@ TEAHOUSE_FRIENDS_PER_USER = get_rate_limit("TEAHOUSE_FRIENDS_PER_USER", 500)
 TEAHOUSE_INVITATIONS_PER_HOUR = get_rate_limit("TEAHOUSE_INVITATIONS_PER_HOUR", 30)
 TEAHOUSE_SEAT_HOLD_SECONDS = get_number("TEAHOUSE_SEAT_HOLD_SECONDS", 120.0)
 TEAHOUSE_NOTIFICATION_DAYS = get_number("TEAHOUSE_NOTIFICATION_DAYS", 30)
+TEAHOUSE_GUEST_LINK_MINUTES = get_number("TEAHOUSE_GUEST_LINK_MINUTES", 15)
+TEAHOUSE_PUSH_BROWSERS_PER_USER = get_number("TEAHOUSE_PUSH_BROWSERS_PER_USER", 10)
+TEAHOUSE_PUSH_SERVICES = environment.get_list("TEAHOUSE_PUSH_SERVICES") or [
+    "https://fcm.googleapis.com",
+    "https://updates.push.services.mozilla.com",
+    "https://*.push.apple.com",
+    "https://*.notify.windows.com",
+]
 
 TEAHOUSE_URL = os.environ.get("TEAHOUSE_URL", "").rstrip("/")
 _HTTPS_BY_DEFAULT = "on" if TEAHOUSE_URL.lower().startswith("https://") else "off"
