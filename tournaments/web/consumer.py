@@ -69,7 +69,9 @@ class TournamentConsumer(BaseConsumer):
         changed = {name: html for name, html in sections.items() if self._sent.get(name) != html}
         if changed:
             self._sent |= changed
-            self.send_soon(encode(Sections(timezone.now(), changed)))
+            # msgspec refuses Django's SafeString, and `str()` would leave it one.
+            plain = {name: str.__str__(html) for name, html in changed.items()}
+            self.send_soon(encode(Sections(timezone.now(), plain)))
 
     def _identify_reader(self, request: HttpRequest) -> Tournament:
         user, code = None, self.scope["url_route"]["kwargs"]["code"]

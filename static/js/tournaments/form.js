@@ -1,6 +1,6 @@
 /** The form for a new tournament: asks the server about each change, and shows what it refuses. */
 
-import { find, html, setChildren } from "../dom.js";
+import { find, html } from "../dom.js";
 import "../new_table.js";
 
 const TYPING_PAUSE_MS = 250;
@@ -22,14 +22,10 @@ function showErrors(errors) {
   for (const old of form.querySelectorAll("[aria-invalid]")) old.removeAttribute("aria-invalid");
   for (const [name, messages] of Object.entries(errors)) {
     const control = form.querySelector(`[name=${name}]`);
-    const list = html("ul", { class: "errorlist", role: "alert", id: `id_${name}_error` });
-    setChildren(
-      list,
-      messages.map((message) => html("li", {}, message)),
-    );
+    const attributes = { class: "errorlist", role: "alert", id: `id_${name}_error` };
     control?.setAttribute("aria-invalid", "true");
     control?.closest("details")?.setAttribute("open", "");
-    control?.closest(".field, fieldset")?.append(list);
+    control?.closest(".field, fieldset")?.append(html("p", attributes, messages.join(" ")));
   }
 }
 
