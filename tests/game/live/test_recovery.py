@@ -1,11 +1,14 @@
 """A server that restarts with nobody connected, and a connection that dies without closing."""
 
 import socket as tcp
+import sqlite3
 import time
+from contextlib import closing
 
 import pytest
 
 from tests.support.services import wait_until
+from tests.support.tournament_table import open_round_on
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +24,21 @@ def test_computer_players_carry_on_after_a_restart_with_nobody_connected(start_s
     server.kill()
     server.start()
     wait_until(lambda: "match" in {entry["reason"] for entry in guest.ledger()}, seconds=60)
+
+
+def test_a_table_of_computers_finishes_its_deals_though_its_worker_dies(start_server):
+    def count(rows):
+        with closing(sqlite3.connect(server.data / "teahouse.sqlite3", timeout=30)) as database:
+            return database.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
+    server = start_server(TEAHOUSE_COMPUTER_SECONDS="0.1")
+    open_round_on(server, [[None] * 4], matches=3, duplicate=True, game="bigtwo")
+    wait_until(lambda: count("game_event") > 12, seconds=60)
+    server.kill()
+    assert count("game_match") < 3
+    server.start()
+    wait_until(lambda: count("game_event WHERE data LIKE '%SeriesEnded%'"), seconds=120)
+    assert (count("game_match"), count("game_result")) == (3, 12)
 
 
 @pytest.mark.parametrize("kind", ["daphne", "uvicorn"])
