@@ -11,6 +11,7 @@ from uuid import UUID
 
 import msgspec
 from django.conf import settings
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
@@ -22,7 +23,7 @@ from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blockin
 from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
 from game.bots.move_request import Level
-from game.models import Connection, Match, Table
+from game.models import Connection, Match, Table, Worker
 from game.records.deal_proof import sha256
 from game.rules import GAMES
 from game.rules.boards import win_for
@@ -134,9 +135,20 @@ def get_commitment(secret: str) -> str:
     return sha256(secret)
 
 
+def get_expected_users(table: Table) -> set[int]:
+    """Return who has a seat, or has one held for them. This replays the table's log."""
+    state = event_store.load_table(table.pk)
+    seated = {player.user for player in state.seats if player and player.user}
+    return seated | {hold.user for hold in state.holds.values()}
+
+
+def get_live_workers() -> QuerySet[Worker]:
+    return leases.get_live_workers(site_clock.get_last_heartbeat_time())
+
+
 def count_users_at_tables() -> int:
     """Count the users who have a socket open at a table."""
-    workers = leases.get_live_workers(site_clock.get_last_heartbeat_time()).values("pk")
+    workers = get_live_workers().values("pk")
     return Connection.objects.filter(worker__in=workers).values("user").distinct().count()
 
 

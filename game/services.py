@@ -77,6 +77,26 @@ def seat_against_computers(user: User, seat: Seat, level: Level) -> Action:
     return action
 
 
+def hold_seats(users: Sequence[User], seconds: float, seat: Seat | None = None) -> Action:
+    """Return the action that keeps a free seat for each user: `seat` for the first, if it can."""
+
+    def action(change: PendingChange) -> None:
+        for user in users:
+            seating.hold_seat(change, user.pk, seconds, seat)
+
+    return action
+
+
+def combine(*actions: Action) -> Action:
+    """Return the action that runs these in order."""
+
+    def action(change: PendingChange) -> None:
+        for each in actions:
+            each(change)
+
+    return action
+
+
 def unseat_users(users: Sequence[User]) -> Action:
     """Return the action that frees the users' seats. It is refused during a match."""
 
@@ -248,6 +268,11 @@ def suggest_moves(record: Record, level: Level) -> RankedMoves:
 async def run_query(query: Callable[[], T]) -> T:
     """Run database code from a consumer, on one of the worker's reader threads."""
     return await get_runtime().database.run(query)
+
+
+def get_worker_id() -> str:
+    """Return the id of this process's `Worker` row. Call it on the event loop."""
+    return get_runtime().worker_id
 
 
 def repeat_in_background(job: Callable[[], Awaitable[object]], seconds: float) -> None:

@@ -16,3 +16,5 @@ table_finished = Signal()
 """A tournament's table will play no more. The argument is `table_id`."""
 matches_voided = Signal()
 """An admin has voided finished matches. The arguments are `table_ids` and `match_ids`."""
+turn_came_while_away = Signal()
+"""The turn has passed to a player with no socket there. The arguments: `table_id`, `user_id`."""

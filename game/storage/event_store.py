@@ -83,6 +83,8 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     append_events((c.table_id, logged) for c in winners for logged in c.pending.logged_events)
     projections.update_projections((c.table_id, c.before, c.pending.table) for c in winners)
     settle_changes((change.table_id, change.pending) for change in winners)
+    for change in winners:
+        _signal_turn_if_away(change)
     return won
 
 
@@ -125,6 +127,16 @@ def append_to_tables(table_ids: Sequence[int], event: Event) -> None:
 def notify_on_commit(table_id: int) -> None:
     """Send `table_changed` if the current transaction commits."""
     transaction.on_commit(partial(signals.table_changed.send_robust, Table, table_id=table_id))
+
+
+def _signal_turn_if_away(change: TableChange) -> None:
+    table = change.pending.table
+    if (seat := table.turn) is None or (player := table.get_player(seat)).away_since is None:
+        return
+    has_come = seat != change.before.turn
+    if has_come and not player.auto and table.match and table.match.has_several_people:
+        send = partial(signals.turn_came_while_away.send_robust, Table, user_id=player.user)
+        transaction.on_commit(partial(send, table_id=change.table_id))
 
 
 def _build_new_row(table: NewTable) -> Table:

@@ -67,6 +67,8 @@ def _list_deadlines(table: TableState, limits: TableLimits) -> Iterator[Deadline
     if table.series:
         yield from _list_series_deadlines(table, limits, table.series)
         return
+    for seat, hold in table.holds.items():
+        yield Deadline(hold.until, _make_add_action(events.HoldEnded(seat)))
     for seat, player in table.seated_players.items():
         if player.user and (freed_at := table.get_idle_deadline(player)) is not None:
             yield Deadline(freed_at, partial(seating.give_up_seat, user=player.user))

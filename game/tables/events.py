@@ -61,6 +61,18 @@ class SeatFreed(_Event, frozen=True, tag="Stood"):
     seat: Seat
 
 
+class SeatHeld(_Event, frozen=True):
+    """An empty seat is kept for this user, until someone takes it or the time is up."""
+
+    seat: Seat
+    user: int
+    until: float
+
+
+class HoldEnded(_Event, frozen=True):
+    seat: Seat
+
+
 class Removed(_Event, frozen=True):
     """The creator removed this user from their seat."""
 
@@ -176,6 +188,8 @@ Event: TypeAlias = (
     | SeatTaken
     | ComputerSeated
     | SeatFreed
+    | SeatHeld
+    | HoldEnded
     | Renamed
     | Removed
     | Configured

@@ -148,6 +148,8 @@ class State(Frame, tag="state"):
     closed_to_newcomers: bool
     watchers: int
     seats: list[Seated | None]
+    held: list[Seat]
+    """The empty seats that are kept for people who were invited."""
     waiting_for: list[Seat]
     leaving_penalised: bool
     connections: int
@@ -181,6 +183,7 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
         closed_to_newcomers=table.is_closed_to_newcomers,
         watchers=len(table.watchers),
         seats=[_build_seat(table, player, now) if player else None for player in table.seats],
+        held=sorted(table.holds),
         waiting_for=table.waiting_for,
         leaving_penalised=False,
         connections=0,

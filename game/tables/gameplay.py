@@ -47,7 +47,7 @@ def confirm_ready(change: PendingChange, connection: ConnectionInfo) -> None:
 
 def start_if_ready(change: PendingChange) -> None:
     table = change.table
-    if table.running_match or table.free_seat is not None or table.waiting_for:
+    if table.running_match or None in table.seats or table.waiting_for:
         return
     if not table.is_series_over:
         start_match(change)

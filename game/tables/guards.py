@@ -73,7 +73,10 @@ def require_creator(table: TableState, connection: ConnectionInfo) -> None:
         raise Refusal("not_creator", gettext_noop("only the table's creator may do that"))
 
 
-def require_free_seat(table: TableState) -> Seat:
+def require_free_seat(table: TableState, user: int | None = None) -> Seat:
+    """Return the seat that is held for the user, or else the lowest free one."""
+    if user is not None and (held := table.get_held_seat(user)) is not None:
+        return held
     if table.free_seat is None:
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
     return table.free_seat

@@ -18,6 +18,7 @@ from game.tables.state import (
     MatchState,
     Offer,
     SeatedPlayer,
+    SeatHold,
     SeriesState,
     TableState,
 )
@@ -67,7 +68,11 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
         case events.SeatTaken(seat, identity, companion):
             player = SeatedPlayer(identity.name, identity.user, identity.avatar, identity.member)
             player = replace(player, owner=identity.owner, companion=companion, since=logged.at)
-            return _set_seat(table, seat, player)
+            return _set_seat(_end_hold(table, seat), seat, player)
+        case events.SeatHeld(seat, user, until):
+            return replace(table, holds={**table.holds, seat: SeatHold(user, until)})
+        case events.HoldEnded(seat):
+            return _end_hold(table, seat)
         case events.Renamed(seat, identity):
             table = _update_player(table, seat, name=identity.name, avatar=identity.avatar)
             return _update_player(table, seat, member=identity.member)
@@ -80,7 +85,8 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
         case events.SeatsSwapped():
             return replace(table, seats=table.seats[::-1])
         case events.ComputerSeated(seat, name, level):
-            return _set_seat(table, seat, SeatedPlayer(name, level=level, ready=True))
+            computer = SeatedPlayer(name, level=level, ready=True)
+            return _set_seat(_end_hold(table, seat), seat, computer)
         case events.SeatFreed(seat):
             return _set_seat(table, seat, None)
         case events.ReadySet(seat, ready, nonce, confirms):
@@ -145,6 +151,10 @@ def _update_series(table: TableState, **changes: Any) -> TableState:
 
 def _set_seat(table: TableState, seat: Seat, player: SeatedPlayer | None) -> TableState:
     return replace(table, seats=replace_at(table.seats, seat, player))
+
+
+def _end_hold(table: TableState, seat: Seat) -> TableState:
+    return replace(table, holds={held: hold for held, hold in table.holds.items() if held != seat})
 
 
 def _update_player(table: TableState, seat: Seat, **changes: Any) -> TableState:

@@ -22,7 +22,8 @@ def connect(change: PendingChange, connection: ConnectionInfo) -> None:
     is_barred = _is_barred_from_seats(change, user)
     if is_barred and not has_room_to_watch(change, user):
         raise guards.build_removed_error()
-    can_sit = is_seated or (table.free_seat is not None and not is_barred)
+    has_seat_waiting = table.free_seat is not None or table.get_held_seat(user) is not None
+    can_sit = is_seated or (has_seat_waiting and not is_barred)
     if can_sit and not (connection.watching or _is_excluded_bot(table, connection.identity)):
         take_seat(change, connection)
     else:
@@ -45,7 +46,8 @@ def take_seat(change: PendingChange, connection: ConnectionInfo) -> None:
             raise guards.build_removed_error()
         if _is_excluded_bot(change.table, connection.identity):
             raise Refusal("people_only", gettext_noop("quick match seats only people"))
-        change.add(events.SeatTaken(guards.require_free_seat(change.table), connection.identity))
+        seat = guards.require_free_seat(change.table, user)
+        change.add(events.SeatTaken(seat, connection.identity))
         if change.table.terms.policy.shares_screen:
             second_seat = guards.require_free_seat(change.table)
             change.add(events.SeatTaken(second_seat, connection.identity, companion=True))
@@ -77,7 +79,22 @@ def reserve_seat(change: PendingChange, identity: Identity) -> None:
         return
     if table.closed or table.is_closed_to_newcomers or _is_barred_from_seats(change, identity.user):
         raise Refusal("no_free_seat", gettext_noop("every seat is taken"))
-    change.add(events.SeatTaken(guards.require_free_seat(table), identity))
+    change.add(events.SeatTaken(guards.require_free_seat(table, identity.user), identity))
+
+
+def hold_seat(change: PendingChange, user: int, seconds: float, seat: Seat | None = None) -> None:
+    """Keep a seat for an invited user: this one if it is free. A hold is never prolonged."""
+    table = change.table
+    if table.get_user_seats(user):
+        raise Refusal("already_seated", gettext_noop("that player has a seat here already"))
+    if table.is_closed_to_newcomers:
+        raise Refusal("table_locked", gettext_noop("this table is locked, and takes nobody new"))
+    if table.closed or table.terms.policy.fills_from_queue or _is_barred_from_seats(change, user):
+        raise Refusal("no_invitations", gettext_noop("no seat here can be held for that player"))
+    if table.get_held_seat(user) is None:
+        if seat is None or seat in table.holds or table.seats[seat : seat + 1] != (None,):
+            seat = guards.require_free_seat(table)
+        change.add(events.SeatHeld(seat, user, change.now + seconds))
 
 
 def stand_up(change: PendingChange, connection: ConnectionInfo) -> None:

@@ -242,6 +242,13 @@ class FinishedMatch(Struct, frozen=True):
     is_void: bool
 
 
+class SeatHold(Struct, frozen=True):
+    """An empty seat that is kept for someone who was invited."""
+
+    user: int
+    until: float
+
+
 class SeriesState(Struct, frozen=True):
     """How far a tournament's table has come with its matches."""
 
@@ -279,6 +286,7 @@ class TableState(Struct, frozen=True):
     """The users who have connected and not been removed since. A lock lets them back in."""
     removed_at: Mapping[int, float] = field(default_factory=dict)
     """When the creator last removed each user from a seat."""
+    holds: Mapping[Seat, SeatHold] = field(default_factory=dict)
     closed: bool = False
     series: SeriesState | None = None
     """Only a tournament's table has one."""
@@ -355,13 +363,18 @@ class TableState(Struct, frozen=True):
 
     @property
     def free_seat(self) -> Seat | None:
-        return self.seats.index(None) if None in self.seats else None
+        """The lowest seat that is neither taken nor held."""
+        empty = (seat for seat, player in enumerate(self.seats) if player is None)
+        return next((seat for seat in empty if seat not in self.holds), None)
 
     @property
     def watchers(self) -> set[int]:
         seated = {player.user for player in self.seats if player}
         connections = self.connections.values()
         return {c.identity.user for c in connections if c.watching or c.identity.user not in seated}
+
+    def get_held_seat(self, user: int) -> Seat | None:
+        return next((seat for seat, hold in self.holds.items() if hold.user == user), None)
 
     def get_player(self, seat: Seat) -> SeatedPlayer:
         player = self.seats[seat]
