@@ -12,7 +12,7 @@ from tests.support.stored_table import StoredTableDriver, create_members
 
 def add_matches(table, users, count):
     matches = Match.objects.bulk_create(
-        Match(pk=uuid4(), table=table, game="gomoku") for _ in range(count)
+        Match(pk=uuid4(), table=table, game="gomoku", sealed=False) for _ in range(count)
     )
     seats = [(match, users[number % len(users)]) for number, match in enumerate(matches)]
     Result.objects.bulk_create(
