@@ -15,7 +15,7 @@ class Review(models.Model):
 
     class Status(models.TextChoices):
         PENDING = "pending", _("Under way")
-        DONE = "done", _("Ready")
+        DONE = "done", _("Complete")
         FAILED = "failed", _("Failed")
 
     id = models.UUIDField(primary_key=True)
