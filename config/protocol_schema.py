@@ -25,6 +25,8 @@ from lobby.api import NewTable
 from lobby.listing import TablesFrame, TablesPage
 from lobby.live_game import LiveFrame
 from lobby.quick_match.views import QuickAnswer, QuickRequest
+from tournaments import api as tournaments_api
+from tournaments.schemas import TournamentRequest
 
 Schema = dict[str, Any]
 
@@ -48,6 +50,11 @@ HTTP_TYPES = [
     Suggestions,
     TablesPage,
     TableRequest,
+    TournamentRequest,
+    tournaments_api.NewTournament,
+    tournaments_api.RoundRequest,
+    tournaments_api.TournamentDetail,
+    tournaments_api.TournamentsPage,
 ]
 
 

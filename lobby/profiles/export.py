@@ -11,6 +11,7 @@ from accounts.bots.services import get_bots
 from accounts.models import Photo, User
 from game.models import ChatReport
 from review.selectors import export_reviews
+from tournaments.privacy import export_tournaments
 
 
 def export_user_data(user: User) -> dict[str, Any]:
@@ -42,6 +43,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "one_screen_names": [terms["names"] for terms in tables if terms.get("names")],
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(reports.values("created_at", "text")),
+        "tournaments": export_tournaments(user),
         "tokens": list(user.tokens.order_by("created_at").values("name", "created_at")),
         "bots": [export_user_data(bot) for bot in get_bots(user)],
     }
