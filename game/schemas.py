@@ -16,7 +16,8 @@ from game.rules import get_rules
 from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
 from game.tables.chat import strip_unprintable
-from game.tables.state import Terms, TournamentTerms
+from game.tables.series_state import TournamentTerms
+from game.tables.state import Terms
 
 DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30

@@ -34,8 +34,9 @@ from game.storage.results.rating_status import get_rating_status as get_rating_s
 from game.tables import events
 from game.tables.frames import Player as Player
 from game.tables.reducer import replay_events
-from game.tables.state import FinishedMatch as FinishedMatch
-from game.tables.state import Identity, SeatedPlayer, SeriesState, TableState
+from game.tables.series_state import FinishedMatch as FinishedMatch
+from game.tables.series_state import SeriesState
+from game.tables.state import Identity, SeatedPlayer, TableState
 from game.tables.state import Terms as Terms
 
 # The condition is written exactly as in the index on open tables, or SQLite would not use it.

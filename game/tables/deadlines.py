@@ -14,7 +14,8 @@ from game.rules.interface import Seat
 from game.tables import events, gameplay, outages, seating, series
 from game.tables.limits import TableLimits
 from game.tables.pending_change import Action, PendingChange
-from game.tables.state import QUICK_AWAY_SECONDS, MatchState, SeriesState, TableState
+from game.tables.series_state import SeriesState
+from game.tables.state import QUICK_AWAY_SECONDS, MatchState, TableState
 
 UNWATCHED_PAUSE_FACTOR = 0.25
 """Shortens the computer's pauses at a tournament's table with no sockets: a round waits for it."""

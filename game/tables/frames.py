@@ -12,16 +12,8 @@ from game.bots.move_request import Level
 from game.records.deal_proof import sha256
 from game.records.format import Ending
 from game.rules.interface import Seat
-from game.tables.state import (
-    ChatMessage,
-    MatchState,
-    Offer,
-    Phase,
-    SeatedPlayer,
-    SeriesState,
-    TableState,
-    Terms,
-)
+from game.tables.series_state import SeriesState
+from game.tables.state import ChatMessage, MatchState, Offer, Phase, SeatedPlayer, TableState, Terms
 
 
 class Frame(Struct):

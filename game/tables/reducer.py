@@ -12,16 +12,8 @@ from game.rules import GAMES
 from game.rules.interface import Seat, replace_at
 from game.tables import events
 from game.tables.events import LoggedEvent
-from game.tables.state import (
-    ChatMessage,
-    FinishedMatch,
-    MatchState,
-    Offer,
-    SeatedPlayer,
-    SeatHold,
-    SeriesState,
-    TableState,
-)
+from game.tables.series_state import FinishedMatch, SeriesState
+from game.tables.state import ChatMessage, MatchState, Offer, SeatedPlayer, SeatHold, TableState
 
 MAX_CHAT_HISTORY = 100
 

@@ -18,6 +18,7 @@ from game.rules import GAMES
 from game.rules.interface import AnyRules, Seat, Setup, replace_at
 from game.rules.options import Options
 from game.tables.kind_policy import TablePolicy, get_policy
+from game.tables.series_state import SeriesState, TournamentTerms
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
 OfferKind: TypeAlias = Literal["draw", "takeback"]
@@ -26,23 +27,6 @@ QUICK_AWAY_SECONDS = 10
 """How long a quick table keeps the seat of an offline player between matches."""
 QUICK_IDLE_SECONDS = 15
 """How long it waits for a player to get ready, counted only while another person is ready."""
-
-
-@dataclass(frozen=True, slots=True)
-class TournamentTerms:
-    """What a tournament's table knows of its event. The event's name is the table's title."""
-
-    url: str
-    """The path of the event's page."""
-    round: int
-    matches: int
-    """How many matches the table plays."""
-    duplicate: bool
-    """Other tables play the same deals. So nobody may watch, and the records stay sealed."""
-    start_seconds: float
-    """How long the table waits for its players before the first match."""
-    pause_seconds: float
-    """How long it shows a result before the next match."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -236,30 +220,11 @@ class ChatMessage:
     text: str
 
 
-class FinishedMatch(Struct, frozen=True):
-    id: str
-    scores: tuple[int, ...]
-    is_void: bool
-
-
 class SeatHold(Struct, frozen=True):
     """An empty seat that is kept for someone who was invited."""
 
     user: int
     until: float
-
-
-class SeriesState(Struct, frozen=True):
-    """How far a tournament's table has come with its matches."""
-
-    since: float
-    """When the table opened, or its last match ended."""
-    matches: tuple[FinishedMatch, ...] = ()
-    absent: tuple[Seat, ...] = ()
-    """The seats whose players missed the start."""
-    is_over: bool = False
-    is_stopped: bool = False
-    """Whether it was ended before its last match had a result."""
 
 
 class TableState(Struct, frozen=True):
