@@ -56,16 +56,21 @@ def find_table(request: HttpRequest, user: User | None, code: str) -> Table:
     # A guesser on a shared address must not lock others out of public tables, or of their own.
     if table and (table.public or (user and _is_creator_or_player(user, table))):
         return table
+    throttle_code_guess(request, user, is_right=table is not None)
+    if table:
+        return table
+    raise Denied("no_such_table", _("No open table has that code."), 404)
+
+
+def throttle_code_guess(request: HttpRequest, user: User | None, is_right: bool) -> None:
+    """Count a wrong code. Past the limit, raise Denied even for a right one."""
     limit = settings.TEAHOUSE_WRONG_CODES_PER_MINUTE
     keys = [get_client_address(request), *([f"user {user.pk}"] if user else [])]
     throttles = [Throttle(f"codes:{key}", limit, timedelta(minutes=1)) for key in keys]
     is_exhausted = any(throttle.is_exhausted() for throttle in throttles)
-    if is_exhausted or not (table or all(throttle.try_consume() for throttle in throttles)):
+    if is_exhausted or not (is_right or all(throttle.try_consume() for throttle in throttles)):
         message = _("At most %(limit)d wrong table codes a minute are allowed. Wait a minute.")
         raise Denied("too_many_codes", message % {"limit": limit}, 429)
-    if table:
-        return table
-    raise Denied("no_such_table", _("No open table has that code."), 404)
 
 
 def require_can_join(user: User, table: Table) -> None:

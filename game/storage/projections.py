@@ -13,7 +13,7 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
     """Update the rows for each change: a table's id, and its state before and after."""
     seat_model = Table.players.through
     closed_ids: list[str] = []
-    connections, seats, visitors, series = [], [], set(), []
+    connections, seats, series = [], [], []
     for table_id, before, after in changes:
         if after.connections is not before.connections:
             closed_ids += before.connections.keys() - after.connections.keys()
@@ -36,7 +36,7 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
         Connection.objects.bulk_create(connections)
     if seats:
         seat_model.objects.bulk_create(seats)
-    visitors.update((row.table_id, row.user_id) for row in connections)
+    visitors = {(row.table_id, row.user_id) for row in connections}
     visitors.update((row.table_id, row.user_id) for row in seats)
     if visitors:
         rows = [TableVisitor(table_id=table, user_id=user) for table, user in visitors]

@@ -180,7 +180,7 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
         leaving_penalised=False,
         connections=0,
         match=None,
-        series=table.series and _build_series(table, table.series, now),
+        series=_build_series(table, table.series, now) if table.series else None,
     )
 
     def build_for_reader(seat: Seat | None, is_creator: bool) -> State:

@@ -106,7 +106,11 @@ def test_no_page_route_download_or_admin_screen_shows_a_deal(settings):
         client = log_in(user)
         bodies = {path: read_body(client.get(path)) for path in paths}
         bodies |= {f"POST {p}": read_body(client.post(p)) for p in paths if driver.id in p}
-        return {path for path, body in bodies.items() if gives_away(body, secret, hands)}
+        return {
+            path
+            for path, body in bodies.items()
+            if gives_away(body, secret, hands) or event.secret in body
+        }
 
     public = {path for path in paths if not path.startswith("/admin/")}
     assert find_leaks(organiser, paths) == set()
@@ -128,7 +132,9 @@ def test_no_page_route_download_or_admin_screen_shows_a_deal(settings):
         change_table(table, stop_table)
     sweeper.sweep()
     assert not load_table(fast.pk).is_sealed
-    assert find_leaks(winner, records | {"/records/mine"}) == records | {"/records/mine"}
+    revealing = records | {"/records/mine", f"/tournaments/{event.code}/rounds/1/deals/1"}
+    assert revealing <= paths
+    assert find_leaks(winner, revealing) == revealing
     assert admin_shows_scores() == [True, True]
 
 
