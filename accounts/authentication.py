@@ -25,7 +25,7 @@ _SELECT_USER_BY_TOKEN = (
 
 def issue_token(user: User, name: str = "") -> str:
     token = secrets.token_urlsafe(32)
-    Token.objects.create(digest=_hash_token(token), user=user, name=name)
+    Token.objects.create(digest=hash_token(token), user=user, name=name)
     return token
 
 
@@ -55,7 +55,7 @@ def authenticate_request(request: HttpRequest) -> User:
             return _update_last_seen(user)
         reject_banned_session(request)
         raise Denied("login_required", _("Log in, or play as a guest."), 401)
-    token_user = sql.fetch_object(User, _SELECT_USER_BY_TOKEN, _hash_token(token))
+    token_user = sql.fetch_object(User, _SELECT_USER_BY_TOKEN, hash_token(token))
     if token_user is None:
         raise Denied("bad_token", _("That token is not valid."), 401)
     if not token_user.is_active:
@@ -76,7 +76,7 @@ def revoke_tokens(tokens: QuerySet[Token]) -> None:
 
 
 def find_token(token: str) -> QuerySet[Token]:
-    return Token.objects.filter(pk=_hash_token(token))
+    return Token.objects.filter(pk=hash_token(token))
 
 
 def recheck_sockets_on_logout(user: User | None, **_signal: Any) -> None:
@@ -96,5 +96,5 @@ def _update_last_seen(user: User) -> User:
     return user
 
 
-def _hash_token(token: str) -> str:
+def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode(errors="replace")).hexdigest()

@@ -7,6 +7,7 @@ from datetime import timedelta
 from django.contrib import auth
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError
+from django.db.models import Exists
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
@@ -21,6 +22,8 @@ from accounts.site_time import site_date
 
 _SUFFIX_DIGITS = (4, 4, 6, 8, 12)
 _EXPIRY_BATCH_SIZE = 500
+
+_reasons_to_keep: list[Exists] = []
 
 
 def create_guest(request: HttpRequest, name: str = "", *, exact: bool = False) -> User:
@@ -57,10 +60,16 @@ def require_guests_allowed() -> None:
         raise Denied("no_guests", _("Only registered players may play here. Please log in."), 403)
 
 
+def keep_guests(condition: Exists) -> None:
+    """Never expire the guests who meet this condition. An app calls this in its `ready`."""
+    _reasons_to_keep.append(condition)
+
+
 def expire_guests() -> None:
     """Delete a batch of the guests who have been away too long, which frees their names."""
     cutoff = site_date() - timedelta(days=SiteRules.current().guest_days)
     expired = User.objects.filter(is_guest=True, is_deleted=False, last_seen_on__lt=cutoff)
+    expired = expired.filter(*(~reason for reason in _reasons_to_keep))
     for guest in expired.values_list("pk", flat=True)[:_EXPIRY_BATCH_SIZE]:
         erase_users(expired.filter(pk=guest))
 

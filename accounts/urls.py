@@ -13,6 +13,7 @@ from accounts.login.views import SignupView
 from accounts.notifications import views as notifications
 from accounts.passwords import views as passwords
 from accounts.passwords.views import ChangePasswordView, ResetPasswordView, SetFirstPasswordView
+from accounts.profile import guest_links
 from accounts.profile import views as profile
 from accounts.profile.language import set_language
 from accounts.social import views as social
@@ -37,6 +38,8 @@ _pages = [
     path("password/reset/<uidb64>/<token>/", ResetPasswordView.as_view(), name="new_password"),
     path("connections/", social.manage_connections, name="socialaccount_connections"),
     path("profile/", profile.edit_profile, name="profile"),
+    path("carry-on/", guest_links.make_guest_link, name="guest_link"),
+    path("carry-on/<slug:token>/", guest_links.use_guest_link, name="use_guest_link"),
     path("daily", profile.claim_daily_rewards, name="claim_daily"),
     path("delete/", profile.delete_account, name="delete_account"),
     path("tokens/", bots.tokens_page, name="tokens"),

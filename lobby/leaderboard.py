@@ -18,6 +18,7 @@ from accounts.names import MAX_NAME_LENGTH
 from accounts.ranking.leaderboards import (
     ALL_GAMES,
     ALL_TIME,
+    GroupLeaderboard,
     Leaderboard,
     Measure,
     get_day_period,
@@ -25,6 +26,7 @@ from accounts.ranking.leaderboards import (
     get_week_period,
 )
 from accounts.site_time import site_date
+from friends.selectors import get_friends
 from game.rules import GAMES
 
 PLAYERS_PER_PAGE = 50
@@ -58,6 +60,10 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     if measure == "rating" and game == ALL_GAMES:
         by_game = [replace(leaderboard, game=name) for name in GAMES]
         leaderboard = _choose_default_leaderboard(by_game, user)
+    among_friends = user is not None and request.GET.get("who") == "friends"
+    if user and among_friends:
+        ids = frozenset([user.pk, *get_friends(user).values_list("pk", flat=True)])
+        leaderboard = GroupLeaderboard(measure, leaderboard.game, leaderboard.period, user_ids=ids)
     games = {name: _(rules.title) for name, rules in GAMES.items()}
     if measure == "points":
         games = {ALL_GAMES: _("All games"), **games}
@@ -66,6 +72,7 @@ def leaderboard_page(request: HttpRequest) -> HttpResponse:
     on_podium = PODIUM_PLACES if page.number == 1 else 0
     context = {
         "leaderboard": leaderboard,
+        "among_friends": among_friends,
         "measures": measures,
         "measure_label": measures[measure],
         "games": games,

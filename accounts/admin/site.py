@@ -21,7 +21,7 @@ _REWARDS = ["signup_reward", "daily_reward", "top_up_reward", "first_win_reward"
 @admin.register(SiteRules)
 class SiteRulesAdmin(SingleRowAdmin):
     fieldsets = [
-        (_("Who may come"), {"fields": _ADMISSION}),
+        (_("Who may come"), {"fields": [*_ADMISSION]}),
         (_("Rewards"), {"fields": [*_REWARDS, "streak_length"]}),
         (_("Penalties"), {"fields": ["leaving_penalty", "timeouts_penalty", "first_wait_seconds"]}),
         (_("Leaderboard"), {"fields": ["full_weight_matches"]}),

@@ -81,6 +81,14 @@ def get_api_user(request: HttpRequest) -> User:
     return user
 
 
+def find_player(name: str, *, or_banned: bool = False) -> User:
+    """Return the player with this name, or raise Denied."""
+    player = User.objects.named(name.replace("\0", "")).first()
+    if player is None or not (player.is_active or or_banned):
+        raise Denied("no_such_player", _("No player has that name."), 404)
+    return player
+
+
 def parse_body(request: HttpRequest, body_type: type[Body]) -> Body:
     try:
         return msgspec.json.decode(request.body or b"{}", type=body_type)

@@ -7,12 +7,19 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
-from accounts.api.helpers import RequestBody, get_api_user, json_response, paginate, parse_body
+from accounts.api.helpers import (
+    RequestBody,
+    find_player,
+    get_api_user,
+    json_response,
+    paginate,
+    parse_body,
+)
 from accounts.authentication import find_token, get_bearer_token, issue_token, revoke_tokens
 from accounts.exceptions import Denied
 from accounts.guests import create_guest
 from accounts.invitations import accept_invitation_code
-from accounts.models import LedgerEntry, User
+from accounts.models import LedgerEntry
 from accounts.moderation.blocking import set_blocked
 from accounts.points import rewards
 
@@ -90,10 +97,7 @@ def revoke_own_token(request: HttpRequest) -> HttpResponse:
 
 def block_or_unblock(request: HttpRequest) -> HttpResponse:
     user, body = get_api_user(request), parse_body(request, BlockRequest)
-    other = User.objects.named(body.name.replace("\0", "")).first()
-    if other is None:
-        raise Denied("no_such_player", _("No player has that name."), 404)
-    set_blocked(user, other, body.blocked)
+    set_blocked(user, find_player(body.name, or_banned=True), body.blocked)
     return json_response({})
 
 

@@ -2,7 +2,7 @@ from accounts.models.notifications import Notification
 from accounts.models.points import Balance, Incident, LedgerEntry
 from accounts.models.ranking import FrequentOpponents, Season, Skill, Standing, Tally, Victory
 from accounts.models.site import Announcement, AuditEntry, SiteProfile, SiteRules
-from accounts.models.users import Attempt, Block, Photo, Token, User
+from accounts.models.users import Attempt, Block, GuestLink, Photo, Token, User
 
 __all__ = [
     "Announcement",
@@ -11,6 +11,7 @@ __all__ = [
     "Balance",
     "Block",
     "FrequentOpponents",
+    "GuestLink",
     "Incident",
     "LedgerEntry",
     "Notification",

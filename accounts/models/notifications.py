@@ -29,8 +29,11 @@ class Notification(models.Model):
     values = models.JSONField(default=dict, help_text="For the template's placeholders.")
     url = models.CharField(max_length=200)
     read = models.BooleanField(_("read"), default=False)
+    pushed = models.BooleanField(default=False, help_text="A worker has taken it for Web Push.")
     created_at = models.DateTimeField(_("time"), default=timezone.now, db_index=True)
-    expires_at = models.DateTimeField(null=True, help_text="When it is too late to act on it.")
+    expires_at = models.DateTimeField(
+        null=True, db_index=True, help_text="When it is too late to act on it."
+    )
 
     class Meta:
         verbose_name = _("notification")
@@ -41,7 +44,7 @@ class Notification(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.message
+        return self.get_kind_display()
 
     @property
     def message(self) -> str:

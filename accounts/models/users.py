@@ -52,6 +52,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     motto = models.CharField(_("motto"), max_length=80, blank=True)
     language = models.CharField(_("language"), max_length=10, blank=True)
     automatic_moves = models.BooleanField(default=True, editable=False)
+    appears_offline = models.BooleanField(default=False, editable=False)
     is_guest = models.BooleanField(_("guest"), default=False)
     owner = models.ForeignKey(
         "self",
@@ -85,6 +86,9 @@ class User(AbstractBaseUser, PermissionsMixin):
                 fields=["last_seen_on"],
                 condition=models.Q(is_guest=True, is_deleted=False),
                 name="guests_by_last_visit",
+            ),
+            models.Index(
+                fields=["id"], condition=models.Q(appears_offline=True), name="hidden_users"
             ),
             # The admin's filters, which would otherwise read every row to find a few.
             models.Index(fields=["id"], condition=models.Q(is_active=False), name="banned_users"),
@@ -186,6 +190,17 @@ class Token(models.Model):
     def handle(self) -> str:
         """A short id for the token, safe to put in a form."""
         return self.digest[:16]
+
+
+class GuestLink(models.Model):
+    """A link that logs another browser in as a guest, once. Only its token's hash is stored."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="+")
+    digest = models.CharField(max_length=64, unique=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.digest[:8]
 
 
 class Attempt(models.Model):

@@ -14,7 +14,7 @@ from django.db.models import CharField, Q, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.dispatch import Signal
 
-from accounts.models import Block, Notification, Photo, Token, User
+from accounts.models import Block, GuestLink, Notification, Photo, Token, User
 from accounts.models.users import update_and_recheck_sockets
 from accounts.points import ledger
 from accounts.privacy.redaction import PLACEHOLDER_PREFIX
@@ -38,7 +38,7 @@ def erase_users(users: QuerySet[User]) -> list[int]:
     ids = [user.pk for user in erased]
     standings.set_listed(ids, False)
     permissions = (User.groups.through, User.user_permissions.through)
-    for model in (Token, Photo, EmailAddress, SocialAccount, *permissions):
+    for model in (Token, GuestLink, Photo, EmailAddress, SocialAccount, *permissions):
         model.objects.filter(user__in=ids).delete()
     Block.objects.filter(Q(blocker__in=ids) | Q(blocked__in=ids)).delete()
     Notification.objects.filter(Q(user__in=ids) | Q(sender__in=ids)).delete()
@@ -52,6 +52,7 @@ def erase_users(users: QuerySet[User]) -> list[int]:
         motto="",
         language="",
         automatic_moves=True,
+        appears_offline=False,
         ban_reason="",
         banned_until=None,
         avatar=BLANK_AVATAR,

@@ -119,6 +119,32 @@ class Leaderboard:
         return Standing.objects.filter(board=self.key, listed=True)
 
 
+@dataclass(frozen=True)
+class GroupLeaderboard(Leaderboard):
+    """A leaderboard narrowed to some hundreds of players, such as one's friends."""
+
+    user_ids: frozenset[int] = frozenset()
+
+    def __getitem__(self, page: slice) -> list[LeaderboardRow]:
+        rows = self._standings.select_related("user__balance").order_by("-value", "user_id")
+        return [self._build_row(standing) for standing in rows[page]]
+
+    def _build_row(self, standing: Standing) -> LeaderboardRow:
+        return LeaderboardRow(1 + sum(value > standing.value for value in self._values), standing)
+
+    @cached_property
+    def _size(self) -> int:
+        return len(self._values)
+
+    @cached_property
+    def _values(self) -> list[int]:
+        return list(self._standings.values_list("value", flat=True))
+
+    @property
+    def _standings(self) -> QuerySet[Standing]:
+        return super()._standings.filter(user__in=self.user_ids)
+
+
 @dataclass(frozen=True, slots=True)
 class Leaders:
     period: str

@@ -26,7 +26,14 @@ from config.http.body_limit import PHOTO_FORM_PATHS, get_max_body_bytes
 from config.ops.draining import CLOSE_SOCKETS_TIMEOUT, drain
 from config.routing import start_background_tasks
 from config.server import admission_queue
-from config.server.listener import BACKLOG, MAX_UNSENT_BYTES, PING_INTERVAL, PING_TIMEOUT
+from config.server.listener import (
+    BACKLOG,
+    MAX_UNSENT_BYTES,
+    PING_INTERVAL,
+    PING_TIMEOUT,
+    USER_SOCKET_PATH,
+    USER_SOCKET_PING_INTERVAL,
+)
 from game.live.runtime import stop_runtime
 
 _MAX_UNREAD_FRAMES = 32
@@ -208,6 +215,8 @@ class BackPressureWebSocket(WebSocketProtocol):  # type: ignore[misc]
         # Teahouse uses neither header, and a malformed one makes daphne log a traceback.
         for name in ("sec-websocket-protocol", "daphne-root-path"):
             request.headers.pop(name, None)
+        if request.path == USER_SOCKET_PATH:
+            self.autoPingInterval = USER_SOCKET_PING_INTERVAL
         # Replace the HTTP connection as the producer, to be told when the send buffer is full.
         self.unregisterProducer()
         self.registerProducer(self, streaming=True)

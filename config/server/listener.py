@@ -12,6 +12,8 @@ BACKLOG = 4096
 MAX_UNSENT_BYTES = 2**20
 PING_INTERVAL, PING_TIMEOUT = 4, 5
 """In seconds. Their sum is the longest that a dead connection goes unnoticed."""
+USER_SOCKET_PATH, USER_SOCKET_PING_INTERVAL = "/ws/me", 30
+"""No clock depends on this socket, and pings are nearly all that an idle one costs."""
 
 
 def open_listener(address: str, port: int) -> socket.socket:

@@ -16,7 +16,14 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from config.asgi import application
 from config.ops.draining import drain
 from config.server import admission_queue
-from config.server.listener import BACKLOG, MAX_UNSENT_BYTES, PING_INTERVAL, PING_TIMEOUT
+from config.server.listener import (
+    BACKLOG,
+    MAX_UNSENT_BYTES,
+    PING_INTERVAL,
+    PING_TIMEOUT,
+    USER_SOCKET_PATH,
+    USER_SOCKET_PING_INTERVAL,
+)
 
 
 def run_uvicorn(listener: socket.socket) -> None:
@@ -76,6 +83,11 @@ class BackPressureWebSocket(WebSocketsSansIOProtocol):
         super().connection_made(transport)
         self._tcp_transport = transport
         transport.set_write_buffer_limits(MAX_UNSENT_BYTES)
+
+    def handle_connect(self, event: Any) -> None:
+        if event.path.partition("?")[0] == USER_SOCKET_PATH:
+            self.ping_interval = USER_SOCKET_PING_INTERVAL
+        super().handle_connect(event)
 
     def pause_writing(self) -> None:
         # Not at once: frames that were read already would be answered on a closed socket.

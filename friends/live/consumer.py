@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from functools import cache, partial
+from functools import partial
 
 from django.conf import settings
 from django.db import Error
@@ -13,6 +13,8 @@ from django.utils.translation import gettext as _
 from accounts.authentication import get_users_to_recheck
 from accounts.exceptions import Denied
 from friends.live.feed import POLL_OVERLAP, get_feed
+from friends.live.presence import get_presence_feed, get_presence_writer
+from friends.live.worker import per_worker
 from game import services
 from game.sockets import handshake
 from game.sockets.base_consumer import BaseConsumer
@@ -27,10 +29,13 @@ class UserConsumer(BaseConsumer):
         connected_at = timezone.now()
         try:
             self.user_id = await get_user_sockets().add(self)
+            get_presence_writer().add(self.user_id)
             if request.GET.get("unread") == "1":
                 await get_feed().subscribe_page(self.user_id, self)
             else:
                 get_feed().subscribe(self.user_id, self, since=connected_at)
+            if request.GET.get("presence") == "1":
+                await get_presence_feed().subscribe(self.user_id, self)
         except Error:
             self.close_soon(CLOSE_TRY_AGAIN)
 
@@ -41,6 +46,8 @@ class UserConsumer(BaseConsumer):
     def on_disconnect(self) -> None:
         if self.user_id is not None:
             get_feed().unsubscribe(self.user_id, self)
+            get_presence_feed().unsubscribe(self.user_id, self)
+            get_presence_writer().remove(self.user_id)
             get_user_sockets().remove(self.user_id, self)
 
 
@@ -84,13 +91,7 @@ class UserSockets:
         self._rechecked_at = started_at
 
 
-def get_user_sockets() -> UserSockets:
-    return _get_user_sockets(asyncio.get_running_loop())
-
-
-@cache
-def _get_user_sockets(loop: asyncio.AbstractEventLoop) -> UserSockets:
-    return UserSockets()
+get_user_sockets = per_worker(UserSockets)
 
 
 def _authenticate(socket: BaseConsumer) -> int:

@@ -4,11 +4,10 @@ The worker asks the database four times a second, in one query however many sock
 notification needs no Redis, and cannot be lost on its way from one worker to another.
 """
 
-import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from functools import cache, partial
+from functools import partial
 from typing import Literal, TypedDict
 
 from django.db.models import Q
@@ -21,6 +20,7 @@ from accounts.notifications.selectors import (
     get_notifications,
     serialize_notification,
 )
+from friends.live.worker import per_worker
 from game import services
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
@@ -88,14 +88,7 @@ class NotificationFeed:
                 _send(socket, subscription, notifications, counts.get(user_id, 0))
 
 
-def get_feed() -> NotificationFeed:
-    """Return this worker's feed, starting it on first use."""
-    return _get_feed(asyncio.get_running_loop())
-
-
-@cache
-def _get_feed(loop: asyncio.AbstractEventLoop) -> NotificationFeed:
-    return NotificationFeed()
+get_feed = per_worker(NotificationFeed)
 
 
 def _send(

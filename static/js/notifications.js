@@ -4,6 +4,7 @@
  * A table's page hands over the frames of its own socket. Any other page opens `/ws/me`.
  */
 
+import { request } from "./api.js";
 import { find } from "./dom.js";
 import { ReconnectingSocket } from "./socket.js";
 import { playEffect } from "./sound.js";
@@ -61,11 +62,12 @@ export function setInMatch(value) {
 export function listenForNotifications() {
   if (!root) return;
   new ReconnectingSocket({
-    path: () => "/ws/me?unread=1",
+    path: () => `/ws/me?unread=1${document.querySelector("[data-presence]") ? "&presence=1" : ""}`,
     pingAfterMs: PING_AFTER_MS,
     onFrame: (frame) => {
       if (frame.type === "notification" || frame.type === "unread") receiveNotification(frame);
-      else dispatchEvent(new CustomEvent(`me:${frame.type}`, { detail: frame }));
+      else if (frame.type === "presence")
+        dispatchEvent(new CustomEvent("presence", { detail: frame }));
     },
     onDisconnect: (code) => !FINAL_CLOSE_CODES.includes(code),
   });
@@ -76,6 +78,7 @@ function accept(notification) {
   const isHere = notification.url === location.pathname && notification.kind !== "friend_request";
   if (isHere) markRead(notification);
   if (!claim(notification) || isHere) return;
+  if (notification.kind === "friend") dispatchEvent(new Event("friendadded"));
   const isRound = notification.kind === "round";
   playEffect(isRound ? "spring" : "turn");
   queue = isRound ? [notification, ...queue] : [...queue, notification];
@@ -134,26 +137,19 @@ async function act() {
   if (!notification) return;
   showNext();
   markRead(notification);
-  const isRequest = notification.kind === "friend_request";
-  const answer = isRequest ? await post("/api/me/friends", { name: notification.sender }) : null;
-  // A request that cannot be accepted leads to the page that says why, but never out of a match.
-  if (!isRequest || !(answer?.ok || isInMatch)) location.assign(notification.url);
+  if (notification.kind === "friend_request") {
+    const { ok } = await request("POST", "/api/me/friends", { name: notification.sender });
+    if (ok) dispatchEvent(new Event("friendadded"));
+    // One that cannot be accepted leads to the friends page, but never out of a match.
+    if (ok || isInMatch) return;
+  }
+  location.assign(notification.url);
 }
 
 /** @param {NotificationFrame} notification */
-async function markRead({ id }) {
+function markRead({ id }) {
   setUnreadCount(Math.max(0, unreadCount - 1));
-  await post("/api/me/notifications/read", { ids: [id] });
-}
-
-/**
- * @param {string} path
- * @param {object} body
- */
-function post(path, body) {
-  const headers = { "X-CSRFToken": root?.getAttribute("data-csrf") ?? "" };
-  const options = { method: "POST", headers, body: JSON.stringify(body), keepalive: true };
-  return fetch(path, options).catch(() => null);
+  request("POST", "/api/me/notifications/read", { ids: [id] });
 }
 
 /** @param {number} count */

@@ -1,7 +1,7 @@
-/** Copies the site's link on the admin's front page. */
+/** Copies the link in a page's `.copy-link` box. */
 
-const link = document.querySelector(".site-address input");
-const button = document.querySelector(".site-address button");
+const link = document.querySelector(".copy-link input");
+const button = document.querySelector(".copy-link button");
 
 if (link instanceof HTMLInputElement && button instanceof HTMLElement) {
   const label = button.textContent;

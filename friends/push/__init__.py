@@ -1,0 +1,1 @@
+"""Web Push: notifications that reach a browser while the site is closed."""
