@@ -15,14 +15,9 @@ from game.localization import to_denied
 from game.rules import get_rules
 from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
-<<<<<<< ours
-from game.tables.chat import strip_unprintable
+from game.tables.chat import strip_unprintable as strip_unprintable
 from game.tables.series_state import TournamentTerms
 from game.tables.state import Terms
-=======
-from game.tables.chat import strip_unprintable as strip_unprintable
-from game.tables.state import Terms, TournamentTerms
->>>>>>> theirs
 
 DEFAULT_STAKE, MAX_STAKE = 10, 100
 DEFAULT_TURN_SECONDS = 30

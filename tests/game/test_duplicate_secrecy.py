@@ -109,7 +109,7 @@ def test_no_page_route_download_or_admin_screen_shows_a_deal(settings):
         return {
             path
             for path, body in bodies.items()
-            if gives_away(body, secret, hands) or event.secret in body
+            if gives_away(body, secret, hands) or event.seed in body
         }
 
     public = {path for path in paths if not path.startswith("/admin/")}
