@@ -11,6 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from accounts.api import views as accounts_api
 from accounts.api.helpers import Problem, json_response
 from accounts.api.preferences import Preferences
+from accounts.notifications.views import NotificationsPage, ReadRequest
+from friends.live.feed import NotificationFrame, UnreadFrame
+from friends.live.presence import PresenceFrame
+from friends.push.views import PushRequest
+from friends.web import api as friends_api
 from game.records.format import Record
 from game.rules import GAMES
 from game.rules.options import MAX_OPTION_NUMBER, Option
@@ -39,6 +44,14 @@ HTTP_TYPES = [
     accounts_api.LedgerEntries,
     accounts_api.BlockRequest,
     Preferences,
+    NotificationsPage,
+    ReadRequest,
+    friends_api.Contacts,
+    friends_api.FriendAnswer,
+    friends_api.FriendRequest,
+    friends_api.Friends,
+    friends_api.InvitationRequest,
+    PushRequest,
     NewTable,
     game_api.Report,
     game_api.Results,
@@ -56,7 +69,7 @@ HTTP_TYPES = [
     tournaments_api.TournamentDetail,
     tournaments_api.TournamentsPage,
 ]
-
+USER_FRAMES = [NotificationFrame, UnreadFrame, PresenceFrame]
 
 PUBLISHED_NAMES = {
     "TableRequest": "Wish",
@@ -78,6 +91,7 @@ def build_protocol_schema() -> Schema:
     sent, received = get_args(commands.Command), [Error, *frames.Frame.__subclasses__()]
     views = {game: get_type_hints(rules.view)["return"] for game, rules in GAMES.items()}
     types = [*sent, *received, *views.values(), *HTTP_TYPES, TablesFrame, LiveFrame, Terms]
+    types += USER_FRAMES
     references, definitions = msgspec.json.schema_components(types, schema_hook=_describe_open_type)
     schema_of = dict(zip(types, references, strict=True))
 
@@ -105,6 +119,7 @@ def build_protocol_schema() -> Schema:
         "Command": {"anyOf": [schema_of[kind] for kind in sent]},
         "Frame": {"anyOf": [schema_of[kind] for kind in received]},
         "LobbyFrame": {"anyOf": [*map(schema_of.get, (TablesFrame, LiveFrame, Error)), lobby_pong]},
+        "UserFrame": {"anyOf": [*map(schema_of.get, (*USER_FRAMES, Error)), lobby_pong]},
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",

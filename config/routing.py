@@ -14,10 +14,11 @@ from config.ops.draining import drain
 from config.ops.health import health_view
 from config.ops.metrics import metrics_view, start_metrics_reporting
 from friends.live.consumer import UserConsumer
+from friends.live.jobs import start_friends_jobs
 from game.live.runtime import get_runtime, stop_runtime
 from lobby.consumers import LobbyConsumer
-from tournaments.web.consumer import TournamentConsumer
 from review.runner import start_review_runner
+from tournaments.web.consumer import TournamentConsumer
 
 _MONITORING_VIEWS = {"/healthz": health_view, "/metrics": metrics_view}
 """These bypass Django, so they answer under any host name, on plain HTTP and while pages queue."""
@@ -62,6 +63,7 @@ def start_background_tasks() -> None:
     gc_tuning.tune_gc(get_runtime())
     start_metrics_reporting()
     start_review_runner()
+    start_friends_jobs()
 
 
 _websocket_urls: list[Any] = [
