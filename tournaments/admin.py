@@ -21,6 +21,7 @@ from accounts.models import User
 from tournaments import services
 from tournaments.models import ChatLine, Participant, Tournament
 
+_FACTS = ("code", "name", "format", "phase", "round", "organiser", "public", "created_at")
 _REWARDS = ["first_reward", "second_reward", "third_reward"]
 
 
@@ -68,13 +69,19 @@ def delete_line(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable
     return form.rows
 
 
+@action_with_reason(_("Mark as dealt with"), permission="manage")
+def dismiss(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[ChatLine]:
+    ChatLine.reported_by.through.objects.filter(chatline__in=form.rows).delete()
+    return form.rows
+
+
 @admin.register(Tournament)
 class TournamentAdmin(LongListAdmin):
-    list_display = ["code", "name", "format", "phase", "round", "organiser", "public", "created_at"]
+    list_display = _FACTS
     list_filter = ["phase", "format"]
     list_select_related = ["organiser"]
-    readonly_fields = [*list_display, "links"]
-    fields = [*readonly_fields, *_REWARDS]
+    readonly_fields = [*_FACTS, "links"]
+    fields = [*_FACTS, "links", *_REWARDS]
     search_fields = ["code__exact", "title"]
     ordering = ["-id"]
     actions = [end, cancel]
@@ -107,6 +114,7 @@ class TournamentAdmin(LongListAdmin):
 
 class _TournamentRowAdmin(ReadOnlyAdmin):
     list_display_links = None
+    fields = ["tournament", "player"]
     list_select_related = ["tournament", "user"]
     linked_filters = ["tournament"]
     search_fields = ["tournament__code__exact", "user__username__exact"]
@@ -124,7 +132,7 @@ class _TournamentRowAdmin(ReadOnlyAdmin):
 
 @admin.register(Participant)
 class ParticipantAdmin(_TournamentRowAdmin):
-    list_display = fields = ["tournament", "player", "status", "place", "reward", "entered_at"]
+    list_display = ["tournament", "player", "status", "place", "reward", "entered_at"]
     list_filter = ["status"]
     actions = [remove, export_csv]
     csv_columns = {
@@ -149,6 +157,6 @@ class ReportedFilter(admin.SimpleListFilter):
 
 @admin.register(ChatLine)
 class ChatLineAdmin(_TournamentRowAdmin):
-    list_display = fields = ["created_at", "tournament", "player", "text"]
+    list_display = ["created_at", "tournament", "player", "text"]
     list_filter = [ReportedFilter]
-    actions = [delete_line]
+    actions = [dismiss, delete_line]

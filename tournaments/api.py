@@ -111,7 +111,8 @@ def enter(request: HttpRequest, code: str) -> HttpResponse:
 
 def withdraw(request: HttpRequest, code: str, name: str) -> HttpResponse:
     user, tournament = _find(request, code)
-    player = User.objects.named(name).first()
+    # PostgreSQL would refuse to look for a NUL.
+    player = None if "\0" in name else User.objects.named(name).first()
     if player is None or not (player == user or selectors.takes_part(player, tournament)):
         raise Denied("no_such_player", _("That player is not in this tournament."), 404)
     services.withdraw(tournament, player, user)

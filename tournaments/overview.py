@@ -58,7 +58,7 @@ def load_history(tournament: Tournament) -> History:
     return _build_history(tournament, _select_participants(tournament), pairings)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _load_overview(code: str, *_versions: object) -> Overview:
     tournament = Tournament.objects.select_related("organiser", "next").get(code=code)
     # Pairings are read first, so that every player whom they name is found.

@@ -35,15 +35,15 @@ def export_tournaments(user: User) -> dict[str, Any]:
 def erase_users(users: Sequence[User], **_signal: Any) -> None:
     """Receives `users_erased`. Their results stay, unnamed, as others' places rest on them."""
     ChatLine.reported_by.through.objects.filter(user__in=users).delete()
-    for user in users:
-        ids = {
-            *user.tournaments_organised.values_list("pk", flat=True),
-            *Participant.objects.filter(user=user).values_list("tournament", flat=True),
-            *ChatLine.objects.filter(user=user).values_list("tournament", flat=True),
-        }
-        for tournament_id in sorted(ids):
-            with lock_tournament(tournament_id) as locked:
-                _erase_user(locked, user)
+    parts = {
+        *Tournament.objects.filter(organiser__in=users).values_list("pk", "organiser"),
+        *Participant.objects.filter(user__in=users).values_list("tournament", "user"),
+        *ChatLine.objects.filter(user__in=users).values_list("tournament", "user"),
+    }
+    by_id = {user.pk: user for user in users}
+    for tournament_id, user_id in sorted(parts):
+        with lock_tournament(tournament_id) as locked:
+            _erase_user(locked, by_id[user_id])
 
 
 def _erase_user(locked: Tournament, user: User) -> None:

@@ -74,7 +74,8 @@ def build_tournament(request: TournamentRequest) -> Tournament:
 def build_request(tournament: Tournament) -> TournamentRequest:
     """Return the request that makes a tournament with the same settings."""
     fields = {name: getattr(tournament, name) for name in TournamentRequest.__struct_fields__}
-    return TournamentRequest(**fields | {"rounds": tournament.requested_rounds})
+    fields["rounds"] = tournament.requested_rounds
+    return TournamentRequest(**fields)
 
 
 def build_table_terms(tournament: Tournament, number: int) -> Terms:

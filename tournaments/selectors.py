@@ -2,9 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.conf import settings
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
@@ -13,8 +11,7 @@ from accounts.exceptions import Denied
 from accounts.models import SiteRules, User
 from accounts.moderation.blocking import get_blocked_ids
 from accounts.moderation.word_filter import mask_filtered_words
-from accounts.throttle import Throttle, get_client_address
-from game.records.deal_proof import sha256
+from game.selectors import get_commitment, throttle_code_guess
 from tournaments.models import (
     CODE_DIGITS,
     IS_UNFINISHED,
@@ -46,13 +43,7 @@ def find_tournament(request: HttpRequest, user: User | None, code: str) -> Tourn
     tournament = Tournament.objects.filter(code=code).first() if is_tournament_code(code) else None
     if tournament and (tournament.public or (user and takes_part(user, tournament))):
         return tournament
-    limit = settings.TEAHOUSE_WRONG_CODES_PER_MINUTE
-    keys = [get_client_address(request), *([f"user {user.pk}"] if user else [])]
-    throttles = [Throttle(f"codes:{key}", limit, timedelta(minutes=1)) for key in keys]
-    is_exhausted = any(throttle.is_exhausted() for throttle in throttles)
-    if is_exhausted or not (tournament or all(throttle.try_consume() for throttle in throttles)):
-        message = _("At most %(limit)d wrong table codes a minute are allowed. Wait a minute.")
-        raise Denied("too_many_codes", message % {"limit": limit}, 429)
+    throttle_code_guess(request, user, is_right=tournament is not None)
     if tournament:
         return tournament
     raise Denied("no_such_tournament", _("No tournament has that code."), 404)
@@ -117,8 +108,8 @@ def list_round_proofs(tournament: Tournament) -> list[RoundProof]:
     last = tournament.round if tournament.is_finished else tournament.rounds_played + 1
     secrets = {number: tournament.derive_secret(number) for number in range(1, last + 1)}
     return [
-        RoundProof(number, sha256(secret), None if tournament.is_round_sealed(number) else secret)
-        for number, secret in secrets.items()
+        RoundProof(n, get_commitment(secret), None if tournament.is_round_sealed(n) else secret)
+        for n, secret in secrets.items()
     ]
 
 

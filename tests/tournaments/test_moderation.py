@@ -54,6 +54,7 @@ def test_chat_refuses_strangers_the_muted_and_floods():
         assert refusal.value.code == code
 
 
+@pytest.mark.slow
 def test_an_admin_finds_a_reported_line_and_deletes_it(admin_client):
     event = TournamentDriver(2)
     rude, _ = (services.post_chat_line(event.row, event.users[0], t) for t in ("booo", "hello"))
@@ -62,10 +63,15 @@ def test_an_admin_finds_a_reported_line_and_deletes_it(admin_client):
     page = admin_client.get("/admin/tournaments/chatline/?reported=yes").text
     assert ("booo" in page, "hello" in page) == (True, False)
 
+    assert "1 line of tournament chat is reported" in admin_client.get("/admin/").text
+
+    confirm_admin_action(admin_client, "dismiss", rude)
+    assert "tournament chat is reported" not in admin_client.get("/admin/").text
     confirm_admin_action(admin_client, "delete_line", rude)
     assert read_chat(event) == ["hello"]
 
 
+@pytest.mark.slow
 def test_an_admin_attaches_a_reward_removes_a_player_and_ends_the_event(admin_client):
     event = TournamentDriver()
     top, _ = event.play_round(WIN)

@@ -117,6 +117,18 @@ def test_sections_keep_the_rules_and_pair_nearly_everyone_within_their_score(eng
         assert uneven <= len(set(points.values()))
 
 
+def test_a_section_that_cannot_be_paired_joins_its_neighbour(engine, monkeypatch):
+    load_engine = swiss._load_engine
+    monkeypatch.setattr(swiss, "_load_engine", lambda cards: (load_engine(cards)[0], 0))
+    monkeypatch.setattr(swiss, "SECTION_SIZE", 2)
+    for history, seatings in simulate(build_history("swiss", 7), 9, seed=0):
+        rules = SwissRules(history)
+        assert all(map(rules.allows, seatings or []))
+        assert (seatings is not None) == rules.can_pair(history.active_ids)
+        if seatings:
+            assert_everyone_sits_once(history, seatings)
+
+
 @pytest.mark.slow
 def test_a_large_field_is_paired_in_another_process_with_the_same_result(monkeypatch):
     *_, (history, seatings) = simulate(build_history("swiss", 23), 3, seed=0)

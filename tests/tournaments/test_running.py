@@ -104,6 +104,7 @@ def test_leaving_and_entering_again_earns_nothing():
     assert (event.row.phase, event.points[user]) == ("finished", 0)
 
 
+@pytest.mark.slow
 def test_late_entry_closes_at_half_time_and_at_once_in_a_round_robin():
     event, robin = TournamentDriver(6, rounds=4), TournamentDriver(3, format="round_robin")
     late, later = create_members(2)
@@ -131,6 +132,7 @@ def test_the_full_the_blocked_and_the_removed_cannot_enter(settings):
     assert set(event.points) == {event.users[1], third}
 
 
+@pytest.mark.slow
 def test_two_missed_rounds_in_a_row_withdraw_a_player():
     event = TournamentDriver(3, "doudizhu", deals=1, rounds=5)
     user = event.users[0]
@@ -154,6 +156,7 @@ def test_a_table_that_nobody_comes_to_gives_no_point_and_no_place():
     assert not event.row.participants.exclude(place=None)
 
 
+@pytest.mark.slow
 def test_in_a_round_robin_one_who_has_left_forfeits_without_a_table():
     event = TournamentDriver(4, format="round_robin")
     event.play_round(DRAW)
@@ -186,6 +189,7 @@ def test_rounds_start_by_themselves_unless_paused():
 
 
 @pytest.mark.parametrize("race", ["start", "withdraw", "enter"])
+@pytest.mark.slow
 def test_a_change_during_the_pairing_is_never_overwritten(monkeypatch, race):
     event, (late,) = TournamentDriver(), create_members(1)
     leaver, pair = event.users[0], rounds.pair_without_blocking
@@ -233,6 +237,7 @@ def test_rewards_follow_the_places_through_a_correction_and_a_void(
     assert [notice.reason for notice in event.overview.notices] == ["Played again on a real board"]
 
 
+@pytest.mark.slow
 def test_a_void_whose_signal_was_lost_is_found(admin_user):
     event = TournamentDriver()
     event.play_round(WIN)
@@ -261,6 +266,7 @@ def test_a_correction_needs_a_finished_table_a_reason_and_scores_that_can_be():
     assert [event.points[user] for user in event.get_users(done)] == [0.5, 0.5]
 
 
+@pytest.mark.slow
 def test_ending_a_stuck_table_keeps_its_deals_or_gives_it_a_result():
     cards, board = TournamentDriver(3, "doudizhu"), TournamentDriver(2)
     (pairing,) = cards.start_round()

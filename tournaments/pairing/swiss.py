@@ -10,7 +10,7 @@ from tournaments.scoring.score_card import ScoreCard
 
 HAS_DUTCH_ENGINE = find_spec("py4swiss") is not None
 """It has no wheel for some systems, and cannot be built from PyPI."""
-SECTION_SIZE = 32
+SECTION_SIZE = 16
 
 PairPlayers = Callable[[Sequence[ScoreCard]], list[Seating] | None]
 
@@ -23,11 +23,19 @@ def pair_swiss(history: History) -> list[Seating] | None:
     cards, active = score_board_games(history), set(history.active_ids)
     ranked = sorted((card for card in cards if card.player in active), key=lambda c: -c.points)
     pair, max_players = _load_engine(cards)
-    if len(ranked) > max_players:
-        sections = [pair(section) for section in _cut_into_sections(ranked)]
-        if all(sections):
-            return list(chain.from_iterable(filter(None, sections)))
-    return pair(ranked)
+    sections = _cut_into_sections(ranked) if len(ranked) > max_players else [ranked]
+    ranks = {card.player: rank for rank, card in enumerate(ranked)}
+    paired: list[list[Seating]] = []
+    while (index := len(paired)) < len(sections):
+        if tables := pair(sorted(sections[index], key=lambda card: ranks[card.player])):
+            paired.append(tables)
+        elif len(sections) == 1:
+            return None
+        else:  # Join the section to the next, or the last to the one before, and try again.
+            first = min(index, len(sections) - 2)
+            sections[first] += sections.pop(first + 1)
+            del paired[first:]
+    return list(chain.from_iterable(paired))
 
 
 def _load_engine(cards: Sequence[ScoreCard]) -> tuple[PairPlayers, int]:
@@ -54,6 +62,4 @@ def _cut_into_sections(ranked: Sequence[ScoreCard]) -> list[list[ScoreCard]]:
             order.append(group.pop(0))
         half = len(group) // 2
         order += filter(None, chain.from_iterable(zip_longest(group[:half], group[half:])))
-    last = len(order) // SECTION_SIZE - 1
-    section_of = {card.player: min(n // SECTION_SIZE, last) for n, card in enumerate(order)}
-    return [[card for card in ranked if section_of[card.player] == n] for n in range(last + 1)]
+    return [order[start : start + SECTION_SIZE] for start in range(0, len(order), SECTION_SIZE)]

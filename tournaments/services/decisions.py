@@ -196,7 +196,7 @@ def _set_scores(
     tournament: Tournament, pairing: Pairing, scores: Sequence[int], deal: int | None
 ) -> None:
     limit = 1 if tournament.rules.is_board_game else MAX_SCORE
-    if len(scores) != len(pairing.players) or sum(scores):
+    if len(scores) != len(pairing.players) or sum(scores) != 0:
         raise Denied("bad_scores", _("Give a score for each seat. They must add up to 0."))
     if max(map(abs, scores)) > limit:
         raise Denied("bad_scores", _("A score is from -%(limit)d to %(limit)d.") % {"limit": limit})

@@ -121,7 +121,7 @@ def _read_tables(pairings: QuerySet[Pairing]) -> list[Pairing]:
 
 def _withdraw_absentees(locked: Tournament, last_rounds: Iterable[Pairing]) -> None:
     results = (pairing.to_result() for pairing in last_rounds)
-    missed = Counter(result.players[seat] for result in results for seat in result.absent)
+    missed = Counter(p for each in results for seat, p in each.list_people() if seat in each.absent)
     gone = [player for player, count in missed.items() if count >= MISSED_ROUNDS_TO_WITHDRAW]
     active = locked.participants.filter(pk__in=gone, status=Participant.Status.ACTIVE)
     active.update(status=Participant.Status.ABSENT)
