@@ -4,6 +4,7 @@ from accounts.api.helpers import endpoint
 from tournaments.web import actions, details, downloads, listing, pages
 
 _pages = [
+    path("", pages.tournament_page),
     path("television", pages.television_page, name="tournament_television"),
     path("standings", details.standings_page, name="tournament_standings"),
     path("manage", details.manage_page, name="tournament_manage"),

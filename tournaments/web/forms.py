@@ -70,7 +70,7 @@ class TournamentForm(RulesForm):
         fields: Any = self.fields
         fields["clock"].choices = [each for each in fields["clock"].choices if each[0] != NO_CLOCK]
         breaks = [(seconds, _describe_break(seconds)) for seconds in _BREAK_SECONDS]
-        fields["break_seconds"].choices = [("", gettext("When I start it")), *breaks]
+        fields["break_seconds"].choices = [("", gettext("By hand")), *breaks]
         if rules.is_board_game:
             del fields["deals"]
 

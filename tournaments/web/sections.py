@@ -52,15 +52,12 @@ class SectionRenderer:
             return {"screen": self._render_shared("screen", get_language())}
         sections = {name: self._render_shared(name, get_language()) for name in _SHARED_SECTIONS}
         row = self.display.players_by_user.get(reader.user_id)
+        own = {"row": row, "is_organiser": reader.user_id == self.tournament.organiser_id}
+        table = row and self.display.find_own_table(row)
         sections["entry"] = self._render(
-            "entry",
-            reader=reader,
-            row=row,
-            table=row and self.display.find_own_table(row),
-            is_organiser=reader.user_id == self.tournament.organiser_id,
-            typed_name=typed_name,
+            "entry", reader=reader, table=table, typed_name=typed_name, **own
         )
-        sections["controls"] = self._render("controls") if reader.can_manage else ""
+        sections["controls"] = self._render("controls", **own) if reader.can_manage else ""
         return sections
 
     def _render(self, name: str, **context: object) -> str:

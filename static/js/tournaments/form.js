@@ -27,6 +27,9 @@ function showErrors(errors) {
     control?.closest("details")?.setAttribute("open", "");
     control?.closest(".field, fieldset")?.append(html("p", attributes, messages.join(" ")));
   }
+  // The keyboard, or the button that stays in reach, may cover the space under the field.
+  const edited = document.activeElement?.closest(".field, fieldset");
+  edited?.querySelector(".errorlist")?.scrollIntoView({ block: "nearest" });
 }
 
 async function check() {
