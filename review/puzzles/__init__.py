@@ -1,0 +1,1 @@
+"""Puzzles: positions in which the player on turn can force a win."""

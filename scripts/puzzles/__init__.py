@@ -1,0 +1,1 @@
+"""Make the puzzles: python -m scripts.puzzles GAME. See docs/puzzles.md."""
