@@ -11,12 +11,13 @@ from game.rules import GAMES
 from game.rules.interface import Seat, Setup
 from scripts.puzzles.prover import Prover, Unsuitable, choose_heuristic_move, get_default_options
 
-_CARDS_LEFT = range(12, 23)
+_CARDS_LEFT = range(11, 21)
 _MIN_HAND = 3
-_MAX_NODES = 4000
+_MAX_NODES = 1500
 
 
 class CardProver(Prover):
+    min_first_bits = 1.5
     obvious_level = "normal"
 
     def __init__(self, state: Any, setup: Setup, moves: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from game.rules.boards import Point
 from game.rules.gomoku.lines import GRID
+from scripts.puzzles.prover import Unsuitable
 
 # Each row ends in a spare bit, so that no line wraps into the next row.
 _ROW = GRID.size + 1
@@ -98,31 +99,54 @@ def list_safe_fours(own: int, other: int) -> dict[int, int]:
     return {point: gaps for point, gaps in fours.items() if danger in (0, point)}
 
 
-@lru_cache(maxsize=100_000)
-def find_winning_point(own: int, other: int, fours_left: int = _MAX_FOURS) -> int:
-    """Return a five, or else the first of the fours that force one. Return 0 if there is none."""
-    if fives := find_threats(own, other).fives:
-        return fives & -fives
-    fours = list_safe_fours(own, other) if fours_left else {}
-    for point, gaps in sorted(fours.items(), key=lambda four: -four[1].bit_count()):
-        if gaps.bit_count() > 1 or find_winning_point(own | point, other | gaps, fours_left - 1):
-            return point
-    return 0
+class FoursSearch:
+    """Raises Unsuitable once it has looked at `max_nodes` positions."""
 
+    def __init__(self, max_nodes: int) -> None:
+        self._nodes_left = max_nodes
+        self._winning_points: dict[tuple[int, int, int], int] = {}
+        self._proved: set[tuple[int, int]] = set()
 
-@lru_cache(maxsize=100_000)
-def needs_fours(own: int, other: int) -> bool:
-    """Prove that any move but a four loses, here and after any run of fours.
+    def find_winning_point(self, own: int, other: int, fours_left: int = _MAX_FOURS) -> int:
+        """Return a five, or else the first of the fours that force one, or else 0."""
+        key = own, other, fours_left
+        if key not in self._winning_points:
+            self._count_node()
+            self._winning_points[key] = self._search(*key)
+        return self._winning_points[key]
 
-    If so, the side to move either wins by fours or loses: there is no slower win.
-    """
-    if find_threats(other, own).fives.bit_count() > 1:
+    def needs_fours(self, own: int, other: int) -> bool:
+        """Prove that any move but a four loses, here and after any run of fours.
+
+        If so, the side to move either wins by fours or loses: it has no quieter win.
+        """
+        if (own, other) in self._proved or find_threats(other, own).fives.bit_count() > 1:
+            return True
+        self._count_node()
+        fours, defences = find_threats(own, other).fours, find_defences(own, other)
+        if defences == BOARD:
+            return False
+        for point in split_bits(defences):
+            if point not in fours and not self.find_winning_point(other, own | point):
+                return False
+        for point, gaps in list_safe_fours(own, other).items():
+            if gaps.bit_count() == 1 and not self.needs_fours(own | point, other | gaps):
+                return False
+        self._proved.add((own, other))
         return True
-    fours, defences = find_threats(own, other).fours, find_defences(own, other)
-    if defences == BOARD:
-        return False
-    quiet = (point for point in split_bits(defences) if point not in fours)
-    return all(find_winning_point(other, own | point) for point in quiet) and all(
-        gaps.bit_count() > 1 or needs_fours(own | point, other | gaps)
-        for point, gaps in list_safe_fours(own, other).items()
-    )
+
+    def _search(self, own: int, other: int, fours_left: int) -> int:
+        if fives := find_threats(own, other).fives:
+            return fives & -fives
+        fours = list_safe_fours(own, other) if fours_left else {}
+        for point, gaps in sorted(fours.items(), key=lambda four: -four[1].bit_count()):
+            if gaps.bit_count() > 1:
+                return point
+            if self.find_winning_point(own | point, other | gaps, fours_left - 1):
+                return point
+        return 0
+
+    def _count_node(self) -> None:
+        self._nodes_left -= 1
+        if self._nodes_left < 0:
+            raise Unsuitable

@@ -1,6 +1,7 @@
 """Gomoku puzzles: races in which the solver wins by fours, and loses by any other move."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 from random import Random
 
@@ -8,14 +9,15 @@ from game.rules import GAMES
 from game.rules.gomoku.lines import GRID
 from game.rules.gomoku.state import Place, State
 from scripts.puzzles import fours
-from scripts.puzzles.prover import Prover, get_default_options
+from scripts.puzzles.prover import Prover, Unsuitable, get_default_options
 
 _RULES = GAMES["gomoku"]
 _CENTRE = fours.pack(y * GRID.size + x for y in range(5, 10) for x in range(5, 10))
 _OPENING_STONES = 4
 _WISH_RATE = 0.85
-_MAX_STONES = 70
-_MAX_FOURS = 12
+_MAX_STONES = 56
+_SCREENING_NODES, _PROVING_NODES = 120, 20_000
+_MAX_FOURS = 8
 """With more ways to make a four, their orders are too many to store."""
 
 
@@ -23,12 +25,16 @@ class GomokuProver(Prover):
     rules = _RULES
     obvious_level = "normal"
 
+    def __init__(self, state: State, moves: Iterable[str]) -> None:
+        super().__init__(state, {}, moves)
+        self._search = fours.FoursSearch(_PROVING_NODES)
+
     def wins(self, state: State) -> bool:
         if state.stage == "over":
             return state.turn == self.seat
         own, other = _pack(state)
         if state.turn == self.seat:
-            return bool(fours.find_winning_point(own, other))
+            return bool(self._search.find_winning_point(own, other))
         if fours.find_threats(own, other).fives or not fours.find_threats(other, own).fives:
             return False
         return all(self.wins(_RULES.play(state, move)) for move in self.list_moves(state))
@@ -47,7 +53,7 @@ class GomokuProver(Prover):
         return bool(fours.find_threats(*_pack(state)).fives)
 
     def refute(self, state: State) -> Place:
-        point = fours.find_winning_point(*_pack(state))
+        point = self._search.find_winning_point(*_pack(state))
         return Place(fours.unpack(point)) if point else self.list_moves(state)[0]
 
 
@@ -58,11 +64,8 @@ def find_candidates(rng: Random) -> Iterator[Prover]:
     """
     races, placed = [], []
     for defender, solver, stone in _play_match(rng):
-        threats = fours.find_threats(solver, defender)
-        if not threats.fives and len(threats.fours) <= _MAX_FOURS:
-            is_threatened = fours.find_winning_point(solver, defender)
-            attacks = is_threatened and fours.find_open_rows(defender, solver, 2)
-            for attack in fours.split_bits(attacks):
+        with suppress(Unsuitable):
+            for attack in _list_late_attacks(defender, solver):
                 if length := _measure_race(solver, defender | attack):
                     races.append((length + rng.random(), [*placed, fours.unpack(attack)]))
         placed.append(fours.unpack(stone))
@@ -70,16 +73,26 @@ def find_candidates(rng: Random) -> Iterator[Prover]:
         state = _RULES.start(get_default_options(_RULES), {})
         for point in points:
             state = _RULES.play(state, Place(point))
-        yield GomokuProver(state, {}, GRID.names(points))
+        yield GomokuProver(state, GRID.names(points))
+
+
+def _list_late_attacks(defender: int, solver: int) -> list[int]:
+    """List the defender's open threes, if the solver already threatens a win by several fours."""
+    attacks = fours.find_open_rows(defender, solver, 2)
+    if not attacks or len(fours.find_threats(solver, defender).fours) > _MAX_FOURS:
+        return []
+    search = fours.FoursSearch(_SCREENING_NODES)
+    if search.find_winning_point(solver, defender, 1):
+        return []
+    return fours.split_bits(attacks) if search.find_winning_point(solver, defender) else []
 
 
 def _measure_race(solver: int, defender: int) -> int:
     """Return how many fours the solver needs, or 0 unless that is the only way to survive."""
-    if fours.find_winning_point(solver, defender, 1) or not fours.needs_fours(solver, defender):
+    search = fours.FoursSearch(_SCREENING_NODES)
+    if not (search.needs_fours(solver, defender) and search.find_winning_point(solver, defender)):
         return 0
-    if not fours.find_winning_point(solver, defender):
-        return 0
-    return next(n for n in count(2) if fours.find_winning_point(solver, defender, n))
+    return next(n for n in count(1) if search.find_winning_point(solver, defender, n))
 
 
 def _play_match(rng: Random) -> Iterator[tuple[int, int, int]]:

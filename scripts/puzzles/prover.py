@@ -19,8 +19,10 @@ class Prover(ABC):
     """Judges the positions that follow one candidate. The solver is the seat on turn in it."""
 
     rules: AnyRules
-    max_states = 1000
+    max_states = 300
     """The most states in which to look for the longest defence."""
+    min_first_bits = 1.0
+    """At least half of the first moves must fail."""
     obvious_level: Level
     """The heuristic player whose move counts as the obvious one."""
 

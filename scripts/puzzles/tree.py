@@ -24,7 +24,7 @@ class SolutionTree:
         self._bounds: dict[Hashable, tuple[int, float]] = {}
         self._indexes: dict[Hashable, int] = {}
         self._turns: list[tuple[Any, dict[str, Branch]]] = []
-        if not prover.wins(prover.state) or self._count_bits(prover.state) < 1:
+        if not prover.wins(prover.state) or self._count_bits(prover.state) < prover.min_first_bits:
             raise Unsuitable
         self._add_turn(prover.state, ())
         self.effort = self._measure_effort()

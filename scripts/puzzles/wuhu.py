@@ -1,12 +1,9 @@
 """Wuhu Qi puzzles: endings of up to eight stones, judged by the engine's table of all of them."""
 
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
 from random import Random
 
 from game.bots.engines.wuhu.bitboards import pack_points
-from game.bots.engines.wuhu.endgame_index import get_index
-from game.bots.engines.wuhu.endgames import get_solved_endgames
 from game.rules import GAMES
 from game.rules.boards import COLOURS, Stones
 from game.rules.interface import Setup
@@ -14,12 +11,11 @@ from game.rules.wuhu.moves import Move
 from game.rules.wuhu.patterns import GRID
 from game.rules.wuhu.state import State
 from scripts.puzzles.prover import Prover, get_default_options
-from scripts.puzzles.wuhu_endings import find_narrow_win
+from scripts.puzzles.wuhu_endings import find_narrow_win, load_table, look_up
 
 _RULES = GAMES["wuhu"]
 _STARTING_STONES = ((4, 4), (4, 4), (4, 4), (4, 3), (4, 3), (5, 3), (3, 3))
 _MIN_STEPS = range(2, 7)
-_MAX_ENDINGS = 500
 
 
 class WuhuProver(Prover):
@@ -33,7 +29,7 @@ class WuhuProver(Prover):
         return state.live, state.turn, state.owed
 
     def get_identity(self) -> Hashable:
-        return _get_index(self.state.live[self.seat], self.state.live[1 - self.seat])
+        return _look_up(self.state)
 
     def get_length(self, state: State) -> float:
         """Measure a win by the steps to the next capture, which is what the table knows."""
@@ -48,16 +44,12 @@ class WuhuProver(Prover):
 def find_candidates(rng: Random) -> Iterator[Prover]:
     """Play endings from scattered stones, and yield a narrow win in which some steps lose."""
     min_steps, sizes = rng.choice(_MIN_STEPS), rng.choice(_STARTING_STONES)
-    for _ in range(_MAX_ENDINGS):
-        points = rng.sample(GRID.points, sum(sizes))
-        start = pack_points(points[: sizes[0]]), pack_points(points[sizes[0] :])
-        found = find_narrow_win(get_solved_endgames(), *start, rng.getrandbits(31), min_steps)
-        if any(found):
-            own, other = (frozenset(p for p in GRID.points if bits >> p & 1) for bits in found)
-            turn = rng.randrange(2)
-            setup = _build_setup((other, own) if turn else (own, other), turn)
-            yield WuhuProver(_RULES.start(get_default_options(_RULES), setup), setup)
-            return
+    found = find_narrow_win(load_table(), sizes, min_steps, rng.getrandbits(31))
+    if any(found):
+        own, other = (frozenset(p for p in GRID.points if bits >> p & 1) for bits in found)
+        turn = rng.randrange(2)
+        setup = _build_setup((other, own) if turn else (own, other), turn)
+        yield WuhuProver(_RULES.start(get_default_options(_RULES), setup), setup)
 
 
 def _build_setup(stones: tuple[Stones, ...], turn: int) -> Setup:
@@ -73,20 +65,12 @@ def _get_value(state: State, seat: int) -> float:
         captures = _RULES.legal_moves(state)
         value = max(_get_value(_RULES.play(state, move), state.turn) for move in captures)
     else:
-        steps = _get_steps(state)
+        _, steps = _look_up(state)
         value = steps and 1 / steps
     return value if seat == state.turn else -value
 
 
-def _get_steps(state: State) -> int:
-    """Return the steps to the next capture: above 0 if the side to step wins, and 0 for a draw."""
-    return _look_up(state.live[state.turn], state.live[state.opponent])
-
-
-@lru_cache(maxsize=200_000)
-def _look_up(own: Stones, other: Stones) -> int:
-    return int(get_solved_endgames().results[_get_index(own, other)])
-
-
-def _get_index(own: Stones, other: Stones) -> int:
-    return get_index(get_solved_endgames(), pack_points(own), pack_points(other))
+def _look_up(state: State) -> tuple[int, int]:
+    """Return the ending's number, and the steps to its next capture: above 0 if the mover wins."""
+    own, other = (pack_points(state.live[side]) for side in (state.turn, state.opponent))
+    return look_up(load_table(), own, other)

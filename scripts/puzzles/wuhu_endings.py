@@ -3,17 +3,21 @@
 Few positions are: in most won endings the winner may also wait, in endless ways.
 """
 
+from functools import cache
+
 import numpy as np
 
 from game.bots.engines.jit import Struct, count_bits, jit, lowest_bit
-from game.bots.engines.wuhu.bitboards import count_captures, get_adjacent
-from game.bots.engines.wuhu.endgame_index import get_index
+from game.bots.engines.wuhu.bitboards import POINTS, count_captures, get_adjacent
+from game.bots.engines.wuhu.endgame_index import ENDGAMES, get_index
+from game.bots.engines.wuhu.endgames import get_solved_endgames
 from game.rules.wuhu.turns import MIN_STONES
 
 _MAX_TURNS = 100
 """Room for every step, with each capture that it may earn."""
 _MAX_TREE = 24
-_MAX_PLIES = 40
+_MAX_ENDINGS = 1000
+_MAX_PLIES = 20
 _MISTAKE_RATE = 0.4
 _WON = 100
 
@@ -69,15 +73,40 @@ def _measure_win(endgames: Struct, own: int, other: int, turns: Struct, replies:
     return quickest if visited == len(tree) else 0
 
 
+@cache
+def load_table() -> Struct:
+    """Return the solved endings in an array of one, which numba is far quicker to be passed."""
+    return np.frombuffer(bytearray(get_solved_endgames().tobytes()), ENDGAMES)
+
+
+@jit
+def look_up(table: Struct, own: int, other: int) -> tuple[int, int]:
+    """Return an ending's number, and its result for `own`, who is to step."""
+    index = get_index(table[0], own, other)
+    return index, table[0].results[index]
+
+
 @jit
 def find_narrow_win(
-    endgames: Struct, own: int, other: int, seed: int, min_steps: int
+    table: Struct, sizes: tuple[int, int], min_steps: int, seed: int
 ) -> tuple[int, int]:
-    """Play on from a position, with the best moves and some random ones, until a win is narrow.
+    """Play endings from scattered stones, until one has a narrow win in which some steps lose.
 
-    Return the stones of the side that wins and of the other, or zeros if that never happens.
+    Return the stones of the side that wins and of the other, or zeros if none has.
     """
     np.random.seed(seed)
+    for _ in range(_MAX_ENDINGS):
+        stones = 1 << np.random.permutation(POINTS)[: sizes[0] + sizes[1]]
+        own, other = stones[: sizes[0]].sum(), stones[sizes[0] :].sum()
+        own, other = _play_ending(table[0], own, other, min_steps)
+        if own:
+            return own, other
+    return 0, 0
+
+
+@jit
+def _play_ending(endgames: Struct, own: int, other: int, min_steps: int) -> tuple[int, int]:
+    """Play the best moves and some random ones."""
     turns, scratch, replies = np.empty((3, _MAX_TURNS, 3), np.int64)
     for _ in range(_MAX_PLIES):
         count = _list_turns(endgames, own, other, turns)
