@@ -5,24 +5,28 @@ from random import Random
 from typing import Any
 
 from game.bots.endings import OutOfNodes, Solver
-from game.bots.move_request import History
 from game.records.deal_proof import Proof
 from game.rules import GAMES
 from game.rules.interface import Seat, Setup
 from scripts.puzzles.prover import Prover, Unsuitable, choose_heuristic_move, get_default_options
 
-_CARDS_LEFT = range(11, 21)
-_MIN_HAND = 3
-_MAX_NODES = 1500
+_CARDS_LEFT = range(12, 20)
+_WINDOW = 4
+_ENDING_HAND = 7
+_CONTINUATIONS = 16
+_PLAY_RATE = 0.7
+_MIN_MOVES = 3
+_SOLVER_HAND = range(3, 10)
 
 
 class CardProver(Prover):
-    min_first_bits = 1.5
     obvious_level = "normal"
+    max_nodes: int
+    """What the solver may spend on one position."""
 
-    def __init__(self, state: Any, setup: Setup, moves: Iterable[str]) -> None:
+    def __init__(self, state: Any, setup: Setup, moves: Iterable[str], solver: Solver) -> None:
         super().__init__(state, setup, moves)
-        self._solver = Solver(self.rules.name, state, self.seat, max_nodes=_MAX_NODES)
+        self._solver = solver
 
     def wins(self, state: Any) -> bool:
         try:
@@ -32,23 +36,45 @@ class CardProver(Prover):
 
     @classmethod
     def find_candidates(cls, rng: Random) -> Iterator[Prover]:
-        """Play a deal, and yield its positions from the time when few cards are left."""
-        rules, options = cls.rules, get_default_options(cls.rules)
-        seed, cards_left = rng.getrandbits(31), rng.choice(_CARDS_LEFT)
+        """Play a deal to its ending, play that on in several ways, and yield the positions."""
+        rules, seed = cls.rules, rng.getrandbits(31)
+        options = get_default_options(rules)
         setup = rules.deal(options, Proof("", str(seed), ()))
-        state = rules.start(options, setup)
-        history: History = ()
-        while (seat := rules.turn(state)) is not None:
-            if sum(map(len, state.hands)) <= cards_left and len(state.hands[seat]) >= _MIN_HAND:
-                yield cls(state, setup, (move for _, move in history))
-            move = choose_heuristic_move(rules, state, "easy", seed, history)
-            state, history = rules.play(state, rules.read_move(move)), (*history, (seat, move))
+        state, moves = rules.start(options, setup), []
+        while rules.turn(state) is not None and min(map(len, state.hands)) > _ENDING_HAND:
+            moves.append(choose_heuristic_move(rules, state, "easy", seed + len(moves)))
+            state = rules.play(state, rules.read_move(moves[-1]))
+        if rules.turn(state) is None:
+            return
+        solvers = [Solver(rules.name, state, seat, cls.max_nodes) for seat in range(len(state.hands))]
+        for _ in range(_CONTINUATIONS):
+            for ending, more in cls._play_on(state, rng):
+                yield cls(ending, setup, moves + more, solvers[ending.turn])
+
+    @classmethod
+    def _play_on(cls, state: Any, rng: Random) -> Iterator[tuple[Any, list[str]]]:
+        """Play at random, except that nobody gets down to a last card while others hold many."""
+        cards_left = rng.choice(_CARDS_LEFT)
+        moves: list[str] = []
+        while (seat := cls.rules.turn(state)) is not None:
+            legal, total = list(cls.rules.legal_moves(state)), sum(map(len, state.hands))
+            if total < cards_left - _WINDOW:
+                return
+            is_in_race = len(state.hands[seat]) in _SOLVER_HAND
+            if total <= cards_left and len(legal) >= _MIN_MOVES and is_in_race:
+                yield state, moves
+            spare = len(state.hands[seat]) - (2 if total > cards_left else 0)
+            plays = [move for move in legal if 0 < len(getattr(move, "cards", ())) < spare]
+            move = rng.choice(plays) if plays and rng.random() < _PLAY_RATE else legal[0]
+            state = cls.rules.play(state, move)
+            moves.append(str(move))
 
 
 class DouDizhuProver(CardProver):
     """The peasants play as one, as each can see the other's hand."""
 
     rules = GAMES["doudizhu"]
+    max_nodes = 800
 
     def get_key(self, state: Any) -> Hashable:
         return state.hands, state.turn, state.lead
@@ -65,6 +91,7 @@ class BigTwoProver(CardProver):
     """The three opponents play as one, and are content if any of them goes out first."""
 
     rules = GAMES["bigtwo"]
+    max_nodes = 2000
 
     def get_key(self, state: Any) -> Hashable:
         return state.hands, state.turn, state.lead

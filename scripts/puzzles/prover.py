@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from game import bots
-from game.bots.move_request import History, Level, MoveRequest, SearchBudget
+from game.bots.move_request import Level, MoveRequest, SearchBudget
 from game.records.format import FORMAT_VERSION, Record
 from game.rules.interface import AnyRules, Seat, Setup
 from game.rules.options import Options, resolve_options
@@ -19,10 +19,8 @@ class Prover(ABC):
     """Judges the positions that follow one candidate. The solver is the seat on turn in it."""
 
     rules: AnyRules
-    max_states = 300
+    max_states = 220
     """The most states in which to look for the longest defence."""
-    min_first_bits = 1.0
-    """At least half of the first moves must fail."""
     obvious_level: Level
     """The heuristic player whose move counts as the obvious one."""
 
@@ -69,9 +67,7 @@ def get_default_options(rules: AnyRules) -> Options:
     return resolve_options(rules.options, {})
 
 
-def choose_heuristic_move(
-    rules: AnyRules, state: Any, level: Level, seed: int, history: History = ()
-) -> str:
+def choose_heuristic_move(rules: AnyRules, state: Any, level: Level, seed: int) -> str:
     view = rules.view(state, rules.turn(state))
-    request = MoveRequest(rules.name, view, history, level, SearchBudget(0.002, seed))
+    request = MoveRequest(rules.name, view, (), level, SearchBudget(0.002, seed))
     return bots.rank_moves_by_heuristics(request)[0]

@@ -10,6 +10,8 @@ from scripts.puzzles.prover import Prover, Unsuitable, choose_heuristic_move
 
 MAX_POSITIONS = 40
 MAX_PLIES = 40
+_MIN_FIRST_BITS = 1
+"""At least half of the first moves must fail."""
 _MIN_DECISIONS = 2
 _SURPRISE_BITS = 1.5
 """What a turn adds to the effort if its obvious move is wrong."""
@@ -24,7 +26,7 @@ class SolutionTree:
         self._bounds: dict[Hashable, tuple[int, float]] = {}
         self._indexes: dict[Hashable, int] = {}
         self._turns: list[tuple[Any, dict[str, Branch]]] = []
-        if not prover.wins(prover.state) or self._count_bits(prover.state) < prover.min_first_bits:
+        if not prover.wins(prover.state) or self._count_bits(prover.state) < _MIN_FIRST_BITS:
             raise Unsuitable
         self._add_turn(prover.state, ())
         self.effort = self._measure_effort()
