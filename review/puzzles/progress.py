@@ -77,7 +77,9 @@ class VisitorProgress:
     def choose_next(self, game: str) -> Puzzle:
         tried = self._get_attempts(game)
         lead = 2 * sum(tried.values()) - len(tried)
-        return selectors.choose_puzzle(game, selectors.START_RATING + _VISITOR_STEP * lead, tried, "")
+        return selectors.choose_puzzle(
+            game, selectors.START_RATING + _VISITOR_STEP * lead, tried, ""
+        )
 
     def get_streak(self) -> tuple[int, bool]:
         return 0, self._session.get(_DAY_KEY) == site_date().isoformat()

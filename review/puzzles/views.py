@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.authentication import get_user_or_none
 from accounts.guests import get_user_or_create_guest
 from accounts.models import User
+from accounts.sharing import build_public_url
 from accounts.site_time import site_date
-from accounts.templatetags.site_address import build_public_url
 from game.rules import GAMES
 from game.rules.options import resolve_options
 from game.web.views import build_share_link

@@ -1,8 +1,8 @@
 """Find a game's puzzles, rate them, and write their file. The same seed gives the same file."""
 
 import hashlib
+import math
 from argparse import ArgumentParser
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -55,23 +55,13 @@ def find_puzzles(game: str, seed: int) -> Iterator[Found]:
                 break
 
 
-def spread_evenly(found: list[Found], count: int) -> list[Found]:
-    """Keep `count` puzzles, and drop those whose effort is commonest."""
-    seen: Counter[int] = Counter()
-
-    def count_alike(puzzle: Found) -> int:
-        seen[int(puzzle.effort)] += 1
-        return seen[int(puzzle.effort)]
-
-    return sorted(found, key=count_alike)[:count]
-
-
 def rate(found: list[Found]) -> Iterator[Puzzle]:
-    """Give each puzzle a difficulty in proportion to its effort."""
-    efforts = sorted(puzzle.effort for puzzle in found)
-    least, high = efforts[0], efforts[int(len(efforts) * _HARD_PERCENTILE)]
+    """Give each puzzle a difficulty by its effort's square root, as large efforts are rare."""
+    roots = sorted(math.sqrt(puzzle.effort) for puzzle in found)
+    least, high = roots[0], roots[int(len(roots) * _HARD_PERCENTILE)]
     for puzzle in found:
-        difficulty = _EASIEST + (_HARD - _EASIEST) * (puzzle.effort - least) / (high - least or 1)
+        share = (math.sqrt(puzzle.effort) - least) / (high - least or 1)
+        difficulty = _EASIEST + (_HARD - _EASIEST) * share
         digest = hashlib.sha256(msgspec.json.encode(puzzle.record)).hexdigest()
         rounded = min(10 * round(difficulty / 10), _HARDEST)
         yield Puzzle(digest[:8], rounded, puzzle.record, puzzle.positions)
@@ -81,12 +71,10 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m scripts.puzzles", description=__doc__)
     parser.add_argument("game", choices=_FINDERS)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--find", type=int, default=600, help="how many to choose from")
-    parser.add_argument("--keep", type=int, default=420)
+    parser.add_argument("--count", type=int, default=410)
     options = parser.parse_args()
-    puzzles = islice(find_puzzles(options.game, options.seed), options.find)
-    found = list(tqdm(puzzles, total=options.find, mininterval=10))
-    save_puzzles(options.game, rate(spread_evenly(found, options.keep)))
+    puzzles = islice(find_puzzles(options.game, options.seed), options.count)
+    save_puzzles(options.game, rate(list(tqdm(puzzles, total=options.count, mininterval=10))))
 
 
 if __name__ == "__main__":

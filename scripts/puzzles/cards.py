@@ -46,7 +46,9 @@ class CardProver(Prover):
             state = rules.play(state, rules.read_move(moves[-1]))
         if rules.turn(state) is None:
             return
-        solvers = [Solver(rules.name, state, seat, cls.max_nodes) for seat in range(len(state.hands))]
+        solvers = [
+            Solver(rules.name, state, seat, cls.max_nodes) for seat in range(len(state.hands))
+        ]
         for _ in range(_CONTINUATIONS):
             for ending, more in cls._play_on(state, rng):
                 yield cls(ending, setup, moves + more, solvers[ending.turn])

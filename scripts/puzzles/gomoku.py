@@ -96,7 +96,7 @@ def _measure_race(solver: int, defender: int) -> int:
 
 
 def _play_match(rng: Random) -> Iterator[tuple[int, int, int]]:
-    """Yield the mover's stones, the other side's and the move, until an open four cannot be stopped.
+    """Yield the mover's stones, the other side's and the move, until one side is sure to win.
 
     The players make and block open rows, and never look for fours. So wins by fours pile up.
     """
@@ -107,7 +107,15 @@ def _play_match(rng: Random) -> Iterator[tuple[int, int, int]]:
             return
         attack, block = (fours.find_open_rows(*sides, 2) for sides in ((own, other), (other, own)))
         build, crowd = (fours.find_open_rows(*sides, 1) for sides in ((own, other), (other, own)))
-        wishes = [attack & block, attack & build, block & build, attack, block, build & crowd, build]
+        wishes = [
+            attack & block,
+            attack & build,
+            block & build,
+            attack,
+            block,
+            build & crowd,
+            build,
+        ]
         points = defences & ~(own | other)
         for wish in wishes if ply >= _OPENING_STONES else [_CENTRE]:
             if points & wish and (wish == _CENTRE or rng.random() < _WISH_RATE):

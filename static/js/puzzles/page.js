@@ -70,7 +70,7 @@ class PuzzlePage {
 
   get readOnly() {
     const { outcome, moves } = this.#line;
-    return !this.pendingMove && (this.#isBusy || outcome !== "unfinished" || this.#ply < moves.length);
+    return outcome !== "unfinished" || this.#ply < moves.length;
   }
 
   /** @param {string} move */
@@ -132,7 +132,8 @@ class PuzzlePage {
     this.#ply = ply;
     this.#remember(progress);
     this.#settle("start");
-    root.querySelector(":is(stone-board, card-hand [tabindex='0'])")?.focus({ preventScroll: true });
+    const input = root.querySelector("stone-board, card-hand [tabindex='0']");
+    if (input instanceof HTMLElement) input.focus({ preventScroll: true });
   }
 
   /** @param {{ moves: string[], ply: number }} progress */
@@ -218,7 +219,10 @@ async function post(route, body) {
   const request = { method: "POST", headers: csrfHeaders(), body: JSON.stringify(body) };
   const answer = await fetch(`${root.dataset.api}/${route}`, request)
     .then((response) => response.json())
-    .catch(() => ({ error: true, message: gettext("Not sent. Try again when the connection is back.") }));
+    .catch(() => ({
+      error: true,
+      message: gettext("Not sent. Try again when the connection is back."),
+    }));
   if (answer.error) throw new Error(answer.message);
   return answer;
 }

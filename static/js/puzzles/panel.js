@@ -85,7 +85,9 @@ export class PuzzlePanel {
 function describeStage(stage, { solved, run, streak }, isRepeat) {
   const isFirst = solved && !isRepeat;
   const notes = [
-    isFirst ? gettext("You found it at the first attempt.") : gettext("Only a first attempt is rated."),
+    isFirst
+      ? gettext("You found it at the first attempt.")
+      : gettext("Only a first attempt is rated."),
     isFirst && run > 1 && gettext("Solved in a row: %(count)s.", { count: run }),
     streak > 0 && gettext("Daily puzzles in a row: %(count)s.", { count: streak }),
   ];
@@ -94,7 +96,7 @@ function describeStage(stage, { solved, run, streak }, isRepeat) {
     start: ["", ""],
     right: [`✓ ${gettext("That keeps the win.")}`, gettext("Find the next move.")],
     hinted: [gettext("Hint"), gettext("This move wins soonest.")],
-    wrong: [`✗ ${gettext("That lets the win go.")}`, gettext("Best play now stops you.")],
+    wrong: [`✗ ${gettext("That lets the win go.")}`, gettext("See the reply.")],
     solved: [`✓ ${gettext("Solved!")}`, notes.filter(Boolean).join(" ")],
     shown: [gettext("Solution"), gettext("Choose a move in the list to see it again.")],
   };

@@ -54,7 +54,11 @@ export class PuzzleTable {
     renderIfChanged(this.#hands, hands, () =>
       line.players.map((player, seat) => {
         const position = seatPosition(state, seat);
-        const group = { role: "group", "aria-label": displayName(player), "data-position": position };
+        const group = {
+          role: "group",
+          "aria-label": displayName(player),
+          "data-position": position,
+        };
         return position !== "me" && html("div", group, this.#game.remains?.(opened, seat));
       }),
     );
@@ -70,6 +74,7 @@ export class PuzzleTable {
     const { words, effect } = this.#game.recount(earlier, matchAt(line, ply, line.seat));
     const mover = line.players[earlier.turn ?? 0];
     playEffect(effect);
-    find(document, ".announcer", HTMLElement).textContent = `${mover && displayName(mover)}: ${words}`;
+    find(document, ".announcer", HTMLElement).textContent =
+      `${mover && displayName(mover)}: ${words}`;
   }
 }

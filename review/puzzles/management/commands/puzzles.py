@@ -19,5 +19,10 @@ class Command(BaseCommand):
         for puzzle in get_puzzles(options["game"]).values():
             line = Line(puzzle)
             line.finish()
-            fields = {"id": puzzle.id, "record": puzzle.record, "solution": line.moves}
-            self.stdout.write(msgspec.json.encode(fields | {"difficulty": puzzle.difficulty}).decode())
+            fields = {
+                "id": puzzle.id,
+                "record": puzzle.record,
+                "solution": line.moves,
+                "difficulty": puzzle.difficulty,
+            }
+            self.stdout.write(msgspec.json.encode(fields).decode())
