@@ -47,6 +47,7 @@ urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("friends.urls")),
     path("", include("review.urls")),
+    path("", include("review.puzzles.urls")),
     path("", include("tournaments.urls")),
     path("api/schema", endpoint(get=schema_view)),
     path("", include("game.web.urls")),
