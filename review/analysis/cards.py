@@ -17,12 +17,15 @@ _EARLY_CARDS = 15
 
 
 class CardAnalyst(Analyst):
+    _sure_wins: tuple[Turn, list[str]] | None = None
+
     def compare(self, turn: Turn) -> Comparison:
         if sure_wins := self._find_sure_wins(turn):
             if self._is_among(turn.move, sure_wins):
                 return Comparison(turn.move, 1, 1)
             after = self._estimate_chances(turn, [turn.move], SECOND_LOOK_SECONDS)[turn.move]
-            return Comparison(sure_wins[0], 1, after)
+            best_paid = endings.put_wins_first(self._request(turn, CHOICE_SECONDS), sure_wins)
+            return Comparison(best_paid[0], 1, after)
         best = self._choose_move(turn)
         chances = self._estimate_chances(turn, [best, turn.move], FIRST_LOOK_SECONDS)
         if chances[best] - chances[turn.move] >= SECOND_LOOK_LOSS:
@@ -67,7 +70,10 @@ class CardAnalyst(Analyst):
         return turn.move if self._is_among(turn.move, [best]) else best
 
     def _find_sure_wins(self, turn: Turn) -> list[str]:
-        return endings.find_sure_wins(self._request(turn, CHOICE_SECONDS))
+        """Return the moves that win against every deal. The latest turn's are remembered."""
+        if self._sure_wins is None or self._sure_wins[0] is not turn:
+            self._sure_wins = turn, endings.find_sure_wins(self._request(turn, CHOICE_SECONDS))
+        return self._sure_wins[1]
 
     def _estimate_chances(
         self, turn: Turn, moves: Sequence[str], seconds: float, extra: int = 0

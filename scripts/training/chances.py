@@ -8,7 +8,7 @@ prints how often each tenth of the scale came true, and exits 1 if one is more t
 
 import argparse
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
@@ -36,24 +36,23 @@ class Sample(NamedTuple):
     """1 if the mover won, 0 if they lost, and a half for a draw."""
 
 
-def generate_samples(options: argparse.Namespace) -> Iterator[Sample]:
-    """Play matches, and review a random share of their moves. A void deal is left out."""
-    for number in trange(options.matches, disable=None):
-        seed = f"{options.task}:{options.seed}:{number}"
-        level = options.levels[number % len(options.levels)]
-        match = replay_record(play_record(options.game, [level], seed, options.seconds))
-        assert isinstance(match, ReplayedMatch)
-        assert match.scores
-        if match.rules.is_void(match.state):
-            continue
-        reviewer, rng = MatchReviewer(match, number, options.effort), Random(f"{seed}:moves")
-        for ply in range(len(match.history)):
-            if rng.random() < options.share:
-                turn = reviewer.get_turn(ply)
-                best, chance, *_ = reviewer.analyst.compare(turn)
-                phase, other = (reviewer.analyst.get_phase(turn, m) for m in (best, turn.move))
-                result = _get_result(match.scores, turn.seat, match.rules.has_teams)
-                yield Sample(phase if phase == other else None, chance, result)
+def sample_match(options: argparse.Namespace, number: int) -> list[Sample]:
+    """Play a match, and review a random share of its moves. A void deal gives none."""
+    seed = f"{options.task}:{options.seed}:{number}"
+    level = options.levels[number % len(options.levels)]
+    match = replay_record(play_record(options.game, [level], seed, options.seconds))
+    assert isinstance(match, ReplayedMatch)
+    assert match.scores
+    reviewer, rng = MatchReviewer(match, number, options.effort), Random(f"{seed}:moves")
+    samples = []
+    for ply in range(0 if match.rules.is_void(match.state) else len(match.history)):
+        if rng.random() < options.share:
+            turn = reviewer.get_turn(ply)
+            best, chance, *_ = reviewer.analyst.compare(turn)
+            phase, other = (reviewer.analyst.get_phase(turn, move) for move in (best, turn.move))
+            result = _get_result(match.scores, turn.seat, match.rules.has_teams)
+            samples.append(Sample(phase if phase == other else None, chance, result))
+    return samples
 
 
 def fit(game: str, samples: Sequence[Sample]) -> None:
@@ -102,7 +101,7 @@ def _get_result(scores: Sequence[int], seat: int, has_teams: bool) -> float:
 
 if __name__ == "__main__":
     arguments = build_parser().parse_args()
-    found = list(generate_samples(arguments))
+    found = [s for n in trange(arguments.matches, disable=None) for s in sample_match(arguments, n)]
     if arguments.task == "fit":
         fit(arguments.game, found)
     elif not check(found):

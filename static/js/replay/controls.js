@@ -53,6 +53,12 @@ export class ReplayControls extends HTMLElement {
     this.#seek(ply);
   }
 
+  /** @param {string} query what the URL is to have before its fragment */
+  setQuery(query) {
+    this.dataset.query = query;
+    this.#updateUrl();
+  }
+
   pause() {
     clearInterval(this.#autoplayTimer);
     this.#autoplayTimer = 0;

@@ -81,15 +81,6 @@ export class ReplayViewer extends EventTarget {
     return this.#board;
   }
 
-  get ply() {
-    return this.#ply;
-  }
-
-  /** @param {number} ply */
-  goTo(ply) {
-    this.#controls.goTo(ply);
-  }
-
   /**
    * Put this seat at the bottom, and show only the cards that it saw.
    * @param {number} seat

@@ -23,7 +23,9 @@ export class MoveDrawing {
     }
     board.element.append(this.#onCloth);
     // A hand draws its cards anew when its width changes.
-    new ResizeObserver(() => this.#markHand()).observe(find(board.element, "card-hand", HTMLElement));
+    new ResizeObserver(() => this.#markHand()).observe(
+      find(board.element, "card-hand", HTMLElement),
+    );
   }
 
   /**
@@ -42,7 +44,8 @@ export class MoveDrawing {
     const played = move && html("small", {}, createBadge(move.mark), gettext("Played"));
     setChildren(this.#onCloth, [
       move && html("div", {}, played, describe(move.move)),
-      move && html("div", { class: "better" }, html("small", {}, gettext("Better")), describe(move.best)),
+      move &&
+        html("div", { class: "better" }, html("small", {}, gettext("Better")), describe(move.best)),
     ]);
     this.#markHand();
   }
@@ -69,8 +72,11 @@ function drawOnGrid(grid, { move, best, mark }) {
   const badge = placed && svg("g", { "data-mark": mark });
   if (badge) {
     // The badge keeps its size on the screen, whatever the number of lines.
-    const [{ x, y }, size] = [grid.centre(placed), grid.width / 36];
-    const offset = grid.stoneRadius * 0.8;
+    const [{ x, y }, size] = [
+      grid.centre(placed),
+      Math.min(grid.width / 28, grid.stoneRadius * 0.85),
+    ];
+    const offset = grid.stoneRadius * 0.75;
     const [left, top] = [Math.min(x + offset, grid.width - size), Math.max(y - offset, size)];
     badge.append(
       svg("circle", { cx: left, cy: top, r: size }),

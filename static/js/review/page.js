@@ -2,6 +2,7 @@
 
 import { find, html, renderIfChanged } from "../dom.js";
 import { displayName } from "../players.js";
+import { ReplayControls } from "../replay/controls.js";
 import { loadReplay, matchAt } from "../replay/data.js";
 import { ReplayViewer } from "../replay/viewer.js";
 import { getDialog } from "../table/dialogs.js";
@@ -23,6 +24,7 @@ class ReviewPage {
   #drawing;
   #dialog = getDialog("summary");
   #summary = find(document, "review-summary", ReviewSummary);
+  #controls = find(document, "replay-controls", ReplayControls);
   #chart = find(document, "chance-chart", ChanceChart);
   #verdict = find(document, ".verdict", HTMLElement);
   #nextButton = find(document, "[data-next-mark]", HTMLButtonElement);
@@ -38,7 +40,8 @@ class ReviewPage {
   constructor(data, game) {
     this.#data = data;
     this.#game = game;
-    this.#seat = data.seat;
+    const chosen = Number(new URLSearchParams(location.search).get("seat") ?? data.seat);
+    this.#seat = chosen in data.players ? chosen : data.seat;
     this.#viewer = new ReplayViewer(data, game);
     this.#drawing = new MoveDrawing(this.#viewer.board);
     if (game.layout === "cards") {
@@ -78,7 +81,7 @@ class ReviewPage {
     };
     HAS_ROOM_FOR_SUMMARY.addEventListener("change", place);
     place();
-    if (!opener.hidden && this.#viewer.ply === 0) this.#dialog.showModal();
+    if (!opener.hidden && this.#controls.ply === 0) this.#dialog.showModal();
   }
 
   /** @param {ReviewState} state */
@@ -101,12 +104,13 @@ class ReviewPage {
   #chooseSeat(seat) {
     if (this.#state.status !== "done") return;
     this.#seat = seat;
+    this.#controls.setQuery(seat === this.#data.seat ? "" : `?seat=${seat}`);
     const last = matchAt(this.#data, this.#moves.length, seat);
     this.#summary.showReview(this.#state, seat, last, this.#game, {
       chooseSeat: (other) => this.#chooseSeat(other),
       showMove: (index) => {
         this.#dialog.close();
-        this.#viewer.goTo(index + 1);
+        this.#controls.goTo(index + 1);
       },
     });
     this.#chart.show(this.#moves, seat, this.#game.layout === "stones");
@@ -116,11 +120,13 @@ class ReviewPage {
 
   #goToNextMark() {
     const marked = listMarked(this.#moves, this.#seat);
-    this.#viewer.goTo((marked.find((index) => index >= this.#viewer.ply) ?? marked[0] ?? 0) + 1);
+    this.#controls.goTo(
+      (marked.find((index) => index >= this.#controls.ply) ?? marked[0] ?? 0) + 1,
+    );
   }
 
   #showMove() {
-    const [{ ply }, state] = [this.#viewer, this.#state];
+    const [{ ply }, state] = [this.#controls, this.#state];
     const move = this.#moves[ply - 1];
     const view = move && matchAt(this.#data, ply - 1, move.seat).view;
     this.#drawing.show(move?.mark ? { ...move, mark: move.mark } : null, view);
@@ -141,7 +147,10 @@ class ReviewPage {
   #describeChart() {
     const name = this.#getName(this.#seat);
     return this.#game.layout === "cards"
-      ? gettext("The chart shows each seat's chance as it saw things. The bold line is %(name)s's.", { name })
+      ? gettext(
+          "The chart shows each seat's chance as it saw things. The bold line is %(name)s's.",
+          { name },
+        )
       : gettext("The chart shows the chance that %(name)s wins.", { name });
   }
 
@@ -170,7 +179,7 @@ class ReviewPage {
           "p",
           {},
           reason && html("span", {}, capitalize(reason)),
-          html("span", { class: isOnCloth && "visually-hidden" }, gettext("Better"), " ", better),
+          html("span", { class: isOnCloth && "visually-hidden" }, gettext("Better:"), " ", better),
         ),
     ];
   }

@@ -81,6 +81,11 @@ export function describeProgress({ progress, ahead }) {
   return `${gettext("Reviewing the moves…")} ${formatChance(progress)}`;
 }
 
+/** @param {import("./data.js").MoveReview} move */
+function describeFall({ chance, chance_after: after }) {
+  return `${gettext("Chance of winning")} ${formatChance(chance)} → ${formatChance(after)}`;
+}
+
 /**
  * Say what the cards were worth, and apart from that, which move cost the most.
  * @param {Review} review
@@ -109,7 +114,7 @@ function createFindings({ moves, seats }, seat, hasLost, showMove) {
             "span",
             {},
             html("small", {}, gettext("The costliest move: %(number)s", { number: index + 1 })),
-            capitalize(worst.reason ?? MARKS[worst.mark].name),
+            capitalize(worst.reason ?? describeFall(worst)),
           ),
         )
       : html("p", {}, flawless),
