@@ -62,7 +62,7 @@ class TournamentForm(RulesForm):
     break_seconds = forms.TypedChoiceField(
         label=_("Next round"), coerce=int, empty_value=None, required=False
     )
-    private = forms.BooleanField(label=_("Private: only with the code or link"), required=False)
+    private = forms.BooleanField(label=_("Private: not listed on the site"), required=False)
     casual = forms.BooleanField(label=_("Casual: never rated"), required=False)
 
     def __init__(self, rules: AnyRules, data: Any = None) -> None:

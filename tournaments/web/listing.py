@@ -24,9 +24,12 @@ OWN_SHOWN, CURRENT_SHOWN, PAST_PER_PAGE = 10, 50, 10
 def tournament_list(request: HttpRequest) -> HttpResponse:
     user = get_user_or_none(request)
     past = Paginator(selectors.list_finished_tournaments(), PAST_PER_PAGE)
+    own = list(selectors.list_user_tournaments(user)[:OWN_SHOWN]) if user else []
+    public = selectors.list_public_tournaments()[:CURRENT_SHOWN]
     context = {
-        "own": user and selectors.list_user_tournaments(user)[:OWN_SHOWN],
-        "current": selectors.list_public_tournaments()[:CURRENT_SHOWN],
+        "own": own,
+        "has_public": bool(public),
+        "current": [each for each in public if each not in own],
         "page": past.get_page(request.GET.get("page")),
         "first_game": next(iter(GAMES)),
     }
