@@ -17,6 +17,8 @@ from game.services import report_chat_line
 from tests.support.admin import ParsedPage, confirm_admin_action, get_changelists
 from tests.support.server import MANAGE, run_command
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
+from tests.tournaments.driver import TournamentDriver
+from tournaments.services import post_chat_line
 
 HUGE = "9" * 20
 
@@ -31,6 +33,8 @@ def fill_every_list(client):
         driver = StoredTableDriver(users, "doudizhu")
         driver.send(north.pk, "chat", text="hello")
         report_chat_line(south, driver.row, driver.table.seq)
+        event = TournamentDriver(1)
+        post_chat_line(event.row, event.organiser, "hello")
     for _ in range(3):  # Enough to be listed as frequent opponents.
         record_win(north, south)
     confirm_admin_action(client, "mute", north, south, hours=1)
