@@ -5,6 +5,7 @@ from typing import Literal, TypeAlias
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
+from accounts import sql
 from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids
 from accounts.names import make_name_key
@@ -19,6 +20,9 @@ MAX_SUGGESTIONS = 8
 MAX_FOUND = 20
 
 _IS_PENDING = Q(accepted_at=None)
+_SELECT_FRIEND_IDS = (
+    "SELECT friend_id FROM friends_friendship WHERE user_id = %s AND accepted_at IS NOT NULL"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +41,11 @@ class HeadToHead:
 
 def get_friends(user: User) -> QuerySet[User]:
     return _get_users(user.friendships.exclude(_IS_PENDING).values("friend"))
+
+
+def get_friend_ids(user_id: int) -> list[int]:
+    """Return the ids of a user's friends, banned or not. Plain SQL, as presence asks so often."""
+    return sql.fetch_column(_SELECT_FRIEND_IDS, user_id)
 
 
 def get_incoming(user: User) -> QuerySet[User]:

@@ -40,6 +40,13 @@ class Server:
     port: int
     pid: int
     processes: ProcessTree
+    environment: Mapping[str, str]
+
+    def run_in_shell(self, code: str) -> None:
+        """Run Python in Django's shell, on this server's database."""
+        command = [sys.executable, "manage.py", "shell", "--no-imports", "-c", code]
+        if subprocess.run(command, env=self.environment, cwd=ROOT).returncode:
+            raise TrialError("the shell failed")
 
 
 def find_free_port() -> int:
@@ -70,7 +77,7 @@ def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Ite
         protocol, command = _build_command(contender, str(port), options)
         server = run_server(command, env, port, folder / "stderr", options.checkout)
         process = stack.enter_context(server)
-        yield Server(protocol, port, process.pid, ProcessTree(process.pid, *others))
+        yield Server(protocol, port, process.pid, ProcessTree(process.pid, *others), env)
 
 
 def _build_command(contender: str, port: str, options: Options) -> tuple[str, list[str]]:

@@ -5,18 +5,18 @@ import math
 import time
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from datetime import datetime
 from functools import partial
 from typing import Literal, TypedDict
 
 from django.utils import timezone
 
+from accounts.authentication import get_users_to_recheck
 from accounts.avatars import avatar_url
 from accounts.models import User
 from friends import presence
 from friends.live.worker import per_worker
 from friends.models import Friendship
-from friends.selectors import get_friends
+from friends.selectors import get_friend_ids, get_friends
 from game import services
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
@@ -88,7 +88,9 @@ class PresenceFeed:
 
     def __init__(self) -> None:
         self._by_user: defaultdict[int, set[BaseConsumer]] = defaultdict(set)
-        self._snapshot: dict[int, object] | None = None
+        self._snapshot: dict[int, object] = {}
+        self._statuses: dict[int, FriendStatus] = {}
+        """Of the snapshot's users. Read when first needed, as each goes to many friends."""
         self._compared_at = timezone.now()
         # A page's first list must not overtake a change, nor miss one.
         self._reading = asyncio.Lock()
@@ -96,10 +98,10 @@ class PresenceFeed:
 
     async def subscribe(self, user_id: int, socket: BaseConsumer) -> None:
         async with self._reading:
-            if self._snapshot is None:
+            if not self._snapshot:
                 self._compared_at = timezone.now()
                 self._snapshot = await services.run_query(presence.take_snapshot)
-            friends = await services.run_query(partial(describe_online_friends, User(pk=user_id)))
+            friends = await services.run_query(partial(self._list_online_friends, user_id))
             self._by_user[user_id].add(socket)
             socket.send_soon(encode(PresenceFrame(type="presence", complete=True, friends=friends)))
 
@@ -110,17 +112,37 @@ class PresenceFeed:
 
     async def _send_changes(self) -> None:
         async with self._reading:
-            if self._snapshot is None or not self._by_user:
-                self._snapshot = None
+            if not self._by_user:
+                self._snapshot, self._statuses = {}, {}
                 return
-            started_at = timezone.now()
-            read = partial(_read_changes, self._snapshot, self._compared_at, set(self._by_user))
-            self._snapshot, changes = await services.run_query(read)
-            self._compared_at = started_at
+            changes = await services.run_query(partial(self._read_changes, set(self._by_user)))
             for user_id, friends in changes.items():
                 frame = encode(PresenceFrame(type="presence", complete=False, friends=friends))
                 for socket in self._by_user.get(user_id, ()):
                     socket.send_soon(frame)
+
+    def _list_online_friends(self, user_id: int) -> list[FriendStatus]:
+        online = [pk for pk in get_friend_ids(user_id) if pk in self._snapshot]
+        self._statuses |= _read_statuses(set(online) - self._statuses.keys())
+        return [self._statuses[pk] for pk in online]
+
+    def _read_changes(self, readers: Collection[int]) -> dict[int, list[FriendStatus]]:
+        """Take a new snapshot, and return for each reader the friends whose status has changed."""
+        started_at, since, snapshot = timezone.now(), self._compared_at, presence.take_snapshot()
+        changed = {user for user, _value in self._snapshot.items() ^ snapshot.items()}
+        # Also those who have a new friend to be shown to, or perhaps a new name or picture.
+        accepted = Friendship.objects.filter(accepted_at__gte=since).values_list("user", flat=True)
+        changed |= snapshot.keys() & {*accepted, *get_users_to_recheck(since)}
+        pairs = [(user, pk) for user in changed for pk in get_friend_ids(user) if pk in readers]
+        statuses = _read_statuses({user for user, _reader in pairs})
+        for user in changed:
+            self._statuses.pop(user, None)
+        self._statuses |= {user: each for user, each in statuses.items() if user in snapshot}
+        self._snapshot, self._compared_at = snapshot, started_at
+        changes = defaultdict(list)
+        for user, reader in pairs:
+            changes[reader].append(statuses[user])
+        return changes
 
 
 get_presence_writer = per_worker(PresenceWriter)
@@ -131,22 +153,9 @@ def describe_online_friends(user: User) -> list[FriendStatus]:
     return [_describe(each) for each in presence.get_statuses(get_friends(user)) if each.online]
 
 
-def _read_changes(
-    before: dict[int, object], since: datetime, readers: Collection[int]
-) -> tuple[dict[int, object], dict[int, list[FriendStatus]]]:
-    """Return a new snapshot, and for each reader the friends whose status has changed."""
-    after = presence.take_snapshot()
-    changed = {user for user, _value in before.items() ^ after.items()}
-    new_friends = Friendship.objects.filter(accepted_at__gte=since).values_list("user", flat=True)
-    changed.update(after.keys() & new_friends)
-    pairs = Friendship.objects.filter(user__in=changed).exclude(accepted_at=None)
-    wanted = [pair for pair in pairs.values_list("user", "friend") if pair[1] in readers]
-    users = User.objects.in_bulk({user for user, _reader in wanted}).values()
-    statuses = {each.user.pk: _describe(each) for each in presence.get_statuses(users)}
-    changes = defaultdict(list)
-    for user, reader in wanted:
-        changes[reader].append(statuses[user])
-    return after, changes
+def _read_statuses(user_ids: Collection[int]) -> dict[int, FriendStatus]:
+    users = User.objects.in_bulk(user_ids).values()
+    return {each.user.pk: _describe(each) for each in presence.get_statuses(users)} if users else {}
 
 
 def _describe(status: presence.Status) -> FriendStatus:

@@ -72,7 +72,7 @@ def add_friend(request: HttpRequest) -> HttpResponse:
 
 
 def remove_friend(request: HttpRequest, name: str) -> HttpResponse:
-    services.remove_friend(get_api_user(request), find_player(name))
+    services.remove_friend(get_api_user(request), find_player(name, or_banned=True))
     return json_response(FriendAnswer(relation="none"))
 
 

@@ -29,6 +29,8 @@ const SHOWN_MS = 12_000;
 const TAP_DELAY_MS = 600;
 /** Time to hear the sound and read why the page changes. */
 const LEAVE_DELAY_MS = 900;
+/** Time to see how the match that kept the player has ended. */
+const RESULT_DELAY_MS = 5000;
 /** A hidden tab waits this long, so that a visible one can take the notification. */
 const HIDDEN_DELAY_MS = 1500;
 const PING_AFTER_MS = 60_000;
@@ -56,7 +58,8 @@ export function receiveNotification(frame) {
 export function setInMatch(value) {
   const hasEnded = isInMatch && !value;
   isInMatch = value;
-  if (hasEnded && queue[0]?.kind === "round") show();
+  if (hasEnded && queue[0]?.kind === "round") timer = setTimeout(act, RESULT_DELAY_MS);
+  else if (value && queue[0]?.kind === "round") clearTimeout(timer);
 }
 
 export function listenForNotifications() {
@@ -90,14 +93,36 @@ function accept(notification) {
  * @param {NotificationFrame} notification
  */
 function claim({ id, time }) {
+  const shown = readShown();
+  if (shown.includes(id + time)) return false;
+  writeShown([id + time, ...shown.slice(0, REMEMBERED)]);
+  return true;
+}
+
+/** Leave to the next page the rounds to which this one has not yet taken the player. */
+function releaseRounds() {
+  const keys = queue.filter(({ kind }) => kind === "round").map(({ id, time }) => id + time);
+  if (keys.length) writeShown(readShown().filter((key) => !keys.includes(key)));
+  queue = [];
+  show();
+}
+
+/** @returns {string[]} */
+function readShown() {
   try {
-    const shown = JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
-    if (shown.includes(id + time)) return false;
-    localStorage.setItem(STORAGE_KEY, JSON.stringify([id + time, ...shown.slice(0, REMEMBERED)]));
+    return JSON.parse(localStorage.getItem(STORAGE_KEY) ?? "[]");
+  } catch {
+    return [];
+  }
+}
+
+/** @param {string[]} keys */
+function writeShown(keys) {
+  try {
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(keys));
   } catch {
     // Storage is blocked. The server sends no notification again once it is read.
   }
-  return true;
 }
 
 function show() {
@@ -171,5 +196,6 @@ root?.addEventListener("click", ({ target }) => {
   }
 });
 
+addEventListener("pagehide", releaseRounds);
 addEventListener("resize", fitTopBar);
 if (!document.querySelector("table-page")) listenForNotifications();

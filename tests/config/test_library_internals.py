@@ -30,6 +30,10 @@ INTERNALS = {
     "uvicorn:Server": ["servers", "shutdown"],
     "uvicorn.protocols.http.h11_impl": ["H11Protocol"],
     "uvicorn.protocols.websockets.websockets_sansio_impl": ["WebSocketsSansIOProtocol"],
+    "uvicorn.protocols.websockets.websockets_sansio_impl:WebSocketsSansIOProtocol": [
+        "handle_connect",
+        "ping_interval",
+    ],
     # config/http/handler.py
     "django.core.handlers.asgi:ASGIHandler": [
         "create_request",

@@ -2,6 +2,7 @@
 
 import { createInterface } from "node:readline";
 import { BoardgameTable } from "./boardgame.js";
+import { Person } from "./people.js";
 import { RelayTable } from "./relay.js";
 import { repeatAtRate, runConcurrently, waitUntil } from "./scheduling.js";
 import { Socket } from "./socket.js";
@@ -22,6 +23,9 @@ const setupTimeout = Number(process.argv[4]);
 const tables = new Set();
 /** @type {Set<() => void>} */
 const schedules = new Set();
+/** @type {Person[]} */
+const people = [];
+let stopChangingPresence = () => {};
 
 /**
  * @template Item
@@ -127,6 +131,21 @@ const commands = {
   /** @param {number} count */
   addViewers(count) {
     return setUp(range(count), SOCKETS_AT_ONCE, () => openObserver("/ws/lobby"));
+  },
+
+  /** @param {number} count */
+  addPeople(count) {
+    const added = range(count).map((index) => new Person(port, people.length + index));
+    people.push(...added);
+    return setUp(added, SOCKETS_AT_ONCE, (person) => person.arrive());
+  },
+
+  /** Makes people go offline and come back. @param {number} perSecond changes, or 0 for none */
+  changePresence(perSecond) {
+    stopChangingPresence();
+    if (!perSecond) return;
+    const step = () => people[Math.floor(Math.random() * people.length)]?.stepOut();
+    stopChangingPresence = repeatAtRate(perSecond / 2, step);
   },
 
   /** Keeps the lobby's list changing. @param {number} perSecond */

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.load.options import Options
 from benchmarks.load.report import Report
-from benchmarks.load.scenarios import cards, churn, crowd, moves, rush, scaling
+from benchmarks.load.scenarios import cards, churn, crowd, moves, presence, rush, scaling
 
 SCENARIOS: dict[str, Callable[[Options], Iterator[Report[Any]]]] = {
     "moves": moves.run,
@@ -13,5 +13,6 @@ SCENARIOS: dict[str, Callable[[Options], Iterator[Report[Any]]]] = {
     "crowd": crowd.run,
     "rush": rush.run,
     "scaling": scaling.run,
+    "presence": presence.run,
     "churn": churn.run,
 }
