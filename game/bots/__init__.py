@@ -9,7 +9,7 @@ from random import Random
 from types import ModuleType
 from typing import Any, TypeAlias
 
-from game.bots import bigtwo, gomoku, wuhu
+from game.bots import bigtwo, endings, gomoku, wuhu
 from game.bots.doudizhu import player as doudizhu
 from game.bots.move_request import Level, MoveRequest
 
@@ -45,7 +45,7 @@ LADDERS = {
 def rank_moves(request: MoveRequest) -> list[str]:
     """Return legal moves at the level asked for, best first. This may first compile an engine."""
     if is_search_level(request.game, request.level) and has_engine(request.game):
-        return list(import_engine(request.game).rank_moves(request)[:MAX_SUGGESTIONS])
+        return _finish_ranking(request, import_engine(request.game).rank_moves(request))
     return rank_moves_by_heuristics(request)
 
 
@@ -53,7 +53,13 @@ def rank_moves_by_heuristics(request: MoveRequest) -> list[str]:
     """Return legal moves, best first, without an engine."""
     is_easy = request.level == "easy" and request.game in LADDERS
     player = LADDERS[request.game].easy if is_easy else _PLAYERS[request.game]
-    return player(request.view, request.make_rng())[:MAX_SUGGESTIONS]
+    return _finish_ranking(request, player(request.view, request.make_rng()))
+
+
+def _finish_ranking(request: MoveRequest, moves: list[str]) -> list[str]:
+    """Above the easy level, let a proved win at cards overrule the player."""
+    ranked = moves if request.level == "easy" else endings.put_wins_first(request, moves)
+    return ranked[:MAX_SUGGESTIONS]
 
 
 def is_search_level(game: str, level: Level) -> bool:

@@ -10,7 +10,7 @@ from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.state import State, get_multiplier
 from game.rules.bigtwo.view import View
 from game.rules.cards import SUITED, Card
-from game.rules.interface import Seat
+from game.rules.interface import Seat, replace_at
 
 
 class BigTwoModel(Model):
@@ -79,6 +79,9 @@ class BigTwoModel(Model):
             count * get_multiplier(count, bool(position.plays >> seat & 1))
             for seat, count in enumerate(position.counts)
         )
+
+    def get_max_score(self, position: Position) -> int:
+        return self.score_win(position._replace(counts=replace_at(position.counts, self.seat, 0)))
 
     def _infer_limits(self, view: View, history: History) -> tuple[int, ...]:
         """A seat that guarded against a last card holds nothing above the single on the table."""

@@ -14,6 +14,9 @@ from game.rules.doudizhu.view import View
 from game.rules.doudizhu.wilds import WildHand
 from game.rules.interface import Seat
 
+_FOURS = 0x4444444444444
+_JOKERS = 0x110000000000000
+
 
 class DouDizhuModel(Model):
     bits = 4
@@ -80,6 +83,14 @@ class DouDizhuModel(Model):
         else:
             is_spring = not position.plays & landlord << SEATS
         return 1 + position.bombs + is_spring
+
+    def get_max_score(self, position: Position) -> int:
+        hand = position.hands[self.seat]
+        bombs = (hand & _FOURS).bit_count() + (hand & _JOKERS == _JOKERS)
+        wilds = 0 if self._wild is None else hand >> 4 * self._wild & 15
+        # A landlord who is yet to play does not count against its own spring.
+        plays = position.plays | 1 << self._landlord
+        return self.score_win(position._replace(plays=plays)) + bombs + wilds
 
     def _add_lead(self, position: Position, leader: Seat, move: Cards) -> Position:
         lead = self._encode(move.cards, move.as_play(self._wild), move).lead

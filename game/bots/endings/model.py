@@ -83,8 +83,17 @@ class Model:
         """Return a positive number that grows with what `side` is paid for this finished deal."""
         raise NotImplementedError
 
+    def get_max_score(self, position: Position) -> int:
+        """Return a score that `seat` cannot be sure to exceed from here."""
+        raise NotImplementedError
+
     def pack(self, cards: Iterable[Card]) -> int:
         return sum(self.values[card] for card in cards)
+
+    def unpack(self, cards: int) -> list[int]:
+        """Return the value of each card in a packed set."""
+        field, shifts = (1 << self.bits) - 1, range(0, cards.bit_length(), self.bits)
+        return [1 << shift for shift in shifts for _ in range(cards >> shift & field)]
 
     def index_lead(self, key: Hashable, play: Any, cards: int) -> int:
         """Number a play of the rules. Plays that are equally hard to beat share a key."""

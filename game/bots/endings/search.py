@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from game.bots.endings.model import LOST, NO_LEAD, Model, Position
+from game.bots.endings.model import LOST, Model, Position
 
 _MAX_STORED = 300_000
 """The table is emptied when it holds this many positions, which take about 100 MB."""
@@ -31,6 +31,8 @@ class Search:
         if high < target:
             return high
         model.spend(1)
+        if target > LOST + 1 and (most := model.get_max_score(position)) < target:
+            return most
         if position.turn in self.choosers:
             bound = self._maximise(position, target)
         else:
@@ -50,19 +52,15 @@ class Search:
         return best
 
     def _minimise(self, position: Position, target: int) -> int:
-        model = self.model
-        is_waiting = (
-            self.is_partner_patient
-            and position.turn in model.side
-            and position.lead != NO_LEAD
-            and position.leader in self.choosers
-        )
-        if (is_waiting or self.runs_only) and (passed := model.apply_pass(position)):
-            if is_waiting or not model.can_play(position):
+        model, is_partner = self.model, position.turn in self.model.side
+        if not is_partner or position.counts[position.turn] > 1:
+            is_waiting = is_partner and self.is_partner_patient and position.leader in self.choosers
+            if is_waiting and (passed := model.apply_pass(position)):
                 return self.find_bound(passed, target)
-            return LOST
-        if self.runs_only:
-            return LOST
+            if self.runs_only:
+                passed = model.apply_pass(position)
+                is_forced = passed and not model.can_play(position)
+                return self.find_bound(passed, target) if passed and is_forced else LOST
         worst = _UNKNOWN[1]
         for _, after in model.list_moves(position):
             worst = min(worst, self.find_bound(after, target))

@@ -38,8 +38,8 @@ def collect_choices(level, hands, turn, *moves):
 @pytest.mark.parametrize(
     ("hands", "turn", "moves", "best"),
     [
-        (["4 6 8 T Q", "9 5", "7777 K 3 J"], 1, ["9"], "pass"),
-        (["4 6 8 T Q", "7777 K 3 J", "9 5"], 2, ["9", "pass"], "pass"),
+        (["4 6 8 T Q", "9 5", "7777 4 3 J"], 1, ["9"], "pass"),
+        (["4 6 8 T Q", "77 K 3 J", "9 5"], 2, ["9", "pass"], "pass"),
         (["4 6 8 T Q", "22 5 6 9 J", "7777 3 5"], 1, ["22"], "pass"),
         (["5 6 8 T Q", "3 99 JJ K", "7"], 1, [], "3"),
         (["Q", "3 5 7 9", "4 6 K 8"], 1, ["3"], "K"),
@@ -67,6 +67,11 @@ def collect_choices(level, hands, turn, *moves):
 def test_peasants_work_together(level, hands, turn, moves, best):
     allowed = {move if move == "pass" else ranks(move) for move in best.split(" or ")}
     assert collect_choices(level, hands, turn, *moves) <= allowed
+
+
+@pytest.mark.parametrize(("level", "best"), [("easy", ["pass"]), ("normal", [ranks("7777")])])
+def test_a_partner_is_bombed_when_the_win_is_as_sure_and_pays_double(level, best):
+    assert collect_choices(level, ["4 6 8 T Q", "7777 3 J", "K 5"], 2, "K", "pass") == {*best}
 
 
 @pytest.mark.parametrize("level", LEVELS)
