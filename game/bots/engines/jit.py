@@ -81,7 +81,9 @@ class CacheLocator(UserProvidedCacheLocator):
 def list_sources(game: str) -> list[Path]:
     """List the files whose functions or constants can end up in a game's compiled code."""
     package, rules = _ENGINES.parents[1], _ENGINES.parents[1] / "rules"
-    folders = [_ENGINES, _ENGINES / "cards", _ENGINES / game, package / "bots" / game, rules / game]
+    folders = [_ENGINES, _ENGINES / game, package / "bots" / game, rules / game]
+    if (_ENGINES / game / "deal.py").exists():
+        folders.append(_ENGINES / "cards")
     sources = [path for folder in folders for path in sorted(folder.glob("*.py"))]
     return [*sources, rules / "boards.py", rules / "cards.py"]
 

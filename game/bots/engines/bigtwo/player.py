@@ -1,6 +1,6 @@
 """Ranks Big Two moves with the card engine."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from game.bots import bigtwo as heuristic
 from game.bots.engines.bigtwo import WEIGHTS_PATH, deal
@@ -13,7 +13,13 @@ from game.rules.bigtwo.house_rules import HouseRules
 from game.rules.bigtwo.view import View
 from game.rules.cards import SUITED, Card, Pass
 
-ENGINE = CardEngine("bigtwo", deal.DEAL, WEIGHTS_PATH)
+
+def _list_ranks(move: Move) -> tuple[int, str]:
+    """Return a move's kind and ranks, without its suits."""
+    return move[1] >> 24, _decode_move(move)[::3]
+
+
+ENGINE = CardEngine("bigtwo", deal.DEAL, WEIGHTS_PATH, _list_ranks)
 
 
 def rank_moves(request: MoveRequest) -> list[str]:
@@ -28,6 +34,14 @@ def rank_moves(request: MoveRequest) -> list[str]:
     if request.level == "hard":
         return [_decode_move(move) for move in ENGINE.rank_by_playouts(scores, request.budget)]
     return [_decode_move(move) for move in sorted(scores, key=scores.__getitem__, reverse=True)]
+
+
+def estimate_chances(request: MoveRequest, moves: Sequence[str], extra: int) -> dict[str, float]:
+    """Return the share of play-outs won after each of `moves`, and after `extra` good others."""
+    _set_position(request)
+    house = _encode_house_rules(request.view.house)
+    named = {text: _encode_move(text, house) for text in moves}
+    return ENGINE.estimate_chances(named, extra, request.budget, _decode_move)
 
 
 @jit_cached(int, int)

@@ -1,7 +1,8 @@
 """The card engine: the network picks candidate moves, and play-outs choose between them."""
 
+import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from typing import Any, TypeAlias
@@ -9,7 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from game.bots.engines.cards import network, playouts
-from game.bots.engines.cards.playouts import MAX_CANDIDATES, NO_MOVE
+from game.bots.engines.cards.interface import WON
+from game.bots.engines.cards.playouts import NO_MOVE
 from game.bots.engines.jit import Struct, jit_cached, new_struct
 from game.bots.move_request import SearchBudget
 
@@ -17,6 +19,7 @@ NODES_PER_SECOND = 1_000_000
 Move: TypeAlias = tuple[int, int]
 """The cards and the play, each in the game's own encoding."""
 
+_MAX_CANDIDATES = 5
 _PRIOR_WEIGHT = 40
 """The network's score counts for as much as this many play-outs."""
 _REWARD_PER_SCORE = 0.025
@@ -28,7 +31,15 @@ _BATCH = 8
 class CardEngine:
     """One game's search state and compiled play-outs."""
 
-    def __init__(self, game: str, deal_type: np.dtype[Any], weights_path: Path) -> None:
+    def __init__(
+        self,
+        game: str,
+        deal_type: np.dtype[Any],
+        weights_path: Path,
+        get_kind: Callable[[Move], Hashable],
+    ) -> None:
+        """`get_kind` gives the same value for moves that differ only in their suits."""
+        self._get_kind = get_kind
         kind = playouts.make_search_type(deal_type)
         self._replay_history = jit_cached(kind, game=game)(playouts.replay_history)
         self._score_root_moves = jit_cached(kind, int, game=game)(playouts.score_root_moves)
@@ -68,7 +79,7 @@ class CardEngine:
         """Play out the top moves until one is clearly best. Return it, then the rest by score."""
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         cutoff = scores[ranked[0]] - _MAX_SCORE_GAP
-        candidates = [move for move in ranked[:MAX_CANDIDATES] if scores[move] > cutoff]
+        candidates = [move for move in ranked[:_MAX_CANDIDATES] if scores[move] > cutoff]
         priors = np.array([scores[move] * _REWARD_PER_SCORE * _PRIOR_WEIGHT for move in candidates])
         rewards = np.empty((0, len(candidates)))
         for _ in self._repeat_within(budget):
@@ -88,7 +99,25 @@ class CardEngine:
     def estimate_win_chance(self, budget: SearchBudget, max_playouts: int) -> float:
         """Return the share of play-outs that `search.seat` wins from here."""
         rounds = zip(self._repeat_within(budget), range(max_playouts // _BATCH), strict=False)
-        return float(np.mean([self._play_out_batch([(NO_MOVE, 0)]) > 0 for _ in rounds]))
+        return float(np.mean([self._play_out_batch([(NO_MOVE, 0)]) >= WON for _ in rounds]))
+
+    def estimate_chances(
+        self, named: dict[str, Move], extra: int, budget: SearchBudget, write: Callable[[Move], str]
+    ) -> dict[str, float]:
+        """Return the share of play-outs won after each move, all on the same deals.
+
+        The network's `extra` best other moves are added. The result is in the network's order.
+        """
+        scores, moves = self.score_moves(budget), dict(named)
+        seen = {self._get_kind(move) for move in named.values()}
+        for move in sorted(scores, key=scores.__getitem__, reverse=True):
+            if len(moves) < len(named) + extra and self._get_kind(move) not in seen:
+                seen.add(self._get_kind(move))
+                moves[write(move)] = move
+        texts = sorted(moves, key=lambda text: -scores.get(moves[text], -math.inf))
+        candidates = [moves[text] for text in texts]
+        rewards = np.vstack([self._play_out_batch(candidates) for _ in self._repeat_within(budget)])
+        return dict(zip(texts, (rewards >= WON).mean(axis=0).tolist(), strict=True))
 
     def _repeat_within(self, budget: SearchBudget) -> Iterator[None]:
         deadline, nodes = time.monotonic() + budget.seconds, budget.seconds * NODES_PER_SECOND

@@ -9,6 +9,9 @@ from numba.extending import overload
 
 from game.bots.engines.jit import Struct, define_struct
 
+WON = 1
+"""A payoff is at least this for a win, and less for a loss."""
+
 
 def define_deal(max_seats: int, **own_fields: Any) -> np.dtype[Any]:
     """Return a game's deal type. Each card is a number, and a hand is the sum of its cards."""

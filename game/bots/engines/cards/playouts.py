@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 
 from game.bots.engines.cards import interface
-from game.bots.engines.cards.move_list import MEMO, MOVE_LIST
+from game.bots.engines.cards.move_list import MAX_MOVES, MEMO, MOVE_LIST
 from game.bots.engines.cards.network import NETWORK, score_moves
 from game.bots.engines.jit import Struct, define_struct, jit
 
-MAX_CANDIDATES = 5
 MAX_HISTORY = 256
 NO_MOVE = -1
 _DRAWS_PER_SAMPLE = 4
@@ -41,8 +40,8 @@ def make_search_type(deal: np.dtype[Any]) -> np.dtype[Any]:
         hidden=(np.int64, 54),
         hidden_count=np.int64,
         hidden_per_seat=(np.int64, 4),
-        candidates=(np.int64, (MAX_CANDIDATES, 2)),
-        rewards=(np.float64, MAX_CANDIDATES),
+        candidates=(np.int64, (MAX_MOVES, 2)),
+        rewards=(np.float64, MAX_MOVES),
     )
 
 

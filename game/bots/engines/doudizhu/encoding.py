@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from game.bots.engines.cards.engine import Move
 from game.bots.engines.cards.move_list import PASS
@@ -18,6 +19,7 @@ def pack_cards(cards: Iterable[Card]) -> int:
     return sum(16 ** RANK_OF[card] for card in cards)
 
 
+@lru_cache(maxsize=4096)
 def encode_move(text: str, wild: Rank | None) -> Move:
     move = read_move(text)
     if not isinstance(move, Cards):

@@ -8,6 +8,7 @@ from game import bots
 from game.bots.move_request import MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.options import resolve_options
+from tests.support.doudizhu import make_setup, state_after
 from tests.support.matches import random_positions
 
 pytestmark = pytest.mark.usefixtures("engines")
@@ -16,7 +17,8 @@ pytestmark = pytest.mark.usefixtures("engines")
 def list_engine_moves(game, state, history):
     player = bots.import_engine(game)
     view = GAMES[game].view(state, state.turn)
-    player._set_position(MoveRequest(game, view, tuple(history), "hard", SearchBudget(1, 0)))
+    request = MoveRequest(game, view, tuple(history), "hard", SearchBudget(1, 0))
+    player._set_position(request, *([view.landlord] if game == "doudizhu" else []))
     return player, player.ENGINE.score_moves(SearchBudget(1, 0))
 
 
@@ -63,3 +65,33 @@ def test_big_two_follows_the_turn_and_lists_every_set_under_any_options():
             assert player.ENGINE.search.current.turn == state.turn
             assert ours <= theirs
             assert all(len(move.split()) == 5 for move in theirs - ours)
+
+
+@pytest.mark.parametrize("game", ["doudizhu", "bigtwo"])
+def test_chances_are_given_for_the_moves_named_and_for_some_others(game):
+    rules, estimate = GAMES[game], bots.import_engine(game).estimate_chances
+    found = random_positions(game, 2, resolve_options(rules.options, {}))
+
+    def ask(state, history, moves, extra):
+        view, budget = rules.view(state, state.turn), SearchBudget(0.005, 0)
+        return estimate(MoveRequest(game, view, tuple(history), "hard", budget), moves, extra)
+
+    state, history = next((s, h) for s, h in found[4:] if s.lead is None)
+    legal = list(map(str, rules.legal_moves(state)))
+    chances = ask(state, history, legal[-1:], 2)
+    assert chances == ask(state, history, legal[-1:], 2)
+    assert len(chances) == 3
+    assert legal[-1] in chances.keys() <= set(legal)
+    state, history = found[-1]
+    last = " ".join(state.hands[state.turn])
+    assert ask(state, history, [last], 0) == {last: 1}
+
+
+def test_a_strong_hand_has_good_chances_after_any_call():
+    state = state_after(make_setup("3456789 AAA 2222 BR K"))
+    request = MoveRequest(
+        "doudizhu", GAMES["doudizhu"].view(state, 0), (), "hard", SearchBudget(0.02, 0)
+    )
+    chances = bots.import_engine("doudizhu").estimate_chances(request, [], 0)
+    assert list(chances) == ["pass", "bid 1", "bid 2", "bid 3"]
+    assert min(chances.values()) > 0.8
