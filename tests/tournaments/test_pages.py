@@ -84,6 +84,16 @@ def test_the_organiser_is_offered_as_many_rounds_as_the_field_can_play(client):
     assert "There will be 3 rounds" in client.post(action, follow=True).text
 
 
+def test_an_organiser_who_plays_goes_from_the_start_button_to_their_table(client):
+    event = TournamentDriver(1)
+    url = event.row.get_absolute_url()
+    client.force_login(event.organiser)
+    assert "at least two players" in client.post(f"{url}/rounds/1/start", follow=True).text
+    client.post(url)
+    targets = {client.post(f"{url}/rounds/1/start").url for _tap in range(2)}
+    assert targets == {f"/t/{event.row.pairings.get().table.code}"}
+
+
 def test_only_the_organiser_decides_and_everyone_reads_why(client):
     event = TournamentDriver(4, break_seconds=60)
     first, _second = event.start_round()

@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.api.helpers import RequestBody, View, get_api_user, json_response, parse_body
@@ -15,16 +16,17 @@ from accounts.exceptions import Denied
 from accounts.models import User
 from tournaments import selectors, services
 from tournaments.models import Tournament
+from tournaments.web.display import TournamentDisplay
 
 
 class _ChatRequest(RequestBody):
     text: str
 
 
-def _button_view(act: Callable[..., Tournament | None]) -> View:
+def _button_view(act: Callable[..., Tournament | str | None]) -> View:
     """Make a view that acts, and returns to the tournament's page with any refusal.
 
-    If `act` returns a tournament, the view leads to that one.
+    If `act` returns a tournament or a path, the view leads there instead.
     """
 
     @require_POST
@@ -46,7 +48,17 @@ def withdraw(tournament: Tournament, user: User) -> None:
     services.withdraw(tournament, user, user)
 
 
-start_round = _button_view(services.start_round)
+@_button_view
+def start_round(tournament: Tournament, user: User, number: int) -> str | None:
+    """Start a round, and take an organiser who plays in it straight to their table."""
+    services.start_round(tournament, user, number)
+    tournament.refresh_from_db()
+    display = TournamentDisplay(selectors.load_overview(tournament))
+    player = display.players_by_user.get(user.pk)
+    table = player and display.find_own_table(player)
+    return reverse("table", args=[table.code]) if table else None
+
+
 set_paused = _button_view(services.set_paused)
 set_rounds = _button_view(services.set_rounds)
 run_again = _button_view(services.run_again)

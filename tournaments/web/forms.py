@@ -120,14 +120,14 @@ class TournamentForm(RulesForm):
 
     def build_request(self) -> schemas.TournamentRequest:
         data = self.cleaned_data
+        names = "format", "title", "rounds", "deals", "break_seconds"
+        fields: dict[str, Any] = {name: data.get(name) for name in names} | self.get_clock()
         return schemas.TournamentRequest(
             game=self.rules.name,
             options=self.get_options(),
             public=not data["private"],
             rated=not data["casual"],
-            **{name: data.get(name) for name in ("format", "title", "rounds", "deals")},
-            break_seconds=data["break_seconds"],
-            **self.get_clock(),
+            **fields,
         )
 
 

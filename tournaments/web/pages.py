@@ -1,6 +1,5 @@
 """A tournament's live page, and its television view."""
 
-from accounts.sharing import build_public_url, draw_qr_code
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,6 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
+from accounts.sharing import build_public_url, draw_qr_code
 from tournaments import selectors, services
 from tournaments.models import Tournament
 from tournaments.web.sections import ChatRenderer, Reader, SectionRenderer

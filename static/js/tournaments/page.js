@@ -51,7 +51,8 @@ function offerReport(sender) {
   find(dialog, "blockquote", HTMLElement).textContent = sender.parentElement?.textContent ?? "";
   find(dialog, "a", HTMLAnchorElement).href = profile;
   find(dialog, "[value=report]", HTMLElement).onclick = async () => {
-    if (await send("POST", line)) chatStatus.textContent = gettext("Thank you. An admin will look at it.");
+    if (await send("POST", line))
+      chatStatus.textContent = gettext("Thank you. An admin will look at it.");
   };
   const remove = dialog.querySelector("[value=delete]");
   if (remove instanceof HTMLElement) remove.onclick = () => send("DELETE", line);
