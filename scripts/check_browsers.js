@@ -27,13 +27,14 @@ const OPTIONAL = new Set([
   "-webkit-progress-bar",
   "-webkit-progress-value",
   "-webkit-tap-highlight-color",
+  "pushManager",
   "resize",
   "userActivation",
   "vibrate",
 ]);
 
 /** Our own names that happen to match a newer browser feature. */
-const OWN_NAMES = new Set(["reason"]);
+const OWN_NAMES = new Set(["contacts", "reason"]);
 
 /** The interfaces whose members are checked. With all of them, many of our own names would match. */
 const INTERFACES =
