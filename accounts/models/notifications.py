@@ -14,6 +14,7 @@ class Notification(models.Model):
         FRIEND = "friend", _("New friend")
         INVITATION = "invitation", _("Invitation to a table")
         ROUND = "round", _("Tournament round")
+        TOURNAMENT = "tournament", _("Tournament news")
         TURN = "turn", _("Your turn")
         REVIEW = "review", _("Finished review")
 
