@@ -30,7 +30,8 @@ def end_subscriptions(
 
 @admin.register(Friendship)
 class FriendshipAdmin(PlayerSearchMixin, ReadOnlyAdmin):
-    list_display = fields = ["user", "friend", "created_at", "accepted_at"]
+    list_display = ["user", "friend", "created_at", "accepted_at"]
+    fields = ["user", "friend", "created_at", "accepted_at"]
     list_select_related = ["user", "friend"]
     search_fields = ["user__username"]
     ordering = ["-id"]
@@ -39,7 +40,8 @@ class FriendshipAdmin(PlayerSearchMixin, ReadOnlyAdmin):
 
 @admin.register(PushSubscription)
 class PushSubscriptionAdmin(PlayerSearchMixin, ReadOnlyAdmin):
-    list_display = fields = ["user", "service", "language", "created_at"]
+    list_display = ["user", "service", "language", "created_at"]
+    fields = ["user", "service", "language", "created_at"]
     list_select_related = ["user"]
     search_fields = ["user__username"]
     ordering = ["-id"]

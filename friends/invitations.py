@@ -56,8 +56,8 @@ def play_again(user: User, match: Match) -> Table:
     terms = selectors.get_terms(match.table)
     wanted = TableRequest(**{name: getattr(terms, name) for name in _REPEATED_TERMS})
     played = [result.level for result in results if result.user is None]
-    level = next((each for each in LEVELS if each in played), "normal") if played else None
-    return _open_for(user, wanted, people, level)
+    level: Level = next((each for each in LEVELS if each in played), "normal")
+    return _open_for(user, wanted, people, level if played else None)
 
 
 def _open_for(

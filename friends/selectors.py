@@ -1,7 +1,7 @@
 """Read who is whose friend, and whom a user has played with."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
@@ -112,5 +112,5 @@ def get_head_to_head(user: User, other: User) -> list[HeadToHead]:
     ]
 
 
-def _get_users(ids: object) -> QuerySet[User]:
+def _get_users(ids: QuerySet[Friendship, Any]) -> QuerySet[User]:
     return User.objects.filter(pk__in=ids, is_active=True).order_by("name_key")

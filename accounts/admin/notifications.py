@@ -9,7 +9,8 @@ from accounts.models import Notification
 
 @admin.register(Notification)
 class NotificationAdmin(PlayerSearchMixin, ReadOnlyAdmin):
-    list_display = fields = ["created_at", "user", "kind", "sender", "read"]
+    list_display = ["created_at", "user", "kind", "sender", "read"]
+    fields = ["created_at", "user", "kind", "sender", "read"]
     list_filter = ["kind"]
     list_select_related = ["user", "sender"]
     search_fields = ["user__username"]

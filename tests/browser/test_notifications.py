@@ -9,6 +9,7 @@ from tests.support.browser import (
     PHONE,
     PHONE_LANDSCAPE,
     assert_fits,
+    button,
     find_axe_violations,
     register,
     seat_page_as_landlord,
@@ -60,3 +61,19 @@ def test_a_round_waits_for_the_match_in_play_and_covers_none_of_it(shared_server
         box, play_area = toast(page).bounding_box(), page.locator(".play-area").bounding_box()
         assert box["y"] + box["height"] <= play_area["y"] + 1
     assert page.url == here
+
+
+def test_a_round_takes_the_player_once_their_match_has_ended(shared_server, open_page):
+    page, guest = open_page(PHONE), shared_server.create_guest()
+    other = guest.join(code := guest.open_table(game="gomoku", turn_seconds=0))
+    page.goto(f"{shared_server.url}/t/{code}")
+    button(page, "Join as a guest").tap()
+    other.send("ready")
+    button(page, "I am ready").tap()
+    other.wait_for_state(lambda state: state["match"])
+    store_notification(shared_server, page.get_attribute("table-page", "data-name"), "round")
+    expect(toast(page)).to_be_visible()
+    page.reload()
+    expect(toast(page)).to_be_visible()
+    other.send("resign")
+    expect(page).to_have_url(f"{shared_server.url}/leaderboard/")
