@@ -91,6 +91,17 @@ def test_duplicate_is_checked_once_its_round_is_over(start_server, open_page):
     expect(page.locator(".result-links")).to_contain_text("✓ Deal checked")
     expect(page.get_by_role("link", name="Replay")).to_be_visible()
 
+    # An earlier deal is checked by the element that the event's pages use.
+    page.evaluate("""async () => {
+      const [{ finished }] = JSON.parse(localStorage["teahouse-deals"]);
+      const { src } = document.querySelector("script[src$='table/page.js']");
+      await import(new URL("../deals/duplicate_check.js", src));
+      const check = document.createElement("deal-check");
+      Object.assign(check.dataset, { game: "doudizhu", match: finished[0].id });
+      document.body.append(check);
+    }""")
+    expect(page.locator("deal-check")).to_have_text("✓ Deal checked")
+
     # The same page must fail the round if it was promised another secret.
     page.evaluate("""() => {
       const [round] = JSON.parse(localStorage["teahouse-deals"]);
