@@ -28,14 +28,15 @@ export class TableControls extends HTMLElement {
     if (this.#quickMatch?.show(state)) return;
     const me = state.seat === null ? null : state.seats[state.seat];
     const hasFreeSeat = state.seats.includes(null);
+    const isAllHeld = state.seats.every((player, seat) => player || state.held?.includes(seat));
     const addComputer = () => connection.send({ type: "add_bot", level: this.#levelSelect.value });
     const readyLabel = state.phase === "finished" ? gettext("Play again") : gettext("I am ready");
     // Updated in place, because rendering the buttons again would swallow a tap on one.
     this.#waitingFor.textContent = waitingText(state);
-    renderIfChanged(this, [me?.ready, hasFreeSeat, state.creator, state.phase], () => [
+    renderIfChanged(this, [me?.ready, hasFreeSeat, isAllHeld, state.creator, state.phase], () => [
       this.#waitingFor,
       state.creator &&
-        hasFreeSeat &&
+        !isAllHeld &&
         html(
           "span",
           { class: "button-group" },

@@ -21,6 +21,16 @@ async function invite() {
   if (!isLocked) find(dialog, "[data-copy]", HTMLElement).click();
 }
 
+/** @param {(friends: typeof import("../friends/table.js")) => unknown} use */
+function withFriends(use) {
+  import("../friends/table.js").then(use, () => dispatchEvent(new Event("serverchange")));
+}
+
+/** @param {import("./types.js").Player[]} players */
+export function offerFriendship(players) {
+  withFriends((friends) => friends.showPlayers(players));
+}
+
 export class WaitingRoom extends HTMLElement {
   #dialog = getDialog("empty-seat");
   #seat = 0;
@@ -43,14 +53,21 @@ export class WaitingRoom extends HTMLElement {
   }
 
   /**
-   * Invite someone to an empty seat. The creator may choose a computer instead.
+   * Offer an empty seat to a friend, or by a link. The creator may choose a computer instead.
    * @param {import("./types.js").State} state
    * @param {number} seat
    */
   offerSeat(state, seat) {
     this.#seat = seat;
-    if (state.creator) this.#dialog.showModal();
-    else invite();
+    if (!state.creator && state.seat === null) {
+      invite();
+      return;
+    }
+    find(this.#dialog, ".computers", HTMLElement).hidden = !state.creator;
+    find(this.#dialog, ".list", HTMLElement).replaceChildren();
+    this.#dialog.showModal();
+    if (state.seat !== null && !state.table.quick)
+      withFriends((friends) => friends.showContacts(state, seat));
   }
 
   /** @param {import("./types.js").State} state */

@@ -11,7 +11,7 @@ import { TableConnection } from "./connection.js";
 import { TableControls } from "./controls.js";
 import { confirmAction, getDialog, setUpDialogs, setUpTopBar, TableSettings } from "./dialogs.js";
 import { MatchHistory } from "./history.js";
-import { WaitingRoom } from "./invitation.js";
+import { offerFriendship, WaitingRoom } from "./invitation.js";
 import { isMuted, setUpModeration } from "./moderation.js";
 import { ResultSheet } from "./result.js";
 import { TableScore } from "./score.js";
@@ -216,6 +216,7 @@ class TablePage {
       this.#game,
       (seat) => this.#removePlayer(seat),
       (seat) => this.#waitingRoom.offerSeat(this.#state ?? state, seat),
+      (player) => offerFriendship([player]),
     );
     this.#controls.show(state, this.#connection);
     this.#settings.show(state);

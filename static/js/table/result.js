@@ -5,6 +5,7 @@ import { verifyDeal } from "../deals/verifier.js";
 import { button, find, html, renderIfChanged } from "../dom.js";
 import { createAvatar, displayName, withBotLabel } from "../players.js";
 import { formatSigned, gettext } from "../text.js";
+import { offerFriendship } from "./invitation.js";
 import { getScoreUnit, scoreClass } from "./score.js";
 
 /** @typedef {import("./types.js").State} State */
@@ -46,7 +47,12 @@ export class ResultSheet extends HTMLElement {
           mood === "won" && html("span", { class: "petals" }, ...petals),
         ),
         ...match.players.map((_, seat) => createRow(state, match, game, seat)),
-        html("div", { class: "result-links" }, ...createLinks(match, game, isSealed)),
+        html(
+          "div",
+          { class: "result-links" },
+          ...createLinks(match, game, isSealed),
+          createFriendButton(state, match),
+        ),
       ];
     });
     if (this.#settlementMatchId !== match.id && !isSealed) {
@@ -124,6 +130,17 @@ function createRow(state, match, game, seat) {
       formatScore(score, getScoreUnit(state)),
     ),
   );
+}
+
+/**
+ * @param {State} state
+ * @param {Match} match
+ */
+function createFriendButton(state, match) {
+  const own = findOwnSeat(state, match);
+  const others = match.players.filter((player, seat) => !player.bot && seat !== own);
+  if (own < 0 || others.length === 0) return null;
+  return button(gettext("Add friend"), () => offerFriendship(others), { class: "link" });
 }
 
 /**

@@ -22,8 +22,9 @@ export class TableSeats extends HTMLElement {
    * @param {import("./types.js").Game} game
    * @param {(seat: number) => void} remove
    * @param {(seat: number) => void} [offer] called for a tap on an empty seat
+   * @param {(player: import("./types.js").Player) => void} [befriend] for a tap on another person
    */
-  show(state, match, game, remove, offer) {
+  show(state, match, game, remove, offer, befriend) {
     // A frame's times count from its arrival, so only a new frame restarts the clocks.
     const isNew = state !== this.#state;
     this.#state = state;
@@ -43,14 +44,17 @@ export class TableSeats extends HTMLElement {
       node.toggleAttribute("data-offline", player?.online === false);
       const hat = match && game.hat?.(match, seat);
       const level = match && player?.level && !player.plain && LEVEL_NAMES[player.level];
-      renderIfChanged(avatar, [player?.avatar, player?.name, hat, level], () => [
+      const isOther = player && !player.bot && seat !== state.seat && !state.table.one_screen;
+      renderIfChanged(avatar, [player?.avatar, player?.name, hat, level, isOther], () => [
         player || !offer ? createAvatar(player) : createEmptySeat(() => offer(seat)),
+        isOther && befriend && createFriendButton(player, () => befriend(player)),
         level && html("span", { class: "level" }, level),
         hat && svg("svg", { class: "hat", "aria-hidden": "true" }, svg("use", { href: `#${hat}` })),
         this.#clocks[seat]?.isConnected && this.#clocks[seat],
       ]);
+      const vacancy = state.held?.includes(seat) ? gettext("Invited…") : gettext("Empty seat");
       label.replaceChildren(
-        html("bdi", {}, player ? displayName(player) : gettext("Empty seat")),
+        html("bdi", {}, player ? displayName(player) : vacancy),
         html(
           "div",
           { class: "tags" },
@@ -128,6 +132,16 @@ export function seatPosition(state, seat) {
 function createEmptySeat(click) {
   const label = gettext("Invite someone to this seat");
   return html("button", { class: "avatar", "aria-label": label, title: label, click }, "+");
+}
+
+/**
+ * Return an invisible button over an avatar. The result sheet has one for the keyboard.
+ * @param {import("./types.js").Player} player
+ * @param {() => void} click
+ */
+function createFriendButton({ name }, click) {
+  const label = gettext("Add %(name)s as a friend", { name });
+  return html("button", { class: "befriend", "aria-label": label, tabindex: -1, click });
 }
 
 function createSeat() {

@@ -61,6 +61,7 @@
  * @property {string | null} commitment
  * @property {TableTerms} table
  * @property {boolean} [closed_to_newcomers]
+ * @property {number[]} [held]
  * @property {number[]} [waiting_for]
  * @property {boolean} [leaving_penalised]
  * @property {number} [connections]
