@@ -32,19 +32,22 @@ class Contest:
     first: Side
     second: Side
     mirrored: bool = True
+    with_bidding: bool = False
     rounds: list[list[int]] = field(default_factory=list)
     """The first side's score in each match."""
 
     def play_round(self, seed: str) -> None:
         rules, rng = self.rules, openings.SeededRandom(seed)
-        state = rules.start(self.options, rules.deal(self.options, rng))
+        setup = rules.deal(self.options, rng)
+        record = {"format": 1, "game": rules.name, "options": dict(self.options), "setup": setup}
+        state = rules.start(self.options, setup)
         history: History = ()
-        for text in openings.choose_opening(rules, self.options, rng):
+        for text in () if self.with_bidding else openings.choose_opening(rules, self.options, rng):
             state, history = self._apply_move(state, history, text)
         seatings = openings.list_seatings(rules, self.options, rules.view(state, None))
         if not self.mirrored:
             seatings = [seatings[len(self.rounds) % len(seatings)]]
-        self.rounds.append([self._play_match(state, history, seats, rng) for seats in seatings])
+        self.rounds.append([self._play_match(record, state, history, s, rng) for s in seatings])
 
     def estimate_win_rate(self) -> tuple[float, float, float]:
         """Return the first side's win rate, a draw being half, and the ends of its 95% interval.
@@ -60,14 +63,17 @@ class Contest:
         margin = _Z * math.sqrt(trials * share * (1 - share) + _Z**2 / 4) / (trials + _Z**2)
         return share, max(centre - margin, 0), min(centre + margin, 1)
 
-    def _play_match(self, state: Any, history: History, seats: set[int], rng: Random) -> int:
+    def _play_match(
+        self, record: dict[str, Any], state: Any, history: History, seats: set[int], rng: Random
+    ) -> int:
         for side in (self.first, self.second):
             side.contestant.start_match()
         while (seat := self.rules.turn(state)) is not None:
             side = self.first if seat in seats else self.second
             view, started = self.rules.view(state, seat), side.contestant.read_clock()
             legal_moves = partial(_list_legal_moves, self.rules, state)
-            turn = Turn(self.rules, view, history, legal_moves, side.seconds, rng.getrandbits(31))
+            seed = rng.getrandbits(31)
+            turn = Turn(self.rules, view, history, legal_moves, side.seconds, seed, record)
             text = side.contestant.choose_move(turn)
             side.times.append(side.contestant.read_clock() - started)
             try:

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from random import Random
 
 from game import bots
-from game.arena import pypi_players
+from game.arena import pypi_players, suggest
 from game.arena.gomocup import GomocupEngine
 from game.arena.interface import Contestant, ContestantError, Turn
 from game.bots.move_request import LEVELS, Level, MoveRequest, SearchBudget
 from game.rules.cards import Pass
 
 CONTESTANT_CHOICES = (
-    "easy, normal, hard, random, greedy, rlcard, pypi-gomoku, mcts, or a Gomocup engine's path"
+    "easy, normal, hard, random, greedy, rlcard, pypi-gomoku, mcts, a Gomocup engine's path,"
+    " or “suggest:COMMAND”"
 )
 
 
@@ -64,6 +65,8 @@ def create_contestant(name: str, game: str) -> Contestant:
             return ComputerPlayer(game, level)
     if name == "random":
         return RandomPlayer()
+    if name.startswith(suggest.PREFIX):
+        return suggest.SuggestProgram(name.removeprefix(suggest.PREFIX))
     make, games = _BASELINES.get(name, (lambda: GomocupEngine(name), ("gomoku",)))
     if game not in games:
         raise ContestantError(f"“{name}” does not play {game}; choose from {CONTESTANT_CHOICES}")

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from game.bots.move_request import History
@@ -21,6 +21,8 @@ class Turn:
     legal_moves: Callable[[], list[str]]
     seconds: float
     seed: int
+    record: dict[str, Any] = field(default_factory=dict)
+    """The match's record, without its moves."""
 
 
 class Contestant:

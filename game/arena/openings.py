@@ -55,6 +55,8 @@ def choose_opening(rules: AnyRules, options: Options, rng: SeededRandom) -> list
 def list_seatings(rules: AnyRules, options: Options, view: Any) -> list[set[int]]:
     """Return the seats that the first contestant takes in each match of a round."""
     seats = set(range(rules.seats(options)))
-    if (landlord := getattr(view, "landlord", None)) is not None:
-        return [{landlord}, seats - {landlord}]
+    if rules.has_teams:
+        # Before the bidding any seat will do, as the first bidder is drawn at random.
+        alone = {view.landlord or 0}
+        return [alone, seats - alone]
     return [{seat} for seat in sorted(seats)]

@@ -27,6 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("opponent", help="the same; it takes all the other seats")
         parser.add_argument("--rounds", type=count, default=100, help="deals or openings")
         parser.add_argument("--once", action="store_true", help="play each from one side only")
+        parser.add_argument("--bidding", action="store_true", help="bid for Dou Dizhu's landlord")
         parser.add_argument("--seconds", type=seconds, help="a move; 0.5 at cards, else 1")
         parser.add_argument("--opponent-seconds", type=seconds, help="if not the same")
         parser.add_argument("--seed", type=int, default=0)
@@ -52,6 +53,8 @@ class Command(BaseCommand):
 def _create_contest(options: dict[str, Any], stack: ExitStack) -> Contest:
     rules = GAMES[options["game"]]
     game_options = resolve_options(rules.options, dict(map(_parse_option, options["option"])))
+    if options["bidding"] and not rules.has_teams:
+        raise ContestantError(f"{rules.name} has no bidding")
     move_seconds = options["seconds"] or bots.get_default_seconds(rules.name)
 
     def create_side(name: str, seconds: float) -> Side:
@@ -61,7 +64,14 @@ def _create_contest(options: dict[str, Any], stack: ExitStack) -> Contest:
 
     first = create_side(options["player"], move_seconds)
     second = create_side(options["opponent"], options["opponent_seconds"] or move_seconds)
-    return Contest(rules, game_options, first, second, mirrored=not options["once"])
+    return Contest(
+        rules,
+        game_options,
+        first,
+        second,
+        mirrored=not options["once"],
+        with_bidding=options["bidding"],
+    )
 
 
 def _parse_option(text: str) -> tuple[str, object]:

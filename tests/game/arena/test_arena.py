@@ -1,5 +1,6 @@
 import io
 import re
+import shlex
 import sys
 
 import pytest
@@ -43,6 +44,28 @@ def write_engine(folder, move="'%d,%d' % free[0]"):
 @pytest.mark.parametrize(("game", "share"), [("doudizhu", "50.0%"), ("bigtwo", "25.0%")])
 def test_mirrored_deals_cancel_the_luck(game, share):
     assert f"greedy against greedy: {share}" in run_arena(game, "greedy", "greedy", "--rounds=10")
+
+
+def test_with_bidding_the_luck_cancels_too_and_a_void_deal_is_a_draw():
+    report = run_arena("doudizhu", "greedy", "greedy", "--rounds=4", "--bidding")
+    assert "4 won, 0 drawn, 4 lost; mean score +0.00" in report
+    passer = "import sys\nfor line in sys.stdin: print('pass', flush=True)"
+    program = f"suggest:{shlex.join([sys.executable, '-c', passer])}"
+    assert "0 won, 2 drawn" in run_arena("doudizhu", program, program, "--rounds=1", "--bidding")
+
+
+@pytest.mark.slow
+def test_another_copy_of_the_site_plays_through_suggest():
+    command = shlex.join([sys.executable, "manage.py", "suggest", "--level=normal", "--seed=1"])
+    arguments = ["--rounds=2", "--bidding", "--option=bidding=rob"]
+    report = run_arena("doudizhu", "normal", f"suggest:{command}", *arguments)
+    assert ": 50.0%" in report
+    assert "0 drawn" in report
+
+
+def test_a_program_that_ends_is_reported():
+    with pytest.raises(CommandError, match="has stopped"):
+        run_arena("bigtwo", "easy", f"suggest:{shlex.join([sys.executable, '-c', ''])}")
 
 
 def test_a_seed_repeats_a_run_with_its_options():
@@ -91,6 +114,9 @@ def test_tree_search_does_not_lose_to_random_moves(engines):
     ("arguments", "message"),
     [
         (["gomoku", "easy", "nobody"], "neither a known player nor a program"),
+        (["wuhu", "easy", "suggest:"], "the command is empty"),
+        (["wuhu", "easy", "suggest:./nobody"], "cannot be started"),
+        (["bigtwo", "easy", "easy", "--bidding"], "has no bidding"),
         (["wuhu", "easy", "rlcard"], "does not play wuhu"),
         (["wuhu", "easy", "easy", "--option=preset=new"], "choose from"),
         (["wuhu", "easy", "easy", "--rounds=0"], "1 or more"),
