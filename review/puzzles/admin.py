@@ -14,8 +14,8 @@ def link_to_puzzle(row: Attempt | PuzzleRating) -> str:
 
 
 @admin.display(description=_("Rating"))
-def show_rating(row: Rating) -> int:
-    return row.rating
+def show_rating(row: Rating) -> str:
+    return str(row.rating)
 
 
 @admin.register(PuzzleRating)

@@ -56,7 +56,8 @@ def give_solution(request: HttpRequest, game: str, puzzle_id: str) -> HttpRespon
 def check_selection(request: HttpRequest, game: str, puzzle_id: str) -> HttpResponse:
     """Say what some cards are and whether they may be played, as a table's `check` does."""
     line, body = Line(get_puzzle(game, puzzle_id)), parse_body(request, Selection)
-    rules, answer = line.rules, {"move": body.move, "kind": None, "rank": None, "readings": []}
+    rules = line.rules
+    answer: dict[str, Any] = {"move": body.move, "kind": None, "rank": None, "readings": []}
     try:
         for move in body.played:
             line.append(move)

@@ -33,7 +33,7 @@ class Position(msgspec.Struct, frozen=True, array_like=True):
     """A turn of the solver's. Both dictionaries are keyed by `get_move_key`."""
 
     wins: dict[str, Branch]
-    """Every move that keeps the forced win, quickest first."""
+    """Every move that keeps the forced win, the most direct first."""
     refutations: dict[str, tuple[str, ...]]
     """The replies to the other moves. The commonest are under `ANY_OTHER_MOVE`."""
 

@@ -52,7 +52,7 @@ class Line:
         return str(move)
 
     def find_best_move(self) -> str:
-        """Return the move that wins soonest from here. The line must be unfinished."""
+        """Return the first of the winning moves. The line must be unfinished."""
         best = next(iter(self._position.wins))
         moves = map(str, self.rules.legal_moves(self.states[-1]))
         return next(move for move in moves if get_move_key(self.puzzle.game, move) == best)

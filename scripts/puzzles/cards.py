@@ -12,7 +12,9 @@ from scripts.puzzles.prover import Prover, Unsuitable, choose_heuristic_move, ge
 
 _CARDS_LEFT = range(12, 20)
 _WINDOW = 4
+"""How many cards below its aim a continuation goes on."""
 _ENDING_HAND = 7
+"""The ending begins when a hand is this short."""
 _CONTINUATIONS = 16
 _PLAY_RATE = 0.7
 _MIN_MOVES = 3
@@ -40,7 +42,8 @@ class CardProver(Prover):
         rules, seed = cls.rules, rng.getrandbits(31)
         options = get_default_options(rules)
         setup = rules.deal(options, Proof("", str(seed), ()))
-        state, moves = rules.start(options, setup), []
+        state = rules.start(options, setup)
+        moves: list[str] = []
         while rules.turn(state) is not None and min(map(len, state.hands)) > _ENDING_HAND:
             moves.append(choose_heuristic_move(rules, state, "easy", seed + len(moves)))
             state = rules.play(state, rules.read_move(moves[-1]))

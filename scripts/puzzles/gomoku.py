@@ -62,7 +62,8 @@ def find_candidates(rng: Random) -> Iterator[Prover]:
 
     Each is a position of the match and one more stone: an attack that comes a move too late.
     """
-    races, placed = [], []
+    races = []
+    placed: list[int] = []
     for defender, solver, stone in _play_match(rng):
         with suppress(Unsuitable):
             for attack in _list_late_attacks(defender, solver):
@@ -107,6 +108,7 @@ def _play_match(rng: Random) -> Iterator[tuple[int, int, int]]:
             return
         attack, block = (fours.find_open_rows(*sides, 2) for sides in ((own, other), (other, own)))
         build, crowd = (fours.find_open_rows(*sides, 1) for sides in ((own, other), (other, own)))
+        # Each wish in turn narrows the choice, if it can. Some are skipped, for variety.
         wishes = [
             attack & block,
             attack & build,

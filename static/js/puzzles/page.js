@@ -37,6 +37,7 @@ class PuzzlePage {
   #data;
   #table;
   #panel;
+  /** @type {Line} */
   #line;
   /** The solver's right moves, and how long the line was after the replies to them. */
   #progress = { moves: /** @type {string[]} */ ([]), ply: 0 };

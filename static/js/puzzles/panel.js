@@ -95,7 +95,7 @@ function describeStage(stage, { solved, run, streak }, isRepeat) {
   const texts = {
     start: ["", ""],
     right: [`✓ ${gettext("That keeps the win.")}`, gettext("Find the next move.")],
-    hinted: [gettext("Hint"), gettext("This move wins soonest.")],
+    hinted: [gettext("Hint"), gettext("This move keeps the win.")],
     wrong: [`✗ ${gettext("That lets the win go.")}`, gettext("See the reply.")],
     solved: [`✓ ${gettext("Solved!")}`, notes.filter(Boolean).join(" ")],
     shown: [gettext("Solution"), gettext("Choose a move in the list to see it again.")],
