@@ -34,10 +34,10 @@ def crash_after(module, name, step):
 
 
 def add_steps(**_signal):
-    from tournaments.services import results, rounds
+    from tournaments.services import notifications, results, rounds
 
     crash_after(rounds, "pair_without_blocking", "paired")
-    crash_after(rounds, "_call_to_tables", "seated")
+    crash_after(notifications, "call_to_tables", "seated")
     crash_after(results, "end_round_if_done", "counted")
     crash_after(results, "award_places", "rewarded")
 

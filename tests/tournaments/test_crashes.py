@@ -89,5 +89,5 @@ def test_no_pairing_result_or_reward_is_lost_or_repeated(start_server, postgres,
     with psycopg.connect(url) as database:
         tables = ("game_table", "game_match", "accounts_notification")
         counts = [database.execute(f"SELECT count(*) FROM {each}").fetchone()[0] for each in tables]
-    assert counts == [6, 6, 12]
+    assert counts == [6, 6, 3 * 4 + 5]  # Each round calls the players, and the end tells everyone.
     assert not any("Traceback" in server.output for server in site.servers)

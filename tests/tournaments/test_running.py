@@ -176,6 +176,20 @@ def test_the_event_ends_early_when_no_pairing_is_left():
     assert [each.place for each in selectors.list_places_won(event.users[0])] == [1]
 
 
+def test_the_organiser_hears_of_a_break_and_everyone_of_the_end():
+    event = TournamentDriver(2, rounds=2)
+    event.play_round(WIN)
+    event.manage(services.end_tournament, "It is late")
+
+    news = Notification.objects.filter(kind="tournament").order_by("pk")
+    assert [(n.user, n.message) for n in news] == [
+        (event.organiser, "Round 1 is over. Start the next one."),
+        (event.users[0], "The tournament is over. Your place: 1."),
+        (event.users[1], "The tournament is over. Your place: 2."),
+        (event.organiser, "This tournament is over."),
+    ]
+
+
 def test_rounds_start_by_themselves_unless_paused():
     event = TournamentDriver(break_seconds=0)
     event.manage(services.set_paused, True)

@@ -12,12 +12,12 @@ from django.utils import timezone
 
 from accounts import sql
 from accounts.models import LedgerEntry
-from accounts.notifications.services import expire_notifications
 from accounts.points import ledger
 from game import selectors, services
 from tournaments.models import Pairing, Participant, Tournament
 from tournaments.overview import load_history
 from tournaments.scoring.standings import compute_standings
+from tournaments.services import notifications
 from tournaments.services.guards import lock_tournament, save_change
 
 MISSED_ROUNDS_TO_WITHDRAW = 2
@@ -53,13 +53,15 @@ def end_round_if_done(locked: Tournament) -> None:
     if locked.is_duplicate:
         tables = played.filter(round=locked.round).values_list("table", flat=True)
         services.release_records(list(tables))
-    expire_notifications(get_notification_key(locked))
+    notifications.end_call_to_tables(locked)
     if locked.ending or locked.round >= locked.rounds:
         finish(locked)
         return
     _withdraw_absentees(locked, played.filter(round__gt=locked.round - MISSED_ROUNDS_TO_WITHDRAW))
     locked.phase = Phase.BREAK
     schedule_next_round(locked)
+    if locked.next_round_at is None:
+        notifications.remind_organiser(locked)
 
 
 def schedule_next_round(locked: Tournament) -> None:
@@ -72,6 +74,7 @@ def schedule_next_round(locked: Tournament) -> None:
 def finish(locked: Tournament) -> None:
     locked.phase, locked.finished_at, locked.next_round_at = Phase.FINISHED, timezone.now(), None
     award_places(locked)
+    notifications.announce_end(locked)
 
 
 def award_places(locked: Tournament) -> None:
@@ -97,10 +100,6 @@ def award_places(locked: Tournament) -> None:
     sql.update_objects(changed, "place", "reward")
     if entries:
         ledger.post_entries(entries, ledger.lock_balances(e.user_id for e in entries if e.user_id))
-
-
-def get_notification_key(tournament: Tournament) -> str:
-    return f"round:{tournament.pk}:{tournament.round}"
 
 
 def _read_tables(pairings: QuerySet[Pairing]) -> list[Pairing]:

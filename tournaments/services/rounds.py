@@ -1,21 +1,18 @@
 """Starting a round: pairing it without a lock, and then storing all of it in one transaction."""
 
 from collections.abc import Mapping, Sequence
-from datetime import timedelta
 
-from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from accounts.exceptions import Denied
-from accounts.models import Notification, User
-from accounts.notifications.services import send_notifications
+from accounts.models import User
 from game.services import TableChanges
 from tournaments.history import History, PlayerId, Seating
 from tournaments.models import Pairing, Tournament
 from tournaments.overview import load_history
 from tournaments.pairing.process import pair_without_blocking
 from tournaments.schemas import build_table_terms
+from tournaments.services import notifications
 from tournaments.services.entries import plan_for_field
 from tournaments.services.guards import (
     lock_tournament,
@@ -23,10 +20,9 @@ from tournaments.services.guards import (
     require_unfinished,
     save_change,
 )
-from tournaments.services.results import end_round_if_done, finish, get_notification_key
+from tournaments.services.results import end_round_if_done, finish
 
 MAX_ATTEMPTS = 5
-CALL_TO_TABLE_TIMEOUT = timedelta(minutes=10)
 
 Phase = Tournament.Phase
 
@@ -70,7 +66,7 @@ def try_next_round(tournament: Tournament) -> bool:
             for pairing, table in zip(to_play, changes.save(), strict=True):
                 pairing.table = table
             Pairing.objects.bulk_create(pairings)
-            _call_to_tables(locked, pairings, users)
+            notifications.call_to_tables(locked, pairings, users)
             end_round_if_done(locked)
         save_change(locked)
     return True
@@ -127,23 +123,3 @@ def _prepare_tables(
             players = [users.get(player) for player in pairing.players]
             changes.open_reserved(terms, players, secret, tournament.organiser_id)
     return changes
-
-
-def _call_to_tables(
-    tournament: Tournament, pairings: Sequence[Pairing], users: Mapping[PlayerId, User]
-) -> None:
-    expires_at = timezone.now() + CALL_TO_TABLE_TIMEOUT
-    send_notifications(
-        Notification(
-            user_id=users[player].pk,
-            kind=Notification.Kind.ROUND,
-            key=get_notification_key(tournament),
-            template=gettext_noop("Round %(round)s has begun. You are at table %(table)s."),
-            values={"round": pairing.round, "table": pairing.number},
-            url=f"/t/{pairing.table.code}",
-            expires_at=expires_at,
-        )
-        for pairing in pairings
-        if pairing.table
-        for player in filter(None, pairing.players)
-    )
