@@ -9,7 +9,6 @@ from tests.support.browser import (
     assert_fits,
     assert_fits_every_size,
     choose_points,
-    is_on_turn,
     open_table,
     play_to_the_end,
     take_turn,
@@ -63,7 +62,10 @@ def aim_at(page, point):
 
 
 def take_turn_by_keyboard(page):
-    if not is_on_turn(page) or page.locator("[data-automatic]").count():
+    # One check, as a forced move may play itself at any moment.
+    if not page.evaluate(
+        "document.title[0] === '●' && !document.querySelector('[data-automatic]')"
+    ):
         return False
     announced = page.locator(".announcer")
     announced.evaluate("(node) => node.replaceChildren()")

@@ -59,7 +59,7 @@ def test_a_family_reuses_its_number_and_a_sleeping_page_stays_out(shared_server,
     button(page, "Open a table").click()
     expect(page.locator("table-page[data-code='668899'][data-game=wuhu]")).to_be_visible()
     is_asleep.clear()
-    expect(sleeper.get_by_text("table has closed")).to_be_visible()
+    expect(sleeper.get_by_role("dialog").get_by_text("table has closed")).to_be_visible()
     expect(page.locator(".seat img.avatar")).to_have_count(1)
 
 
@@ -68,7 +68,7 @@ def test_white_stays_white_against_the_computer(shared_server, open_page):
     open_table(page, shared_server.url, "gomoku", submit="Play the computer", colour="white")
     expect(stones(page)).to_have_count(1)
     button(page, "Resign").click()
-    page.locator("dialog[open] .primary").click()
+    page.click("[value=resign]")
     button(page, "Play again").click()
     expect(button(page, "Resign")).to_be_visible()
     expect(stones(page)).to_have_count(1)
