@@ -16,8 +16,6 @@ from tests.support.browser import (
 
 pytestmark = pytest.mark.slow
 
-def    page.screenshot(path=f"/tmp/notify-{name}.png", full_page=True)
-
 
 def act_on_toast(page, text, action):
     toast = page.locator(".notification-toast > div")
@@ -29,7 +27,10 @@ def test_on_two_workers_they_befriend_invite_play_and_invite_again_after_a_resta
     redis, start_server, open_page
 ):
     first, second = (start_server(REDIS_URL=redis.url) for _ in range(2))
-    north, south = open_page(DESKTOP, requests_may_fail=True), open_page(PHONE, requests_may_fail=True)
+    north, south = (
+        open_page(DESKTOP, requests_may_fail=True),
+        open_page(PHONE, requests_may_fail=True),
+    )
     register(north, first.url, "north")
     north.goto(f"{first.url}/friends/")
     south.goto(north.input_value(".copy-link input").replace(first.url, second.url))
@@ -76,7 +77,7 @@ def test_on_two_workers_they_befriend_invite_play_and_invite_again_after_a_resta
     expect(north.locator("table-seats")).to_contain_text("south")
 
 
-def test_adding_from_a_seat_challenging_and_carrying_on_in_another_browser(shared_server, open_page):
+def test_adding_from_a_seat_challenging_and_changing_browser(shared_server, open_page):
     page, other, url = open_page(PHONE), shared_server.create_guest(), shared_server.url
     other.join(code := other.open_table())
     page.goto(f"{url}/t/{code}")
