@@ -4,14 +4,14 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 
 from game import bots
-from game.bots import endings
+from game.bots.endings import find_sure_wins, put_wins_first
 from game.bots.move_request import MoveRequest
 from review.analysis import reasons
 from review.analysis.analyst import GOOD_MOVE_LOSS, SECOND_LOOK_LOSS, Analyst, Comparison, Turn
 from review.analysis.calibration import to_chance, to_log_odds
 from review.analysis.card_choice import list_cards
 
-CHOICE_SECONDS, FIRST_LOOK_SECONDS, SECOND_LOOK_SECONDS = 0.05, 0.06, 0.25
+CHOICE_SECONDS, FIRST_LOOK_SECONDS, SECOND_LOOK_SECONDS = 0.04, 0.045, 0.16
 _ALTERNATIVES_SEARCHED = 4
 _EARLY_CARDS = 15
 
@@ -24,7 +24,7 @@ class CardAnalyst(Analyst):
             if self._is_among(turn.move, sure_wins):
                 return Comparison(turn.move, 1, 1)
             after = self._estimate_chances(turn, [turn.move], SECOND_LOOK_SECONDS)[turn.move]
-            best_paid = endings.put_wins_first(self._request(turn, CHOICE_SECONDS), sure_wins)
+            best_paid = put_wins_first(self._request(turn, CHOICE_SECONDS), sure_wins)
             return Comparison(best_paid[0], 1, after)
         best = self._choose_move(turn)
         chances = self._estimate_chances(turn, [best, turn.move], FIRST_LOOK_SECONDS)
@@ -72,7 +72,7 @@ class CardAnalyst(Analyst):
     def _find_sure_wins(self, turn: Turn) -> list[str]:
         """Return the moves that win against every deal. The latest turn's are remembered."""
         if self._sure_wins is None or self._sure_wins[0] is not turn:
-            self._sure_wins = turn, endings.find_sure_wins(self._request(turn, CHOICE_SECONDS))
+            self._sure_wins = turn, find_sure_wins(self._request(turn, CHOICE_SECONDS))
         return self._sure_wins[1]
 
     def _estimate_chances(
