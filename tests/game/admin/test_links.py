@@ -4,6 +4,7 @@ import logging
 import re
 from collections import deque
 from urllib.parse import parse_qsl, urlsplit
+from uuid import uuid4
 
 import pytest
 from django.contrib.auth.models import Group
@@ -14,6 +15,9 @@ from django.utils import timezone
 from accounts.admin.base import BaseAdmin
 from accounts.models import Announcement, Season, User
 from game.services import report_chat_line
+from review.models import Review
+from review.puzzles.catalogue import get_puzzles
+from review.puzzles.models import Attempt, PuzzleRating, SolverRating
 from tests.support.admin import ParsedPage, confirm_admin_action, get_changelists
 from tests.support.server import MANAGE, run_command
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
@@ -35,6 +39,14 @@ def fill_every_list(client):
         report_chat_line(south, driver.row, driver.table.seq)
         event = TournamentDriver(1)
         post_chat_line(event.row, event.organiser, "hello")
+        Review.objects.create(pk=uuid4(), game="gomoku", record={"moves": ["h8"]})
+        rating, puzzle = (
+            {"game": "gomoku", "mu": 25, "sigma": 8},
+            list(get_puzzles("gomoku"))[number],
+        )
+        PuzzleRating.objects.create(puzzle=puzzle, **rating)
+        SolverRating.objects.create(user=users[number], **rating)
+        Attempt.objects.create(user=north, game="gomoku", puzzle=puzzle, solved=True)
     for _ in range(3):  # Enough to be listed as frequent opponents.
         record_win(north, south)
     confirm_admin_action(client, "mute", north, south, hours=1)
