@@ -20,16 +20,18 @@ from game.rules.interface import Seat
 ENGINE = CardEngine("doudizhu", DEAL, WEIGHTS_PATH, get_kind=lambda move: move)
 # The lowest chance of winning at which each call is made, boldest call first.
 _MIN_CHANCE_BY_CALL = {
-    "bid 3": 0.6,
-    "bid 2": 0.52,
-    "bid 1": 0.45,
+    "bid 3": 0.57,
+    "bid 2": 0.47,
+    "bid 1": 0.4,
     "rob": 0.62,
-    "call": 0.47,
+    "call": 0.42,
     "redouble": 0.85,
     "double": 0.62,
     "show": 0.92,
 }
 _MAX_CALL_PLAYOUTS = 400
+_CHANCE_PER_PASS = 0.07
+"""Added for each seat that would not open the bidding, as its hand is worse than a random one."""
 _LANDLORD_ADVANTAGE = 0.15
 """Taken off a peasant's chance, as a seat that chose to bid has a better hand than a random one."""
 
@@ -78,6 +80,8 @@ def _rank_calls(request: MoveRequest) -> list[str]:
     chance = _estimate_chance(request, _get_landlord(view))
     if view.seat != _get_landlord(view):
         chance -= _LANDLORD_ADVANTAGE
+    elif view.stage == "bidding" and not view.bid:
+        chance += _CHANCE_PER_PASS * len(request.history)
     wanted = [call for call, least in _MIN_CHANCE_BY_CALL.items() if chance >= least]
     return heuristic.order_calls(view, wanted)
 
