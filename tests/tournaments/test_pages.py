@@ -26,8 +26,10 @@ def read_text(client, path):
 
 def test_a_visitor_organises_a_tournament_and_another_finds_it_by_its_code(client):
     fields = fill_form("gomoku", title="<i>Cup", break_seconds=60, clock="0 600 5", casual="on")
-    url = client.post("/tournaments/new/gomoku/", fields).url
+    assert client.post("/tournaments/new/gomoku/", fields | {"name": "(?)"}).status_code == 400
+    url = client.post("/tournaments/new/gomoku/", fields | {"name": "Coach"}).url
     row = Tournament.objects.get()
+    assert row.organiser.username == "Coach"
     assert (row.break_seconds, row.total_seconds, row.rated) == (60, 600, False)
     assert url == f"/tournaments/{row.code}"
     client.logout()
@@ -141,6 +143,7 @@ def test_a_players_card_says_how_their_tie_was_broken(client):
     assert f"{above} and {below} have the same points" in card
     assert f"{above} is ahead on Buchholz: 2½ against 1½" in card
     assert f"Round 2 · {above} 1½" in card
+    assert f"{above} 1 1½ pt Buch. 2½" in read_text(client, f"{url}/television")
     assert re.findall("<strong>(.*?)</strong>", client.get(f"{url}/standings").text) == ["2½", "1½"]
 
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from accounts.templatetags.account_tags import signed
 from tournaments.history import PlayerId, TableResult
-from tournaments.models import Participant, Tournament
+from tournaments.models import PODIUM_PLACES, Participant, Tournament
 from tournaments.overview import Overview, TableRow
 from tournaments.pairing.rounds import count_possible_rounds
 from tournaments.scoring.score_card import Outcome
@@ -47,6 +47,15 @@ class PlayerDisplay:
     @property
     def has_result(self) -> bool:
         return self.outcome not in (None, "missed", "pending")
+
+
+@dataclass(frozen=True, slots=True)
+class PodiumStep:
+    place: int
+    user: User
+    score: str
+    note: str
+    """The tie-breaks that decided the place."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,8 +107,9 @@ class TournamentDisplay:
         return self.standings[:PLAYERS_SHOWN]
 
     @property
-    def podium(self) -> list[PlayerDisplay]:
-        return [row for row in self.standings[:3] if row.participant.place]
+    def podium(self) -> list[PodiumStep]:
+        winners = self.standings[:PODIUM_PLACES]
+        return [self._build_step(row) for row in winners if row.participant.place]
 
     @cached_property
     def tables(self) -> list[TableDisplay]:
@@ -215,6 +225,14 @@ class TournamentDisplay:
             tiebreaks,
             f"{self._url}/players/{card.player}",
         )
+
+    def _build_step(self, row: PlayerDisplay) -> PodiumStep:
+        score = row.score
+        if not self.tournament.is_duplicate:
+            score = _("%(points)s pt") % {"points": score}
+        named = zip(self.tiebreaks, row.tiebreaks, strict=True)
+        notes = (f"{label.short_name} {value}" for label, (value, decided) in named if decided)
+        return PodiumStep(row.place, row.user, score, " · ".join(notes))
 
     def _build_table(self, row: TableRow) -> TableDisplay:
         result, is_board_game = row.result, self.tournament.rules.is_board_game

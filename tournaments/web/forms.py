@@ -24,6 +24,8 @@ Format = Tournament.Format
 _BREAK_SECONDS = (30, 60, 120, 300, 600)
 _FIELDS_BY_ERROR = {
     "bad_title": "title",
+    "bad_name": "name",
+    "name_taken": "name",
     "bad_format": "format",
     "bad_rounds": "rounds",
     "bad_deals": "deals",
@@ -49,10 +51,15 @@ def _make_count_field(label: Any, placeholder: Any = "", **options: Any) -> form
 
 class TournamentForm(RulesForm):
     title = forms.CharField(
-        label=_("Name (optional)"),
+        label=_("Title (optional)"),
         max_length=MAX_TITLE_LENGTH,
         required=False,
         widget=forms.TextInput({"placeholder": _("New Year cup"), "autocomplete": "off"}),
+    )
+    name = forms.CharField(
+        label=_("Your name (optional)"),
+        required=False,
+        widget=forms.TextInput({"autocomplete": "nickname"}),
     )
     format = forms.CharField(label=_("Format"), initial=Format.SWISS)
     players = _make_count_field(_("Players expected"), _("Not sure"), required=False)
@@ -65,7 +72,8 @@ class TournamentForm(RulesForm):
     private = forms.BooleanField(label=_("Private: not listed on the site"), required=False)
     casual = forms.BooleanField(label=_("Casual: never rated"), required=False)
 
-    def __init__(self, rules: AnyRules, data: Any = None) -> None:
+    def __init__(self, rules: AnyRules, data: Any = None, asks_name: bool = False) -> None:
+        """`asks_name` is for a visitor, who becomes a guest by sending the form."""
         super().__init__(rules, data)
         fields: Any = self.fields
         fields["clock"].choices = [each for each in fields["clock"].choices if each[0] != NO_CLOCK]
@@ -73,6 +81,8 @@ class TournamentForm(RulesForm):
         fields["break_seconds"].choices = [("", gettext("By hand")), *breaks]
         if rules.is_board_game:
             del fields["deals"]
+        if not asks_name:
+            del fields["name"]
 
     @property
     def formats(self) -> list[tuple[str, object, object]]:
@@ -82,7 +92,7 @@ class TournamentForm(RulesForm):
 
     @property
     def name_fields(self) -> list[forms.BoundField]:
-        return [self["title"]]
+        return [self[name] for name in ("title", "name") if name in self.fields]
 
     @property
     def schedule_fields(self) -> list[forms.BoundField]:

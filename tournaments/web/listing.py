@@ -38,10 +38,11 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def new_tournament(request: HttpRequest, game: str) -> HttpResponse:
-    form = TournamentForm(get_rules_or_404(game), request.POST or None)
+    user = get_user_or_none(request)
+    form = TournamentForm(get_rules_or_404(game), request.POST or None, asks_name=user is None)
     context: dict[str, object] = {"form": form, "games": GAMES.values()}
     status = 400 if form.errors else 200
-    if not selectors.can_organise(get_user_or_none(request)):
+    if not selectors.can_organise(user):
         message = _("Only registered players may organise a tournament here. Please log in.")
         context["problem"], status = message, 403
     elif form.is_valid():
