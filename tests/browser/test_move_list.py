@@ -44,6 +44,7 @@ def start_gomoku(page, server, url=None):
 
 
 def answer(other, move):
+    other.wait_until_idle()
     other.wait_for_state(lambda state: state["match"]["turn"] == 0)
     other.move(move)
 
