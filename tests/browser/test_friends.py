@@ -11,6 +11,7 @@ from tests.support.browser import (
     find_axe_violations,
     pick_point,
     register,
+    stones,
     wait_for_turn,
 )
 
@@ -55,7 +56,7 @@ def test_on_two_workers_they_befriend_invite_play_and_invite_again_after_a_resta
         for page, column in ((north, "h"), (south, "a"))[: 1 if row == 8 else 2]:
             wait_for_turn(page)
             pick_point(page, f"{column}{row}")
-            expect(page.locator(f".stone:not(.ghost)[data-point={column}{row}]")).to_be_attached()
+            expect(stones(page).and_(page.locator(f"[data-point={column}{row}]"))).to_be_attached()
     expect(south.locator("result-sheet")).to_be_visible()
     assert_fits_every_size(south)
     button(south, "Add friend").tap()

@@ -38,6 +38,7 @@ def test_the_room_says_what_is_played_and_an_empty_seat_shares_the_link(shared_s
     assert_fits_every_size(page)
     assert find_axe_violations(page) == []
     button(page, "Invite someone to this seat").first.tap()
+    button(page, "Send the link").tap()
     assert page.evaluate("window.shared") == {
         "text": f"Come and play Big Two with me, at table {code}.",
         "url": f"{shared_server.url}/t/{code}",
