@@ -57,7 +57,7 @@ def test_a_turn_is_announced_only_to_a_player_who_is_elsewhere(shared_server):
 
 def test_across_workers_without_redis_and_when_one_dies(redis, postgres, start_server):
     variables = {"DATABASE_URL": postgres.create_database(), "REDIS_URL": redis.url}
-    first, second = start_server(**variables), start_server(**variables)
+    first, second = start_server(**variables), start_server("--server", "uvicorn", **variables)
     hub, *others = (first.create_guest() for _ in range(9))
 
     def ask(server, asker, other):
