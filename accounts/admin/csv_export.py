@@ -42,7 +42,8 @@ def export_csv(
 
 def _format_cell(value: object, zone: tzinfo) -> object:
     if isinstance(value, datetime):
-        return value.astimezone(zone).isoformat(" ", "seconds")
+        # Not as text, which would get the apostrophe that keeps a name from becoming a date.
+        return value.astimezone(zone).replace(microsecond=0)
     return value
 
 
