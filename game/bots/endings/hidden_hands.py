@@ -10,10 +10,12 @@ from game.bots.endings.search import Search
 from game.bots.move_request import MoveRequest
 from game.rules.interface import replace_at
 
-MAX_NODES = 12_000
-"""For each of the searches that one request may need."""
-_MAX_POOL, _MAX_HIDDEN, _MAX_HAND = 14, 6, 12
-"""A position is searched in full if its hand is this small, and its pool or its hidden hands."""
+MAX_NODES, _MAX_EXACT_NODES = 12_000, 50_000
+"""For each of the searches that one request may need, and for the exact one."""
+_MAX_HAND, _MAX_HIDDEN = 14, 19
+"""The most cards in this hand, and hidden in the others, for a search of more than runs."""
+_MAX_CARDS = 20
+"""The most cards in all the hands for the exact search."""
 _MAX_DEALT_POOL = 10
 
 
@@ -64,13 +66,17 @@ def _choose_win(model: Model, position: Position, children: dict[str, Position])
 
 
 def _start_searches(model: Model, position: Position, is_partner_patient: bool) -> Iterator[Search]:
-    """Yield a search for runs that nobody can break, and in a small ending one for any line."""
-    is_small = position.counts[model.seat] <= _MAX_HAND and (
-        sum(position.hidden) <= _MAX_HIDDEN or len(model.unpack(position.pool)) <= _MAX_POOL
-    )
-    for runs_only in (True, False) if is_small else (True,):
-        model.max_nodes = model.nodes + MAX_NODES
-        yield Search(model, frozenset([model.seat]), is_partner_patient, runs_only)
+    """Yield the searches that suit the ending's size, from the quickest to the exact one."""
+
+    def start(nodes: int, runs_only: bool = False, reuses_pool: bool = False) -> Search:
+        model.max_nodes = model.nodes + nodes
+        return Search(model, frozenset([model.seat]), is_partner_patient, runs_only, reuses_pool)
+
+    yield start(MAX_NODES, runs_only=True)
+    if position.counts[model.seat] <= _MAX_HAND and sum(position.hidden) <= _MAX_HIDDEN:
+        yield start(MAX_NODES, reuses_pool=True)
+        if sum(position.counts) <= _MAX_CARDS:
+            yield start(_MAX_EXACT_NODES if is_partner_patient else MAX_NODES)
 
 
 def _find_best_win(searches: Iterator[Search], children: dict[str, Position]) -> str | None:

@@ -18,6 +18,9 @@ class Search:
     """Whether a partner that is not a chooser at least lets the chooser's plays stand."""
     runs_only: bool = False
     """Whether to give up any line in which another seat can play, which is quick at any size."""
+    reuses_pool: bool = False
+    """Whether a card played from the pool stays in it. That helps only the other seats, so a win is
+    still sure, and far fewer positions differ."""
     _bounds: dict[Position, tuple[int, int]] = field(default_factory=dict)
 
     def find_bound(self, position: Position, target: int) -> int:
@@ -59,10 +62,13 @@ class Search:
                 return self.find_bound(passed, target)
             if self.runs_only:
                 passed = model.apply_pass(position)
-                is_forced = passed and not model.can_play(position)
-                return self.find_bound(passed, target) if passed and is_forced else LOST
+                if passed is None or model.can_play(position):
+                    return LOST
+                return self.find_bound(passed, target)
         worst = _UNKNOWN[1]
         for _, after in model.list_moves(position):
+            if self.reuses_pool:
+                after = after._replace(pool=position.pool)
             worst = min(worst, self.find_bound(after, target))
             if worst < target:
                 break
