@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts.admin.base import BaseAdmin
 from accounts.models import Announcement, Season, User
+from friends.services import add_friend
 from game.services import report_chat_line
 from review.models import Review
 from review.puzzles.catalogue import get_puzzles
@@ -47,6 +48,8 @@ def fill_every_list(client):
         PuzzleRating.objects.create(puzzle=puzzle, **rating)
         SolverRating.objects.create(user=users[number], **rating)
         Attempt.objects.create(user=north, game="gomoku", puzzle=puzzle, solved=True)
+        add_friend(north, users[number + 1])
+        north.push_subscriptions.create(endpoint=f"https://push.test/{number}")
     for _ in range(3):  # Enough to be listed as frequent opponents.
         record_win(north, south)
     confirm_admin_action(client, "mute", north, south, hours=1)
