@@ -27,7 +27,7 @@ def play_by_computer(page):
 
 
 def back_link(page):
-    return page.get_by_role("link", name="Back to the event")
+    return page.get_by_role("link", name="Back to the tournament")
 
 
 def test_a_board_game_from_the_countdown_to_the_way_back(start_server, open_page):

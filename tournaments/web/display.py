@@ -167,7 +167,7 @@ class TournamentDisplay:
     def size(self) -> str:
         """How crowded the television's lists are."""
         count = len(self.standings)
-        return "small" if count <= 9 else "medium" if count <= 24 else "large"
+        return "small" if count <= 8 else "medium" if count <= 24 else "large"
 
     @property
     def lacks_players(self) -> bool:

@@ -74,7 +74,8 @@ export class TournamentControls {
     const href = state.table.tournament?.url;
     renderIfChanged(this.#container, [series.over, me?.ready], () => [
       this.#status,
-      series.over && html("a", { class: "button primary", href }, gettext("Back to the event")),
+      series.over &&
+        html("a", { class: "button primary", href }, gettext("Back to the tournament")),
       !series.over &&
         me?.ready === false &&
         button(gettext("I am ready"), () => this.#connection.ready(true), { class: "primary" }),
