@@ -1,30 +1,40 @@
-"""Interactive lessons. The real rules play them through, so a lesson cannot teach a wrong move.
+"""Interactive lessons. The real rules play them through, so a lesson cannot teach a wrong move."""
 
-A lesson is a list of scenes, each a set-up and its steps. A step is a text and some moves: first
-the learner's, then any replies. A step with no text plays its moves without showing them.
-"""
-
+from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-import msgspec
-from django.utils.translation import gettext
-
-from game.lessons import wuhu
-from game.rules.interface import AnyRules
+from game.lessons import bigtwo, doudizhu, gomoku, wuhu
+from game.lessons.script import Step
+from game.rules import GAMES
 from game.rules.options import resolve_options
 
-LESSONS = {"wuhu": wuhu.SCENES}
+LEARNER = 0
+LESSONS = {
+    "doudizhu": doudizhu.SCENES,
+    "bigtwo": bigtwo.SCENES,
+    "gomoku": gomoku.SCENES,
+    "wuhu": wuhu.SCENES,
+}
 
 
-def build_lesson_steps(rules: AnyRules) -> list[dict[str, Any]]:
-    """Return each step's text, the learner's move if any, and the view that it starts from."""
-    steps = []
-    for setup, scene_steps in LESSONS[rules.name]:
-        state = rules.start(resolve_options(rules.options, {}), setup)
-        for text, moves in scene_steps:
-            if text:
-                view = msgspec.to_builtins(rules.view(state, rules.turn(state)))
-                steps.append({"words": gettext(text), "move": moves.split(" ")[0], "view": view})
-            for move in moves.split():
-                state = rules.play(state, rules.read_move(move))
-    return steps
+@dataclass(frozen=True, slots=True)
+class PlayedStep:
+    step: Step
+    states: tuple[Any, ...]
+    """The state before each of the step's moves, and after the last."""
+
+
+@cache
+def play_lesson(game: str) -> tuple[PlayedStep, ...]:
+    """Return the steps that the learner sees."""
+    rules, played = GAMES[game], []
+    for scene in LESSONS[game]:
+        states = [rules.start(resolve_options(rules.options, {}), scene.setup)]
+        for step in scene.steps:
+            states = states[-1:]
+            for move in step.list_moves():
+                states.append(rules.play(states[-1], rules.read_move(move)))
+            if step.text:
+                played.append(PlayedStep(step, tuple(states)))
+    return tuple(played)

@@ -1,12 +1,13 @@
 from django.urls import path
 
 from accounts.api.helpers import endpoint
-from game.web import api, downloads, uploads, views
+from game.web import api, downloads, lessons, uploads, views
 
 urlpatterns = [
     path("t/<str:code>", views.table_page, name="table"),
     path("rules/<str:game>/", views.rules_page, name="rules"),
-    path("learn/<str:game>/", views.lesson_page, name="lesson"),
+    path("learn/<str:game>/", lessons.lesson_page, name="lesson"),
+    path("learn/<str:game>/<int:step>/check", lessons.check_selection),
     path("matches/<str:match_id>/download", downloads.download_match, name="download_match"),
     path("records/", uploads.upload_page, name="upload_records"),
     path("records/mine", downloads.download_my_matches, name="download_my_matches"),

@@ -1,6 +1,6 @@
-"""The pages of a table, a game's rules and its lesson."""
+"""The pages of a table and of a game's rules."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.utils.translation import gettext as _
@@ -11,7 +11,7 @@ from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from accounts.sharing import build_public_url, draw_qr_code
 from game import selectors
-from game.lessons import LESSONS, build_lesson_steps
+from game.lessons import LESSONS
 from game.localization import describe_clock, describe_options, name_house_rules
 from game.models import Table
 from game.rules import GAMES
@@ -62,13 +62,6 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
 def rules_page(request: HttpRequest, game: str) -> HttpResponse:
     context = {"rules": selectors.get_rules_or_404(game), "lessons": LESSONS}
     return render(request, "game/rules.html", context)
-
-
-def lesson_page(request: HttpRequest, game: str) -> HttpResponse:
-    if game not in LESSONS:
-        raise Http404
-    context = {"rules": GAMES[game], "steps": build_lesson_steps(GAMES[game])}
-    return render(request, "game/lesson.html", context)
 
 
 def build_share_link(request: HttpRequest) -> str:

@@ -128,7 +128,7 @@ def test_a_form_is_not_posted_again_while_its_answer_is_on_its_way(shared_server
 def test_a_lesson_keeps_its_place_over_back_and_a_reload(shared_server, open_page):
     page = open_page(DESKTOP)
     page.goto(shared_server.url)
-    page.get_by_role("link", name="Learn").click()
+    page.locator("#wuhu").get_by_role("link", name="Learn").click()
     pick_point(page, page.locator("stone-board .hint").get_attribute("data-point"))
     progress = page.locator("progress")
     expect(progress).to_have_attribute("value", "2")

@@ -66,7 +66,7 @@ def test_markup_shows_as_text_everywhere(start_server, open_page):
 def test_the_wuhu_lesson_is_played_to_its_end(shared_server, open_page):
     page = open_page(PHONE)
     page.goto(shared_server.url)
-    page.get_by_role("link", name="Learn").tap()
+    page.locator("#wuhu").get_by_role("link", name="Learn").tap()
     expect(page.locator(".hint")).to_be_attached()
     pick_point(page, "e1")
     expect(page.get_by_role("status")).to_contain_text("Follow the green ring")

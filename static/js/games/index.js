@@ -5,7 +5,7 @@ import { gettext } from "../text.js";
 /**
  * @typedef {object} Module
  * @property {import("../table/types.js").Game} game
- * @property {import("../boards/board.js").StoneTableOptions} [boardOptions] only if the game has a lesson
+ * @property {import("../boards/board.js").StoneTableOptions} [boardOptions] only if it is a board game with a lesson
  */
 
 /** @type {Record<string, { title: string, load: () => Promise<Module> }>} */

@@ -30,7 +30,7 @@ function seatColour({ black_seat: blackSeat }, seat) {
 }
 
 /** @type {import("../../boards/board.js").StoneTableOptions} */
-const boardOptions = {
+export const boardOptions = {
   grid,
   calls: {
     "take black": gettext("Take black"),
