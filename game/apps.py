@@ -11,6 +11,8 @@ class GameConfig(AppConfig):
         from game.live.runtime import notify_workers
         from game.signals import table_changed
         from game.storage.erasure import queue_erasures
+        from game.storage.results.practice_ratings import erase_practice_results
 
         table_changed.connect(notify_workers)
         users_erased.connect(queue_erasures)
+        users_erased.connect(erase_practice_results)

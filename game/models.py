@@ -13,6 +13,8 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from accounts.rating_formula import PROVISIONAL_MATCHES, Estimate
+from game.bots.move_request import Level
+from game.bots.ratings import Opposition, PracticeRating
 from game.rules import GAMES
 from game.tables.kind_policy import SPECIAL_KINDS, TablePolicy, get_policy
 from game.tables.state import is_lock_in_force
@@ -24,6 +26,7 @@ IS_LISTED = Q(public=True) & (Q(phase="playing") | _IS_NOT_QUICK)
 IS_WIN = Q(score__gt=0, left=False)
 """The results that lengthen a streak."""
 _IS_RATED = Q(rating__isnull=False)
+_MATCHES_BEFORE_SUGGESTING = 3
 
 
 class ListedSeat(TypedDict):
@@ -222,6 +225,60 @@ class Result(models.Model):
     def clear_rating(self) -> None:
         for name in self.RATING_FIELDS:
             setattr(self, name, None)
+
+
+class PracticeResult(models.Model):
+    """What a match alone against computers did to a person's practice rating at its game."""
+
+    class Exemption(models.TextChoices):
+        ASSISTED = "assisted", _("Practice rating unchanged: a hint, take-back or auto-play.")
+        STAND_IN = "stand_in", _("Practice rating unchanged: the computer used basic play.")
+        UNFINISHED = "unfinished", _("Practice rating unchanged: the match was not finished.")
+        VOIDED = "voided", _("Match voided by an admin")
+
+    match = models.OneToOneField(Match, CASCADE, related_name="+", verbose_name=_("match"))
+    user = models.ForeignKey(User, CASCADE, related_name="practice_results", db_index=False)
+    game = models.CharField(max_length=20)
+    exemption = models.CharField(max_length=10, choices=Exemption, blank=True)
+    outcome = models.FloatField(default=0, help_text="1 for a win, and 0.5 for a draw.")
+    opposition = models.FloatField(default=0, help_text="The rating that would win half the time.")
+    influence = models.FloatField(default=1, help_text="The player's share of their side.")
+    value = models.FloatField(null=True, help_text="The rating after the match, if it counted.")
+    change = models.IntegerField(null=True)
+    matches = models.PositiveIntegerField(null=True, help_text="Those counted, this one included.")
+
+    class Meta:
+        verbose_name = _("practice result")
+        verbose_name_plural = _("practice results")
+        indexes = [Index(fields=["user", "game", "exemption", "id"], name="practice_by_user")]
+
+    def __str__(self) -> str:
+        return f"{self.user_id} {self.game} {self.rating}"
+
+    @property
+    def rating(self) -> int | None:
+        return None if self.value is None else round(self.value)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.matches is not None and self.matches < PROVISIONAL_MATCHES
+
+    @property
+    def suggested_level(self) -> Level | None:
+        is_known = (self.matches or 0) >= _MATCHES_BEFORE_SUGGESTING
+        return self.practice_rating.nearest_level if is_known else None
+
+    @property
+    def practice_rating(self) -> PracticeRating:
+        assert self.value is not None
+        return PracticeRating(self.game, self.value, self.matches or 0)
+
+    def rate_from(self, before: PracticeRating) -> PracticeRating:
+        """Set the rating that this result makes of an earlier one, and return it."""
+        after = before.after_match(Opposition(self.opposition, self.influence), self.outcome)
+        self.value, self.matches = after.value, after.matches
+        self.change = round(after.value) - round(before.value)
+        return after
 
 
 class RatingRecount(models.Model):

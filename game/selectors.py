@@ -30,6 +30,8 @@ from game.rules.boards import win_for
 from game.rules.interface import AnyRules, Seat
 from game.storage import event_store, leases, site_clock
 from game.storage.limits import load_table_limits as load_table_limits
+from game.storage.results.practice_ratings import export_practice_results as export_practice_results
+from game.storage.results.practice_ratings import get_practice_result as get_practice_result
 from game.storage.results.rating_status import get_rating_status as get_rating_status
 from game.tables import events
 from game.tables.frames import Player as Player

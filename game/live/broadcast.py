@@ -7,7 +7,7 @@ from game.rules.interface import Seat
 from game.rules.refusal import Refusal
 from game.sockets.frames import encode
 from game.tables import frames, guards
-from game.tables.events import ChatPosted, LoggedEvent, Removed
+from game.tables.events import ChatPosted, HintGiven, LoggedEvent, Removed
 from game.tables.state import ChatMessage, Identity, TableState
 
 
@@ -61,7 +61,7 @@ class Broadcaster:
         for logged in events:
             if isinstance(event := logged.event, ChatPosted):
                 self._send_chat(ChatMessage(logged.seq, logged.at, event.identity, event.text))
-            else:
+            elif not isinstance(event, HintGiven):
                 state_changed = True
         if state_changed:
             self._send_states(table, now)

@@ -19,7 +19,7 @@ from game.live.runtime import get_runtime
 from game.rules.refusal import Refusal, gettext_noop
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
-from game.tables import commands, frames, guards, move_check, seating
+from game.tables import commands, frames, guards, move_check, practice, seating
 from game.tables.dispatch import handle_command
 from game.tables.history import MatchHistory
 from game.tables.state import Identity
@@ -118,6 +118,9 @@ class TableConsumer(BaseConsumer):
         connection = guards.require_connection(table, self.session.connection.id)
         match = guards.require_turn(table, connection)
         guards.require_hints_allowed(table)
+        if practice.should_record_hint(table):
+            # Stored first, so that no crash can leave a hint given and not counted.
+            await self.replica.submit(partial(practice.record_hint, match_id=match.id))
         ranked = await get_runtime().engine_pool.rank_moves(table)
         self.send_soon(encode(frames.Hint(ranked.moves, *match.position_key)))
 

@@ -126,6 +126,10 @@ class TookBack(_Event, frozen=True):
     ply: int
 
 
+class HintGiven(_Event, frozen=True):
+    """The only person in a match was given a hint. Later hints are not stored."""
+
+
 class Interrupted(_Event, frozen=True):
     """An outage kept someone from playing, from `since` until this event."""
 
@@ -201,6 +205,7 @@ Event: TypeAlias = (
     | Offered
     | Declined
     | TookBack
+    | HintGiven
     | Interrupted
     | AutoPlaySet
     | LeftMatch

@@ -29,6 +29,11 @@ class TablePolicy:
     """The seats were given out when the table opened, and stay so. Nobody is its creator."""
     has_hints: bool = True
 
+    @property
+    def has_practice_rating(self) -> bool:
+        """Whether a match alone against computers can move the practice rating."""
+        return self.is_paid and not self.holds_seats
+
     def allows_hints(self, is_rated_match: bool) -> bool:
         """Tell whether a match has hints and take-backs."""
         return self.has_hints and not (self.can_be_rated and is_rated_match)

@@ -16,9 +16,17 @@ from game.tables.series_state import FinishedMatch, SeriesState
 from game.tables.state import ChatMessage, MatchState, Offer, SeatedPlayer, SeatHold, TableState
 
 MAX_CHAT_HISTORY = 100
+EARLY_MOVES = 3
+"""Help that a person asks for before making this many moves is early."""
 
 _SOCKET_EVENTS = (events.Connected, events.Disconnected)
-_UNVERSIONED_EVENTS = (*_SOCKET_EVENTS, events.ChatPosted, events.Interrupted, events.Redacted)
+_UNVERSIONED_EVENTS = (
+    *_SOCKET_EVENTS,
+    events.ChatPosted,
+    events.HintGiven,
+    events.Interrupted,
+    events.Redacted,
+)
 _PRESENCE_EVENTS = (*_SOCKET_EVENTS, events.SeatTaken, events.CreatorChanged)
 
 
@@ -86,15 +94,21 @@ def _reduce(table: TableState, logged: LoggedEvent) -> TableState:
             return _update_player(table, seat, since=logged.at)
         case events.CreatorChanged(creator):
             return replace(table, creator=creator, creator_away_since=None)
-        case events.AutoPlaySet(seat, on):
+        case events.AutoPlaySet(seat, on, timed_out):
+            if on:
+                is_chosen = not timed_out and table.get_player(seat).away_since is None
+                table = _note_assistance(table, is_chosen)
             left = on and table.get_player(seat).left
             return _update_player(table, seat, auto=on, left=left, timeouts=0)
         case events.LeftMatch(seat):
+            table = _note_assistance(table, is_chosen=False)
             return _update_player(table, seat, auto=True, left=True, penalised=True)
         case events.MatchStarted():
             return replace(table, match=_start_match(table, event, logged.at))
         case events.TookBack(ply):
-            return replace(table, match=_take_back(table, ply, logged.at))
+            return replace(table, match=_take_back(_note_assistance(table), ply, logged.at))
+        case events.HintGiven():
+            return _note_assistance(table)
         case events.Offered(offer):
             assert match
             offered = match.offered_this_turn | {offer}
@@ -136,6 +150,14 @@ def _update_match(table: TableState, **changes: Any) -> TableState:
     return replace(table, match=replace(table.match, **changes))
 
 
+def _note_assistance(table: TableState, is_chosen: bool = True) -> TableState:
+    match = table.running_match
+    if match is None or match.assistance:
+        return table
+    made = sum(not match.players[seat].is_computer for seat in match.movers)
+    return _update_match(table, assistance="early" if is_chosen and made < EARLY_MOVES else "late")
+
+
 def _update_series(table: TableState, **changes: Any) -> TableState:
     assert table.series
     return replace(table, series=replace(table.series, **changes))
@@ -161,7 +183,9 @@ def _start_match(table: TableState, event: events.MatchStarted, at: float) -> Ma
     state = table.rules.start(terms.options, event.setup)
     clocks = (float(terms.total_seconds or terms.turn_seconds),) * len(players)
     match = MatchState(event.match, players, event.setup, event.proof, state, at, clocks)
-    return replace(match, started_at=at, rated=event.rated)
+    # Auto-play goes on when the cards are dealt again.
+    assistance = table.match.assistance if table.match and any(p.auto for p in players) else None
+    return replace(match, started_at=at, rated=event.rated, assistance=assistance)
 
 
 def _start_turn(table: TableState, at: float, increment: int) -> MatchState:
@@ -183,6 +207,7 @@ def _apply_move(table: TableState, event: events.Moved, at: float) -> TableState
         state=rules.play(match.state, rules.read_move(event.move)),
         moves=(*match.moves, event.move),
         movers=(*match.movers, seat),
+        had_stand_in=match.had_stand_in or event.plain,
         # A draw offer outlasts its maker's own move, and lapses with the opponent's.
         offers=tuple(offer for offer in match.offers if offer == Offer("draw", seat)),
     )

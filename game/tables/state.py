@@ -22,6 +22,7 @@ from game.tables.series_state import SeriesState, TournamentTerms
 
 Phase: TypeAlias = Literal["waiting", "playing", "finished", "closed"]
 OfferKind: TypeAlias = Literal["draw", "takeback"]
+Assistance: TypeAlias = Literal["early", "late"]
 
 QUICK_AWAY_SECONDS = 10
 """How long a quick table keeps the seat of an offline player between matches."""
@@ -194,6 +195,10 @@ class MatchState(Struct, frozen=True):
     ending: Ending | None = None
     interrupted_at: float = -math.inf
     """When the last outage at this table ended."""
+    assistance: Assistance | None = None
+    """Whether a person has had a hint, a take-back or auto-play, and if they chose so early on."""
+    had_stand_in: bool = False
+    """Whether a computer has made a move below its level."""
 
     @property
     def ply(self) -> int:

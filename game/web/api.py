@@ -11,6 +11,7 @@ from accounts.models import LedgerEntry, User
 from accounts.points.ledger import Reason
 from accounts.points.titles import TITLES, get_next_title, get_title
 from game import services
+from game.bots.move_request import Level
 from game.models import Match
 from game.selectors import find_table, get_finished_match, get_rating_status, get_terms
 
@@ -38,10 +39,19 @@ class PointsBalance(TypedDict):
     promoted: bool
 
 
+class PracticeChange(TypedDict):
+    rating: int | None
+    rating_change: int | None
+    provisional: bool
+    suggested_level: Level | None
+    message: str | None
+
+
 class Results(LedgerEntries):
     number: int
     balance: PointsBalance | None
     results: list[SeatResult]
+    practice: PracticeChange | None
     weight: int | None
     unranked: str | None
     message: str | None
@@ -76,6 +86,7 @@ def get_match_results(request: HttpRequest, match_id: str) -> HttpResponse:
         number=_count_matches_until(match),
         balance=_describe_balance(user, entries) if any(e.amount for e in entries) else None,
         results=results,
+        practice=_describe_practice(user, match),
         weight=match.weight if match.is_counted else None,
         unranked=match.unranked or None,
         message=match.get_unranked_display() or None,
@@ -96,6 +107,18 @@ def _count_matches_until(match: Match) -> int:
     if not get_terms(match.table).is_duplicate:
         repeated |= Q(record__proof__redeal__gt=0)
     return started.count() - started.filter(repeated).count()
+
+
+def _describe_practice(user: User, match: Match) -> PracticeChange | None:
+    if (row := user.practice_results.filter(match=match).first()) is None:
+        return None
+    return PracticeChange(
+        rating=row.rating,
+        rating_change=row.change,
+        provisional=row.is_provisional,
+        suggested_level=row.suggested_level,
+        message=row.get_exemption_display() or None,
+    )
 
 
 def _describe_balance(user: User, entries: list[LedgerEntry]) -> PointsBalance:

@@ -11,9 +11,9 @@ from accounts import sql
 from game import signals
 from game.models import Match, Result, Table
 from game.records.format import Ending
-from game.storage.results import ratings
+from game.storage.results import practice_ratings, ratings
 from game.storage.results.match_ledger import MatchLedger
-from game.tables import events, outages
+from game.tables import events, outages, practice
 from game.tables.limits import TableLimits
 from game.tables.pending_change import PendingChange
 from game.tables.state import MatchState, TableState, can_be_rated_together
@@ -22,7 +22,7 @@ from game.tables.state import MatchState, TableState, can_be_rated_together
 def settle_changes(changes: Iterable[tuple[int, PendingChange]]) -> None:
     """Settle each table's new events. Points are paid last, to lock all the balances at once."""
     users: set[int] = set()
-    payments = []
+    payments, practice_matches = [], []
     for table_id, change in changes:
         for applied in change.applied_events:
             table, event = applied.table, applied.logged.event
@@ -35,11 +35,17 @@ def settle_changes(changes: Iterable[tuple[int, PendingChange]]) -> None:
                 if table.terms.policy.is_paid:
                     users.update(player.user for player in match.players if player.user)
                     payments.append(payment)
-    if payments:
+            is_end = isinstance(event, events.MatchEnded)
+            if is_end and (seat := practice.find_practising_seat(table)) is not None:
+                users.update(player.user for player in match.players if player.user)
+                practice_matches.append((table, match, seat, change.limits))
+    if payments or practice_matches:
         ledger = MatchLedger(users)
         for payment in payments:
             payment(ledger)
         ledger.save()
+        for practice_match in practice_matches:
+            practice_ratings.store_result(*practice_match)
 
 
 def _signal_end_on_commit(table_id: int, table: TableState, event: events.Event) -> None:

@@ -11,7 +11,8 @@ from accounts.models import Incident, LedgerEntry, User, Victory
 from accounts.points import ledger
 from accounts.ranking import standings
 from game import signals
-from game.models import Match, Result
+from game.models import Match, PracticeResult, Result
+from game.storage.results import practice_ratings
 from game.storage.voiding import rating_recount, recount_queue, reward_recount
 
 RECOUNT_WAIT_SECONDS = 5
@@ -30,6 +31,7 @@ def void_matches(matches: Sequence[Match], note: str, admin: User) -> list[Match
     locked = list(chosen.order_by("pk").select_for_update(no_key=True))
     match_ids = [match.pk for match in locked]
     users = _reverse_points(match_ids, note, admin)
+    practice_ratings.void_results(match_ids)
     standings.lock_leaderboards()
     results = Result.objects.filter(match__in=match_ids)
     results.update(voided=True)
@@ -57,7 +59,8 @@ def _reverse_points(matches: list[UUID], note: str, admin: User) -> list[int]:
     incidents = Incident.objects.filter(match__in=matches)
     payees = LedgerEntry.objects.filter(match__in=matches).values_list("user", flat=True)
     offenders = incidents.values_list("user", flat=True)
-    balances = ledger.lock_balances(filter(None, [*payees, *offenders]))
+    learners = PracticeResult.objects.filter(match__in=matches).values_list("user", flat=True)
+    balances = ledger.lock_balances(filter(None, [*payees, *offenders, *learners]))
     ledger.reverse_matches(matches, note, admin, balances)
     incidents.delete()
     results = Result.objects.filter(match__in=matches)

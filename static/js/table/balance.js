@@ -1,10 +1,18 @@
-/** A player's points after a match, and how far it is to their next title. */
+/** A player's points after a match, how far it is to their next title, and their practice rating. */
 
 import { html, tag } from "../dom.js";
-import { gettext } from "../text.js";
+import { formatSigned, gettext } from "../text.js";
 
 /** @typedef {{ name: string, points: number }} Title */
 /** @typedef {{ points: number, title: Title, next_title: Title | null, promoted: boolean }} Balance */
+
+/** @typedef {{ rating: number | null, rating_change: number | null, provisional: boolean, message: string | null }} Practice */
+
+/** @param {Practice} practice */
+export function describePractice({ rating, rating_change: change, provisional, message }) {
+  const rated = `${rating}${provisional ? "?" : ""} (${formatSigned(change ?? 0)})`;
+  return message ?? `${gettext("Practice rating")} ${rated}`;
+}
 
 /** @param {Balance} balance */
 export function createBalance({ points, title, next_title: next, promoted }) {

@@ -17,6 +17,7 @@ import { getScoreUnit, scoreClass } from "./score.js";
  * @property {{ rating: number | null, rating_change: number, provisional: boolean }[]} results
  * @property {{ message: string, amount: number }[]} entries
  * @property {import("./balance.js").Balance | null} balance
+ * @property {import("./balance.js").Practice | null} [practice]
  * @property {number} number
  */
 
@@ -70,7 +71,7 @@ export class ResultSheet extends HTMLElement {
    * @param {Match} match
    */
   async #showSettlement(state, match) {
-    const [response, { createBalance }] = await Promise.all([
+    const [response, { createBalance, describePractice }] = await Promise.all([
       fetch(`/api/matches/${match.id}/results`),
       import("./balance.js"),
     ]);
@@ -86,6 +87,7 @@ export class ResultSheet extends HTMLElement {
     });
     const links = find(this, ".result-links", HTMLElement);
     const notes = settlement.entries.map((each) => `${each.message} ${formatSigned(each.amount)}`);
+    if (settlement.practice) notes.push(describePractice(settlement.practice));
     if (notes.length) links.before(html("small", { class: "rewards" }, notes.join(" · ")));
     if (settlement.balance) links.before(createBalance(settlement.balance));
     // The picture is of this moment, so it still has those who leave after the last match.
