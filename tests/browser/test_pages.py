@@ -85,9 +85,7 @@ def test_the_wuhu_lesson_is_played_to_its_end(shared_server, open_page):
 def test_a_television_shows_the_code_to_join_and_no_hand(shared_server, open_page):
     player, screen = open_page(PHONE), open_page({"viewport": {"width": 1920, "height": 1080}})
     open_table(player, shared_server.url, "doudizhu", submit="Play the computer")
-    screen.goto(
-        f"{shared_server.url}/t/{player.locator('.top-bar h1').inner_text().strip()}?watch=1"
-    )
+    screen.goto(f"{player.url}?watch=1")
     button(screen, "Join as a guest").click()
     expect(screen.locator(".card-count")).to_have_count(3)
     assert screen.locator(".qr-poster img").bounding_box()["width"] > 250
