@@ -48,7 +48,7 @@ SPECIAL_KINDS = (
     _unpaid("one_screen", unrated_label=gettext_noop("Not rated: one screen"), shares_screen=True),
     TablePolicy(
         "tournament",
-        unrated_label=gettext_noop("Not rated: a casual event"),
+        unrated_label=gettext_noop("Not rated: a casual tournament"),
         has_stake=False,
         can_be_listed=False,
         holds_seats=True,
