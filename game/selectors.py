@@ -22,6 +22,7 @@ from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids, get_blocked_or_blocking_ids
 from accounts.templatetags.account_tags import display_name
 from accounts.throttle import Throttle, get_client_address
+from game import signals
 from game.bots.move_request import Level
 from game.models import Connection, Match, Table, Worker
 from game.records.deal_proof import sha256
@@ -55,6 +56,9 @@ def find_table(request: HttpRequest, user: User | None, code: str) -> Table:
     """Return the open table with this code. Wrong codes are throttled, so nobody can try all."""
     is_code = re.fullmatch("[0-9]{6}", code)
     table = sql.fetch_object(Table, _SELECT_BY_CODE, code) if is_code else None
+    if table and not is_in_club(user, table.terms.get("club")):
+        throttle_code_guess(request, user, is_right=False)
+        raise build_outsider_error()
     # A guesser on a shared address must not lock others out of public tables, or of their own.
     if table and (table.public or (user and _is_creator_or_player(user, table))):
         return table
@@ -62,6 +66,19 @@ def find_table(request: HttpRequest, user: User | None, code: str) -> Table:
     if table:
         return table
     raise Denied("no_such_table", _("No open table has that code."), 404)
+
+
+def is_in_club(user: User | None, club: str | None) -> bool:
+    """Tell whether the user belongs to the club with this code. With no club, anyone does."""
+    if club is None or user is None:
+        return club is None
+    answers = signals.club_membership_asked.send(Table, user=user, club=club)
+    return any(answer for _receiver, answer in answers)
+
+
+def build_outsider_error() -> Denied:
+    message = _("This is for the members of a club. Log in, or ask a member for the club's link.")
+    return Denied("not_in_club", message, 403)
 
 
 def throttle_code_guess(request: HttpRequest, user: User | None, is_right: bool) -> None:

@@ -16,5 +16,7 @@ table_finished = Signal()
 """A tournament's table will play no more. The argument is `table_id`."""
 matches_voided = Signal()
 """An admin has voided finished matches. The arguments are `table_ids` and `match_ids`."""
+club_membership_asked = Signal()
+"""Its receiver answers whether `user` belongs to the club with the code `club`."""
 turn_came_while_away = Signal()
 """The turn has passed to a player with no socket there. The arguments: `table_id`, `user_id`."""

@@ -59,6 +59,8 @@ class Terms:
     keep_colours: bool = False
     """A board game's rematch does not swap the seats."""
     tournament: TournamentTerms | None = None
+    club: str | None = None
+    """The code of the club whose members alone may come."""
 
     def get_nickname(self, player: "SeatedPlayer") -> str:
         """Return the name that was given to a player at one screen, or else an empty string."""
@@ -78,7 +80,7 @@ class Terms:
         return replace(
             self,
             stake=self.stake if policy.is_paid and policy.has_stake else 0,
-            public=self.public and policy.can_be_listed,
+            public=self.public and policy.can_be_listed and self.club is None,
             rated=self.rated and policy.can_be_rated,
         )
 
