@@ -11,6 +11,7 @@ from accounts.bots.services import get_bots
 from accounts.models import Photo, User
 from friends.export import export_friends_data
 from game.models import ChatReport
+from game.selectors import export_practice_results
 from review.puzzles.selectors import export_puzzles
 from review.selectors import export_reviews
 from tournaments.privacy import export_tournaments
@@ -41,6 +42,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "provisional": [skill.game for skill in user.skills.all() if skill.estimate.is_provisional],
         "ledger": [serialize_entry(entry) for entry in user.ledger.order_by("pk")],
         "results": list(results),
+        "practice": export_practice_results(user),
         "puzzles": export_puzzles(user),
         "reviews": export_reviews(user),
         "one_screen_names": [terms["names"] for terms in tables if terms.get("names")],

@@ -264,7 +264,7 @@ def test_every_button_of_the_home_page(crawler):
 def test_every_step_and_button_of_a_lesson(crawler):
     page, touch = crawler.page, crawler.touch
     page.goto(crawler.server.url)
-    page.get_by_role("link", name="Learn").tap()
+    page.locator("#wuhu").get_by_role("link", name="Learn").tap()
     progress, rings = page.locator("progress"), page.locator("stone-board .hint")
     expect(progress).to_have_attribute("value", "1")
     lesson = page.url
