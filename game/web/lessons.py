@@ -16,7 +16,8 @@ from game.rules import GAMES
 from game.rules.interface import AnyRules
 from game.rules.options import resolve_options
 from game.rules.refusal import Refusal
-from game.tables.creator_actions import COMPUTER_NAMES
+
+_COMPUTERS = ("Longjing", "Oolong", "Jasmine")
 
 
 @require_safe
@@ -72,5 +73,5 @@ def _serialize_step(rules: AnyRules, played: PlayedStep) -> dict[str, Any]:
 def _list_players(request: HttpRequest, rules: AnyRules) -> list[dict[str, Any]]:
     user, seats = get_user_or_none(request), rules.seats(resolve_options(rules.options, {}))
     name, avatar = (user.username, user.avatar) if user else (_("You"), None)
-    computers = [{"name": n, "avatar": None, "bot": True} for n in COMPUTER_NAMES["normal"]]
+    computers = [{"name": n, "avatar": None, "bot": True} for n in _COMPUTERS]
     return [{"name": name, "avatar": avatar, "bot": False}, *computers][:seats]
