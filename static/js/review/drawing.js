@@ -40,6 +40,7 @@ export class MoveDrawing {
       setChildren(this.#onBoard, move ? drawOnGrid(grid, move) : []);
       return;
     }
+    this.#board.element.toggleAttribute("data-marked", move !== null);
     const describe = (/** @type {string} */ text) => this.#board.describe(text, view);
     const played = move && html("small", {}, createBadge(move.mark), gettext("Played"));
     setChildren(this.#onCloth, [

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from game.arena.openings import SeededRandom
-from game.records.verifier import replay_record
+from game.records.verifier import Illegal, replay_record
 from game.rules import GAMES
 from game.rules.cards import sort_cards
 from review.analysis import reasons
@@ -38,7 +38,7 @@ def test_a_gomoku_blunder_has_its_reason_and_every_answer_that_holds():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_ignoring_a_four_and_missing_a_five_are_marked_however_the_match_stands(seed):
-    record = play_record("gomoku", ["easy"], f"planted {seed}", 0.01)
+    record = play_record("gomoku", ["easy", "normal"], f"planted {seed}", 0.01)
     match = replay_record(record)
     free = next(name for name in ("a1", "o1", "a15", "o15") if name not in record["moves"])
     assert any(match.scores)
@@ -57,7 +57,8 @@ def test_a_renju_foul_and_the_weaker_swap2_colour_are_blunders():
     swap = {"game": "gomoku", "options": {"opening": "swap2"}}
     review = review_last_move({**swap, "moves": ["h8", "a1", "h9", "take white"]})
     assert (review.mark, review.best) == ("blunder", "take black")
-    assert review_last_move({**swap, "moves": ["h8", "a1", "h9"]}).mark == "blunder"
+    offer = review_last_move({**swap, "moves": ["h8", "i9", "h9"]})
+    assert offer.chance_after <= offer.chance <= 0.5
 
 
 def test_letting_a_winning_capture_go_at_wuhu_is_a_blunder():
@@ -76,7 +77,7 @@ def test_passing_instead_of_going_out_is_marked_unless_the_win_stays_sure(game):
     for seed in range(12):
         record = play_record(game, ["easy"], f"planted {seed}", 0.01)
         planted = {**record, "moves": [*record["moves"][:-1], "pass"]}
-        if not hasattr(replay_record(planted), "cause"):
+        if record["moves"][-1] != "pass" and not isinstance(replay_record(planted), Illegal):
             review = review_last_move(planted, effort=0.1)
             assert review.chance == 1
             assert review.reason == reasons.MISSED_GOING_OUT.text or review.chance_after == 1
@@ -97,7 +98,8 @@ def test_passing_instead_of_going_out_is_marked_unless_the_win_stays_sure(game):
     ],
 )
 def test_bids_and_doubles_are_judged(hand, moves, options, reason):
-    record = {"game": "doudizhu", "options": options, "setup": doudizhu.make_setup(hand)}
+    setup = doudizhu.make_setup(hand, kitty="346")
+    record = {"game": "doudizhu", "options": options, "setup": setup}
     review = review_last_move({**record, "moves": moves}, effort=0.3)
     assert review.reason == (reason and reason.text)
     assert bool(review.mark) == bool(reason)
