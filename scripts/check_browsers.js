@@ -27,14 +27,18 @@ const OPTIONAL = new Set([
   "-webkit-progress-bar",
   "-webkit-progress-value",
   "-webkit-tap-highlight-color",
+  "canShare",
   "pushManager",
   "resize",
+  "scrollbar-width",
+  "share",
+  "SpeechSynthesisUtterance",
   "userActivation",
   "vibrate",
 ]);
 
-/** Our own names that happen to match a newer browser feature. */
-const OWN_NAMES = new Set(["contacts", "reason"]);
+/** Our own names, and a canvas's `restore`, which happen to match a newer browser feature. */
+const OWN_NAMES = new Set(["contacts", "hint", "reason", "restore"]);
 
 /** The interfaces whose members are checked. With all of them, many of our own names would match. */
 const INTERFACES =

@@ -117,7 +117,7 @@ def test_workers_and_the_private_redis_end_with_the_server(start_server, stop_me
 def test_the_secret_key_is_made_once_and_static_files_are_served(start_server):
     server = start_server()
     key = (server.data / "secret_key").read_text()
-    assert "customElements" in server.request("/static/js/lobby.js")[1]
+    assert "export function find" in server.request("/static/js/dom.js")[1]
     assert server.request("/static/admin/css/base.css")[0] == 200
     assert "DEBUG" not in server.request("/nothing")[1]
     assert server.shell("from django.conf import settings as s; print(s.SECRET_KEY)").strip() == key

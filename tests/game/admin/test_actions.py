@@ -20,6 +20,7 @@ from tests.support.admin import (
     post_admin_action,
     read_download,
 )
+from tests.support.admin_rows import fill_every_list
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
 pytestmark = pytest.mark.django_db
@@ -43,6 +44,7 @@ def export_csv_rows(client, *rows):
     return list(csv.DictReader(io.StringIO(text)))
 
 
+@pytest.mark.slow
 def test_every_action_says_what_it_did(admin_client):
     def row_for(model):
         (
@@ -51,6 +53,8 @@ def test_every_action_says_what_it_did(admin_client):
             Announcement.objects.create(text="Tea at six"),
         )
         Group.objects.create(name=uuid4().hex)
+        if model._meta.app_label not in ("accounts", "auth", "game") or not model.objects.exists():
+            fill_every_list(admin_client)
         rows = Table.objects.exclude(phase="closed") if model is Table else model.objects
         return rows.order_by("pk").last()
 

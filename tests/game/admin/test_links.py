@@ -4,55 +4,19 @@ import logging
 import re
 from collections import deque
 from urllib.parse import parse_qsl, urlsplit
-from uuid import uuid4
 
 import pytest
-from django.contrib.auth.models import Group
 from django.db.models import DateField
 from django.test import Client
-from django.utils import timezone
 
 from accounts.admin.base import BaseAdmin
-from accounts.models import Announcement, Season, User
-from friends.services import add_friend
-from game.services import report_chat_line
-from review.models import Review
-from review.puzzles.catalogue import get_puzzles
-from review.puzzles.models import Attempt, PuzzleRating, SolverRating
-from tests.support.admin import ParsedPage, confirm_admin_action, get_changelists
+from accounts.models import User
+from tests.support.admin import ParsedPage, get_changelists
+from tests.support.admin_rows import fill_every_list
 from tests.support.server import MANAGE, run_command
-from tests.support.stored_table import StoredTableDriver, create_members, record_win
-from tests.tournaments.driver import TournamentDriver
-from tournaments.services import post_chat_line
+from tests.support.stored_table import create_members, record_win
 
 HUGE = "9" * 20
-
-
-def fill_every_list(client):
-    north, south, east = users = create_members(3)
-    for number in range(2):
-        Season.objects.create(name=f"season {number}", starts_at=timezone.now())
-        Announcement.objects.create(text=f"notice {number}")
-        Group.objects.create(name=f"group {number}")
-        record_win(north, south), record_win(north, east), record_win(south, east, "wuhu")
-        driver = StoredTableDriver(users, "doudizhu")
-        driver.send(north.pk, "chat", text="hello")
-        report_chat_line(south, driver.row, driver.table.seq)
-        event = TournamentDriver(1)
-        post_chat_line(event.row, event.organiser, "hello")
-        Review.objects.create(pk=uuid4(), game="gomoku", record={"moves": ["h8"]})
-        rating, puzzle = (
-            {"game": "gomoku", "mu": 25, "sigma": 8},
-            list(get_puzzles("gomoku"))[number],
-        )
-        PuzzleRating.objects.create(puzzle=puzzle, **rating)
-        SolverRating.objects.create(user=users[number], **rating)
-        Attempt.objects.create(user=north, game="gomoku", puzzle=puzzle, solved=True)
-        add_friend(north, users[number + 1])
-        north.push_subscriptions.create(endpoint=f"https://push.test/{number}")
-    for _ in range(3):  # Enough to be listed as frequent opponents.
-        record_win(north, south)
-    confirm_admin_action(client, "mute", north, south, hours=1)
 
 
 def kind_of(link):

@@ -57,7 +57,7 @@ function drawLastTurn({ last, last_steps: steps, placed, black, white, colour, o
   // A side that owes a capture is still on turn, and so is one that has ended the match.
   const isBlacks = (colour === "black") === Boolean(owed || stage === "over");
   const step = (last?.includes("-") ? last : captured && steps[isBlacks ? 0 : 1])?.split("-");
-  const point = step?.[1] ?? (stage === "placing" || !captured ? placed.at(-1) : undefined);
+  const point = step?.[1] ?? (stage === "placing" || !captured ? placed.slice(-1)[0] : undefined);
   const isShown = point && [...black, ...white].includes(point) && !showsNumbers(stage);
   return [
     ...(step ? [grid.trail(step)] : []),
