@@ -1,8 +1,9 @@
-"""A board that keeps every empty point's patterns, and their totals, up to date."""
+"""A board that keeps every empty point's patterns, and a count of threats, up to date."""
 
 import numpy as np
 
-from game.bots.engines.gomoku.patterns import BLOCKED, FORBIDDEN, LINES, OWN, REACH, THREATS
+from game.bots.engines.gomoku import patterns
+from game.bots.engines.gomoku.patterns import BLOCKED, LINES, OWN, REACH, THREATS
 from game.bots.engines.jit import Struct, define_struct, jit, jit_cached
 from game.rules.boards import Point
 from game.rules.gomoku.lines import GRID
@@ -13,24 +14,22 @@ FIRST = REACH * (WIDTH + 1)
 CELLS = 2 * FIRST + WIDTH * GRID.size
 STRIDES = (1, WIDTH, WIDTH + 1, WIDTH - 1)
 EMPTY, EDGE = 2, 3
-MOVER, WAITER, ATTACK, DEFENCE = range(4)
 _DIGITS = tuple(3**index for index in range(2 * REACH))
 _KEYS = np.random.default_rng(0).integers(1, 1 << 62, (CELLS, 2))
 
-_CELL = define_struct(
+CELL = define_struct(
     lines=(np.uint16, (2, 4)), code=(np.uint16, 2), threat=(np.uint8, 2), stone=np.uint8
 )
 BOARD = define_struct(
-    cells=(_CELL, CELLS),
+    cells=(CELL, CELLS),
     colour=np.int64,
     key=np.int64,
     stones=np.int64,
     threats=(np.int64, (2, THREATS)),
-    totals=(np.int64, (2, 2)),
+    fours_tried=np.int64,
     # By the rule, for each colour:
     shapes=(np.uint8, (2, LINES)),
     threat_by_code=(np.uint8, (2, 1 << 16)),
-    values=(np.int16, (1 << 16, 4)),
 )
 
 
@@ -41,12 +40,10 @@ def get_cell(point: Point) -> int:
 POINT_CELLS = np.array([get_cell(point) for point in GRID.points], np.uint16)
 
 
-@jit
-def _update_totals(board: Struct, cell: Struct, colour: int, sign: int) -> None:
-    board.threats[colour, cell.threat[colour]] += sign
-    if cell.threat[colour] != FORBIDDEN:
-        board.totals[colour, MOVER] += sign * board.values[cell.code[colour], MOVER]
-        board.totals[colour, WAITER] += sign * board.values[cell.code[colour], WAITER]
+def set_rule(board: Struct, rule: str) -> None:
+    for colour, variant in enumerate(patterns.VARIANTS_BY_RULE[rule]):
+        board.shapes[colour] = patterns.build_shape_table(variant)
+        board.threat_by_code[colour] = patterns.build_threat_table(variant)
 
 
 @jit
@@ -54,9 +51,9 @@ def _update_shape(board: Struct, cell: Struct, colour: int, direction: int) -> N
     shape = board.shapes[colour, cell.lines[colour, direction]]
     code = np.uint16(cell.code[colour] & ~(15 << 4 * direction) | shape << 4 * direction)
     if code != cell.code[colour]:
-        _update_totals(board, cell, colour, -1)
+        board.threats[colour, cell.threat[colour]] -= 1
         cell.code[colour], cell.threat[colour] = code, board.threat_by_code[colour, code]
-        _update_totals(board, cell, colour, 1)
+        board.threats[colour, cell.threat[colour]] += 1
 
 
 @jit_cached(BOARD, int, int, int)
@@ -67,7 +64,7 @@ def update_stone(board: Struct, at: int, colour: int, sign: int) -> int:
     board.key ^= _KEYS[at, colour]
     board.stones += sign
     for side in range(2):
-        _update_totals(board, board.cells[at], side, -sign)
+        board.threats[side, board.cells[at].threat[side]] -= sign
     for direction in range(4):
         for index in range(2 * REACH):
             step = index + 1 if index < REACH else REACH - 1 - index
@@ -84,7 +81,6 @@ def update_stone(board: Struct, at: int, colour: int, sign: int) -> int:
 def clear_board(board: Struct) -> int:
     board.colour = board.key = board.stones = 0
     board.threats.fill(0)
-    board.totals.fill(0)
     for at in range(CELLS):
         board.cells[at].stone = EDGE
     for at in POINT_CELLS:
@@ -93,7 +89,7 @@ def clear_board(board: Struct) -> int:
         cell = board.cells[at]
         for colour in range(2):
             cell.code[colour] = cell.threat[colour] = 0
-            _update_totals(board, cell, colour, 1)
+            board.threats[colour, 0] += 1
             for direction in range(4):
                 cell.lines[colour, direction] = 0
                 for index in range(2 * REACH):
@@ -102,13 +98,6 @@ def clear_board(board: Struct) -> int:
                         cell.lines[colour, direction] += BLOCKED * _DIGITS[index]
                 _update_shape(board, cell, colour, direction)
     return 0
-
-
-@jit
-def evaluate(board: Struct) -> int:
-    """Return the position's value for the side to move. 200 means odds of e to one."""
-    total = board.totals[board.colour, MOVER] + board.totals[1 - board.colour, WAITER]
-    return int(min(max(total >> 2, -3000), 3000))
 
 
 @jit

@@ -1,17 +1,11 @@
-"""Lists the moves worth searching. A move is one number: its priority, then its cell."""
+"""Lists the moves worth searching. A move is one number: its cell, below its priority."""
 
-from game.bots.engines.gomoku.board import ATTACK, DEFENCE, EMPTY, POINT_CELLS, STRIDES, find_threat
+from game.bots.engines.gomoku.board import EMPTY, POINT_CELLS, STRIDES, find_threat
 from game.bots.engines.gomoku.patterns import ANY_TWO, CLOSED_FOUR, FORBIDDEN, FOUR, UNSTOPPABLE
 from game.bots.engines.jit import Struct, jit
 
 CELL_BITS = 10
 CELL_MASK = (1 << CELL_BITS) - 1
-
-
-@jit
-def _encode_move(board: Struct, at: int) -> int:
-    own, other = board.cells[at].code[board.colour], board.cells[at].code[1 - board.colour]
-    return int(board.values[own, ATTACK] + board.values[other, DEFENCE]) << CELL_BITS | int(at)
 
 
 @jit
@@ -24,7 +18,7 @@ def list_moves(board: Struct, moves: Struct, last: int) -> int:
         if cell.stone == EMPTY and cell.threat[colour] != FORBIDDEN:
             is_near = (cell.code[0] | cell.code[1]) & ANY_TWO != 0
             if cell.threat[colour] >= FOUR or (is_near and not is_threatened):
-                moves[count] = _encode_move(board, at)
+                moves[count] = at
                 count += 1
     if is_threatened:
         return _list_blocks(board, moves, count, find_threat(board, 1 - colour, UNSTOPPABLE, last))
@@ -43,7 +37,7 @@ def _list_blocks(board: Struct, moves: Struct, count: int, danger: int) -> int:
                     continue
                 is_new = cell.threat[colour] < FOUR and cell.threat[colour] != FORBIDDEN
                 if is_new and cell.code[1 - colour] >> 4 * direction & 15 >= CLOSED_FOUR:
-                    moves[count] = _encode_move(board, at)
+                    moves[count] = at
                     count += 1
             has_danger = True
     return count

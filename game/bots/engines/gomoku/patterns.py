@@ -4,9 +4,7 @@ A line is the five points on either side, as digits in base three: empty, own, o
 A code is a point's four shapes, four bits each.
 """
 
-import json
-from itertools import combinations
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,19 +25,16 @@ ANY_TWO = 0xCCCC
 QUIET, FORBIDDEN, THREE, FOUR, FOUR_THREE, UNSTOPPABLE, WINNING = range(7)
 THREATS = 7
 
-WEIGHTS_PATH = Path(__file__).with_name("weights.json")
-ROLES = ("mover", "waiter", "attack", "defence")
-"""The keys of the weights file. The first two evaluate a position; the others order moves."""
-TERMS = SHAPES + SHAPES * SHAPES
-"""A code's value is a sum of weights: one for each shape, and one for each pair of shapes."""
+FREESTYLE, STANDARD, RENJU_BLACK, RENJU_WHITE = VARIANTS = range(4)
+"""The rules that one colour can be under."""
+VARIANTS_BY_RULE = {
+    "freestyle": (FREESTYLE, FREESTYLE),
+    "standard": (STANDARD, STANDARD),
+    "renju": (RENJU_BLACK, RENJU_WHITE),
+}
 
 _TABLE = define_struct(shapes=(np.int8, LINES))
-_SHAPES_OF_CODE = np.sort(np.arange(1 << 16)[:, None] >> np.arange(0, 16, 4) & 15).clip(0, OVERLINE)
-_PAIR_TERMS = [
-    SHAPES * (1 + _SHAPES_OF_CODE[:, low]) + _SHAPES_OF_CODE[:, high]
-    for low, high in combinations(range(4), 2)
-]
-TERMS_OF_CODE = np.column_stack([_SHAPES_OF_CODE, *_PAIR_TERMS])
+_SHAPES_OF_CODE = np.arange(1 << 16)[:, None] >> np.arange(0, 16, 4) & 15
 
 
 @jit
@@ -86,13 +81,14 @@ def _classify_lines(table: Struct, overlines_win: bool) -> int:
     return 0
 
 
-def build_shape_table(overlines_win: bool) -> NDArray[np.int8]:
+@cache
+def build_shape_table(variant: int) -> NDArray[np.int8]:
     table = new_struct(_TABLE)
-    _classify_lines(table, overlines_win)
+    _classify_lines(table, variant in (FREESTYLE, RENJU_WHITE))
     return np.array(table.shapes)
 
 
-def build_threat_table(restricted: bool) -> NDArray[np.int64]:
+def build_threat_table(variant: int) -> NDArray[np.int64]:
     """Return each code's threat. Renju's false threes count as real; the rules check the move."""
 
     def count(*shapes: int) -> NDArray[np.int64]:
@@ -100,6 +96,7 @@ def build_threat_table(restricted: bool) -> NDArray[np.int64]:
 
     fours = count(CLOSED_FOUR, OPEN_FOUR) + 2 * count(TWO_FOURS)
     threes = count(OPEN_THREE, WIDE_THREE)
+    restricted = variant == RENJU_BLACK
     cases = {
         WINNING: count(FIVE) > 0,
         FORBIDDEN: restricted & ((fours > 1) | (threes > 1) | (count(OVERLINE) > 0)),
@@ -109,9 +106,3 @@ def build_threat_table(restricted: bool) -> NDArray[np.int64]:
         THREE: threes > 0,
     }
     return np.select(list(cases.values()), list(cases), QUIET)
-
-
-def build_value_table() -> NDArray[np.int64]:
-    """Return a row for each code, with a column for each role."""
-    weights = json.loads(WEIGHTS_PATH.read_text())
-    return np.column_stack([np.array(weights[role])[TERMS_OF_CODE].sum(axis=1) for role in ROLES])

@@ -1,6 +1,9 @@
+import math
+
 import pytest
 
-from game.bots.move_request import LEVELS
+from game import bots
+from game.bots.move_request import LEVELS, MoveRequest, SearchBudget
 from game.rules import GAMES
 from game.rules.gomoku import renju
 from game.rules.gomoku.lines import GRID, find_winning_row
@@ -9,6 +12,20 @@ from tests.support.matches import SeededRandom, ask_computer, play_moves
 
 pytestmark = pytest.mark.usefixtures("engines")
 RULES = GAMES["gomoku"]
+
+
+def evaluate(state, seconds=0.02):
+    request = MoveRequest("gomoku", RULES.view(state, 0), (), "hard", SearchBudget(seconds, 0))
+    return bots.import_engine("gomoku").evaluate_position(request)
+
+
+def play_opening(moves, seed, rule="freestyle"):
+    """Let the computer place stones until a colour is to be chosen."""
+    state = play_moves("gomoku", moves, opening="swap2", rule=rule)
+    while state.stage == "opening":
+        move = ask_computer("gomoku", state, seconds=0.06, seed=seed)[0]
+        state = RULES.play(state, RULES.read_move(move))
+    return state
 
 
 @pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
@@ -68,3 +85,27 @@ def test_swap2_takes_the_better_side(stones, choice):
         ask_computer("gomoku", play_moves("gomoku", stones, opening="swap2"), seconds=0.05)[0]
         == choice
     )
+
+
+def test_swap2_places_two_more_after_an_even_start():
+    choices = [ask_computer("gomoku", play_opening("", seed))[0] for seed in range(5)]
+    assert choices.count("place two") >= 3
+
+
+@pytest.mark.parametrize("rule", ["freestyle", "standard", "renju"])
+def test_swap2s_fifth_stone_leaves_an_even_choice_of_colour(rule):
+    state = play_opening("h8,h9,l12,place two", 0, rule)
+    assert abs(evaluate(state).value) < math.log(2)  # Neither is favoured two to one.
+    assert sorted(ask_computer("gomoku", state)) == ["take black", "take white"]
+
+
+@pytest.mark.parametrize(("turn", "value"), [("black", math.inf), ("white", -math.inf)])
+def test_a_position_with_two_open_threes_is_proved_won(turn, value):
+    setup = {"black": "c3 d3 e3 k9 k10 k11", "white": "a15 o1 o15", "turn": turn}
+    assert evaluate(play_moves("gomoku", "", setup)).value == value
+
+
+def test_a_search_with_no_time_still_blocks_a_three_and_values_the_position():
+    found = evaluate(play_moves("gomoku", "h8,a1,i8,o15,j8"), seconds=0)
+    assert found.moves[0] in {"g8", "k8", "f8", "l8"}
+    assert found.value < -1
