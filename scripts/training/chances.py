@@ -24,8 +24,10 @@ from scripts.training.level_matches import play_record
 from scripts.training.logistic_regression import fit_log_odds
 
 MAX_ERROR = 0.07
-_PENALTY = 3
-"""Holds a phase that has few samples near its present calibration."""
+_PENALTY = 30
+"""Holds a slope near its present value. The noise of a short search would flatten it."""
+_SHIFT_TERM = 10
+"""A large constant term needs only a small weight, so the penalty leaves the intercept free."""
 
 
 class Sample(NamedTuple):
@@ -60,10 +62,12 @@ def fit(game: str, samples: Sequence[Sample]) -> None:
     calibration = load_calibration()
     for phase, (slope, intercept) in calibration[game].items():
         usable = [s for s in samples if s.phase == phase and 1 - MAX_CHANCE < s.chance < MAX_CHANCE]
-        terms = np.array([[np.log(s.chance / (1 - s.chance)), 1] for s in usable], np.float32)
+        log_odds = [np.log(sample.chance / (1 - sample.chance)) for sample in usable]
+        terms = np.array([[each, _SHIFT_TERM] for each in log_odds], np.float32)
         results = [sample.result for sample in usable]
         scale, shift = fit_log_odds(terms.reshape(-1, 2), results, np.array([1, 0]), _PENALTY)
-        calibration[game][phase] = [round(scale * slope, 3), round(scale * intercept + shift, 3)]
+        fitted = scale * slope, scale * intercept + shift * _SHIFT_TERM
+        calibration[game][phase] = [round(float(each), 3) for each in fitted]
     lines = [f"  {json.dumps(name)}: {json.dumps(phases)}" for name, phases in calibration.items()]
     CALIBRATION_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

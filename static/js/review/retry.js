@@ -29,7 +29,7 @@ class RetryPage {
   #finishLink = find(document, "[data-finish]", HTMLElement);
   /** The answer to the good move, once it is found. @type {Retry | null} */
   #solved = null;
-  /** @type {import("../table/types.js").MoveSender} */
+  /** @type {Omit<import("../table/types.js").MoveSender, "pendingMove"> & { pendingMove: string | null }} */
   #sender = {
     pendingMove: null,
     move: (move) => this.#play(move),

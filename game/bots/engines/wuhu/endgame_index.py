@@ -31,7 +31,8 @@ for _own, _other in sorted(((a, b) for a in _SIDE for b in _SIDE if a + b <= MAX
     _STARTS[_own, _other] = SIZE
     SIZE += len(_SHAPES[_other - _SIDE.start]) * comb(POINTS - _other, _own)
 
-_SET_INFO = define_struct(least=np.int32, shape=np.int16, symmetries=np.uint8)
+# It has no padding, which would cost numpy 0.2 ms on every call into compiled code.
+_SET_INFO = define_struct(least=np.int32, shape=np.int16, symmetries=np.uint16)
 ENDGAMES = define_struct(sets=(_SET_INFO, len(_ALL_SETS)), results=(np.int8, SIZE))
 """A result is the steps to the next capture: above 0 if the side to step wins, 0 if drawn."""
 
