@@ -30,6 +30,8 @@ def invite(inviter: User, table: Table, invitees: Sequence[User], seat: Seat | N
     """Hold a seat for each invitee, and tell them. One who has blocked the inviter is not told."""
     if not table.players.filter(pk=inviter.pk).exists():
         raise Denied("not_seated", _("Only a player at the table may invite someone."), 403)
+    if not all(selectors.is_in_club(each, table.terms.get("club")) for each in invitees):
+        raise Denied("not_in_club", _("Only the club's members can be invited to its tables."), 403)
     changes = services.TableChanges()
     changes.change(table, services.hold_seats(invitees, settings.TEAHOUSE_SEAT_HOLD_SECONDS, seat))
     with transaction.atomic():

@@ -42,6 +42,7 @@ class TableRequest(RequestBody):
     names: tuple[Annotated[str, Meta(max_length=MAX_SIDE_NAME_LENGTH)], ...] = ()
     keep_colours: bool = False
     code: str | int | None = None
+    club: str | None = None
 
 
 def normalize_code(typed: str) -> str:

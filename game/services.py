@@ -51,6 +51,8 @@ close_table: Action = seating.close_table
 """The action that sends everyone away. A match in play is void."""
 close_if_deserted: Action = seating.close_if_deserted
 """The action that closes a table if everyone has left it."""
+close_unless_playing: Action = seating.close_unless_playing
+"""The action that sends everyone away, unless a match is in play."""
 stop_table: Action = series.stop_series
 """The action that ends a tournament's table. A match in play is void, and finished ones stand."""
 
@@ -134,6 +136,10 @@ class TableChanges:
     ) -> None:
         """Add a new table. The caller checks first that the creator may open one."""
         self._open(events.Opened(terms, creator.pk, generate_secret()), action, code)
+
+    def open_unattended(self, terms: Terms, organiser: User, action: Action | None = None) -> None:
+        """Add a table that is opened for others. The first of them to sit becomes its creator."""
+        self._open(events.Opened(terms, None, generate_secret(), organiser.pk), action)
 
     def open_reserved(
         self,
@@ -233,14 +239,7 @@ def require_can_open_table(creator: User, title: str = "") -> None:
     At the limit, their tables that everyone has left are closed to make room. If that is not
     enough, so is the oldest card table at which only computers wait for them.
     """
-    if creator.is_guest:
-        require_guests_allowed()
-    if title and creator.is_muted:
-        raise Denied("muted", _("You cannot name a table while you are muted."), 403)
-    try:
-        validate_no_filtered_words(title)
-    except ValidationError as error:
-        raise Denied("bad_title", error.messages[0]) from None
+    require_can_name_table(creator, title)
     tables = creator.tables_kept.filter(IS_OPEN)
     if len(tables) >= settings.TEAHOUSE_TABLES_PER_USER:
         for table in tables:
@@ -249,6 +248,18 @@ def require_can_open_table(creator: User, title: str = "") -> None:
             if _is_at_table_limit(creator) and any(seat and seat["bot"] for seat in table.seats):
                 change_table(table, partial(_close_unattended_card_table, user=creator.pk))
         _require_below_table_limit(creator)
+
+
+def require_can_name_table(creator: User, title: str) -> None:
+    """Raise Denied unless the user may open a table with this title, however many they have."""
+    if creator.is_guest:
+        require_guests_allowed()
+    if title and creator.is_muted:
+        raise Denied("muted", _("You cannot name a table while you are muted."), 403)
+    try:
+        validate_no_filtered_words(title)
+    except ValidationError as error:
+        raise Denied("bad_title", error.messages[0]) from None
 
 
 def suggest_moves(record: Record, level: Level) -> RankedMoves:

@@ -4,7 +4,7 @@ import asyncio
 import uuid
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any, Protocol
 
 from django.conf import settings
@@ -16,14 +16,12 @@ from accounts.authentication import get_users_to_recheck
 from accounts.exceptions import Denied
 from accounts.models import User
 from accounts.moderation.blocking import get_blocked_ids
+from game import selectors
 from game.live.context import WorkerContext
-from game.selectors import build_identity, find_table, require_can_join
+from game.models import Table
 from game.sockets import handshake
 from game.storage.leases import count_connections_on_other_workers
 from game.tables.state import ConnectionInfo, Identity
-
-RECHECK_OVERLAP = timedelta(seconds=10)
-"""A logout is stamped just before it takes effect, and machines' clocks differ a little."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +50,8 @@ class SocketSession:
     table_id: int
     consumer: SessionConsumer
     user: SocketUser
+    club: str | None
+    """The club whose table it is."""
 
 
 class SocketSessions:
@@ -72,7 +72,7 @@ class SocketSessions:
         async with self._opening:
             now = await context.clock.now()
             await context.site_settings.ensure_loaded()
-            user, table_id, sockets_elsewhere = await context.database.run(
+            user, table, sockets_elsewhere = await context.database.run(
                 self._authorize, request, consumer.language, code, now
             )
         user_id, limit = user.identity.user, settings.TEAHOUSE_SOCKETS_PER_USER
@@ -82,7 +82,7 @@ class SocketSessions:
             raise Denied("too_many_sockets", message % {"limit": limit}, 429)
         is_watching = request.GET.get("watch", "0") not in ("0", "", "false")
         connection = ConnectionInfo(uuid.uuid4().hex, user.identity, context.worker_id, is_watching)
-        session = SocketSession(connection, table_id, consumer, user)
+        session = SocketSession(connection, table.pk, consumer, user, table.terms.get("club"))
         self._by_user[user_id][connection.id] = session
         return session
 
@@ -95,11 +95,11 @@ class SocketSessions:
     async def recheck_changed_users(self) -> None:
         """Apply bans, logouts, new passwords, revoked tokens, mutes, blocks and new names."""
         database, started_at = self._context.database, timezone.now()
-        since = self._rechecked_at - RECHECK_OVERLAP
+        since = self._rechecked_at - handshake.RECHECK_OVERLAP
         for user_id in await database.run(get_users_to_recheck, since):
             for session in list(self._by_user.get(user_id, {}).values()):
                 try:
-                    user = await database.run(_reauthenticate, session.consumer)
+                    user = await database.run(_reauthenticate, session.consumer, session.club)
                 except Denied as error:
                     session.consumer.reject(error)
                     continue
@@ -110,23 +110,26 @@ class SocketSessions:
 
     def _authorize(
         self, request: HttpRequest, language: str, code: str, now: float
-    ) -> tuple[SocketUser, int, int]:
-        """Return the user, the table's id, and how many sockets the user has on other workers."""
+    ) -> tuple[SocketUser, Table, int]:
+        """Return the user, the table, and how many sockets the user has on other workers."""
         with translation.override(language):
             user = handshake.authenticate(request)
-            table = find_table(request, user, code)
+            table = selectors.find_table(request, user, code)
             # A page that slept while its table closed must not join a new one with the same code.
             if request.GET.get("table", str(table.pk)) != str(table.pk):
                 raise Denied("table_closed", _("this table has closed"), 410)
-            require_can_join(user, table)
+            selectors.require_can_join(user, table)
         elsewhere = count_connections_on_other_workers(user.pk, self._context.worker_id, now)
-        return _build_socket_user(user), table.pk, elsewhere
+        return _build_socket_user(user), table, elsewhere
 
 
-def _reauthenticate(consumer: SessionConsumer) -> SocketUser:
+def _reauthenticate(consumer: SessionConsumer, club: str | None) -> SocketUser:
     with translation.override(consumer.language):
-        return _build_socket_user(handshake.authenticate(handshake.build_request(consumer.scope)))
+        user = handshake.authenticate(handshake.build_request(consumer.scope))
+        if not selectors.is_in_club(user, club):
+            raise selectors.build_outsider_error()
+        return _build_socket_user(user)
 
 
 def _build_socket_user(user: User) -> SocketUser:
-    return SocketUser(build_identity(user), user.muted_until, get_blocked_ids(user.pk))
+    return SocketUser(selectors.build_identity(user), user.muted_until, get_blocked_ids(user.pk))

@@ -1,6 +1,7 @@
 """Reading a socket's opening request as a Django request: its origin and its user."""
 
 import io
+from datetime import timedelta
 from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,6 +13,9 @@ from django.http import HttpRequest
 
 from accounts import authentication
 from accounts.models import User
+
+RECHECK_OVERLAP = timedelta(seconds=10)
+"""A logout is stamped just before it takes effect, and machines' clocks differ a little."""
 
 
 class BadHandshake(Exception):

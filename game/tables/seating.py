@@ -160,6 +160,11 @@ def close_if_alone(change: PendingChange, user: int) -> None:
         close_table(change)
 
 
+def close_unless_playing(change: PendingChange) -> None:
+    if not change.table.running_match:
+        close_table(change)
+
+
 def close_table(change: PendingChange) -> None:
     """Close the table. A match in play ends as abandoned, with no result."""
     if change.table.running_match:

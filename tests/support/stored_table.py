@@ -28,8 +28,8 @@ def get_ledger_entries(user, *reasons):
 class StoredTableDriver(TableDriver):
     """Users take the seats in order, computers fill the rest, and a match starts."""
 
-    def __init__(self, users, game="gomoku", **terms):
-        self.row = open_table(users[0], TableRequest(game, **terms))
+    def __init__(self, users, game="gomoku", row=None, **terms):
+        self.row = row or open_table(users[0], TableRequest(game, **terms))
         self.log = event_store.read_events(self.row.pk)
         self.table, self.now = event_store.load_table(self.row.pk), self.log[0].at
         for user in users:

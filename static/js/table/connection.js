@@ -134,7 +134,8 @@ export class TableConnection {
   }
 
   #goBack() {
-    location.assign(this.#state?.table.tournament?.url ?? "/");
+    const { tournament, club } = this.#state?.table ?? {};
+    location.assign(tournament?.url ?? (club ? `/clubs/${club}` : "/"));
   }
 
   /**

@@ -38,6 +38,7 @@
  * @property {boolean} quick
  * @property {boolean} rated
  * @property {{ url: string, round: number, matches: number, duplicate: boolean } | null} [tournament]
+ * @property {string | null} [club]
  */
 
 /**
