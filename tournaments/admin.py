@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import BadRequest
-from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
@@ -18,6 +17,7 @@ from accounts.admin.csv_export import export_csv
 from accounts.authentication import get_logged_in_user
 from accounts.exceptions import Denied
 from accounts.models import User
+from game.live_pages.chat_admin import ReportedFilter, dismiss
 from tournaments import services
 from tournaments.models import ChatLine, Participant, Tournament
 
@@ -66,12 +66,6 @@ def remove(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[Part
 def delete_line(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[ChatLine]:
     for line in form.rows:
         services.delete_chat_line(line.tournament, get_logged_in_user(request), line.pk)
-    return form.rows
-
-
-@action_with_reason(_("Mark as dealt with"), permission="manage")
-def dismiss(_admin: Any, request: HttpRequest, form: ReasonForm) -> Iterable[ChatLine]:
-    ChatLine.reported_by.through.objects.filter(chatline__in=form.rows).delete()
     return form.rows
 
 
@@ -142,17 +136,6 @@ class ParticipantAdmin(_TournamentRowAdmin):
         "place": "place",
         "reward": "reward",
     }
-
-
-class ReportedFilter(admin.SimpleListFilter):
-    title, parameter_name = _("reported"), "reported"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return [("yes", _("Yes"))]
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        reports = ChatLine.reported_by.through.objects.filter(chatline=OuterRef("pk"))
-        return queryset.filter(Exists(reports)) if self.value() else queryset
 
 
 @admin.register(ChatLine)

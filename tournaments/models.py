@@ -75,6 +75,11 @@ class Tournament(models.Model):
     previous = models.OneToOneField(
         "self", SET_NULL, null=True, related_name="next", help_text="The one that this runs again."
     )
+    club = models.CharField(
+        max_length=20, blank=True, db_index=True, help_text="The code of the club that it is for."
+    )
+    starts_at = models.DateTimeField(null=True, help_text="When its first round starts by itself.")
+    weekly = models.BooleanField(default=False, help_text="Its club has yet to open the next one.")
 
     phase = models.CharField(_("phase"), max_length=10, choices=Phase, default=Phase.OPEN)
     round = models.PositiveSmallIntegerField(_("round"), default=0, help_text="The last started.")

@@ -7,6 +7,7 @@ from django.db.models import F, Q
 
 from accounts.models import User
 from accounts.privacy.redaction import Redactor
+from game.live_pages.chat import erase_speaker
 from game.schemas import MAX_TITLE_LENGTH
 from tournaments.models import ChatLine, Notice, Participant, Tournament
 from tournaments.schemas import MAX_REASON_LENGTH
@@ -48,10 +49,7 @@ def erase_users(users: Sequence[User], **_signal: Any) -> None:
 
 def _erase_user(locked: Tournament, user: User) -> None:
     redact = Redactor({user.pk: [user.username]})
-    locked.chat.filter(user=user).delete()
-    for line in locked.chat.all():
-        if (text := redact(line.text)) != line.text:
-            locked.chat.filter(pk=line.pk).update(text=text)
+    erase_speaker(locked.chat.all(), user)
     for notice in locked.notices.all():
         if (reason := redact(notice.reason)) != notice.reason:
             locked.notices.filter(pk=notice.pk).update(reason=reason[:MAX_REASON_LENGTH])

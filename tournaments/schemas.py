@@ -1,7 +1,9 @@
 """The request to organise a tournament, and its validation."""
 
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from msgspec import Meta
 
@@ -18,6 +20,7 @@ MAX_ROUND_ROBIN_PLAYERS = 16
 DEFAULT_DEALS, MAX_DEALS = 6, 24
 MAX_BREAK_SECONDS = 86_400
 MAX_REASON_LENGTH = 200
+MAX_DAYS_AHEAD = 365
 
 Format = Tournament.Format
 
@@ -35,6 +38,9 @@ class TournamentRequest(RequestBody):
     turn_seconds: Annotated[int, Meta(ge=0, le=3600)] | None = None
     total_seconds: Annotated[int, Meta(ge=0, le=3 * 3600)] = 0
     increment_seconds: Annotated[int, Meta(ge=0, le=600)] = 0
+    club: str | None = None
+    starts_at: Annotated[datetime, Meta(tz=True)] | None = None
+    weekly: bool = False
 
 
 def build_tournament(request: TournamentRequest) -> Tournament:
@@ -48,6 +54,7 @@ def build_tournament(request: TournamentRequest) -> Tournament:
         wanted, title="", url="", round=1, duplicate=is_duplicate
     )
     validate_rounds(request.rounds)
+    _validate_schedule(request)
     if not 0 <= (request.break_seconds or 0) <= MAX_BREAK_SECONDS:
         message = _("A break lasts from 0 to %(limit)d seconds.")
         raise Denied("bad_break", message % {"limit": MAX_BREAK_SECONDS})
@@ -64,7 +71,10 @@ def build_tournament(request: TournamentRequest) -> Tournament:
         total_seconds=terms.total_seconds,
         increment_seconds=terms.increment_seconds,
         rated=request.rated,
-        public=request.public,
+        public=request.public and request.club is None,
+        club=request.club or "",
+        starts_at=request.starts_at,
+        weekly=request.weekly,
         deals=_clean_deals(request.deals, is_board_game),
         requested_rounds=request.rounds,
         break_seconds=request.break_seconds,
@@ -72,17 +82,20 @@ def build_tournament(request: TournamentRequest) -> Tournament:
 
 
 def build_request(tournament: Tournament) -> TournamentRequest:
-    """Return the request that makes a tournament with the same settings."""
+    """Return the request that makes a tournament with the same settings, but no start time."""
     fields = {name: getattr(tournament, name) for name in TournamentRequest.__struct_fields__}
-    fields["rounds"] = tournament.requested_rounds
+    fields.update(rounds=tournament.requested_rounds, club=tournament.club or None)
+    fields.update(starts_at=None, weekly=False)
     return TournamentRequest(**fields)
 
 
 def build_table_terms(tournament: Tournament, number: int) -> Terms:
     """Return the terms of each table in a round."""
     clock = tournament.turn_seconds, tournament.total_seconds, tournament.increment_seconds
+    wanted = TableRequest(tournament.game, tournament.options, *clock, rated=tournament.rated)
+    wanted.club = tournament.club or None
     return schemas.build_tournament_terms(
-        TableRequest(tournament.game, tournament.options, *clock, rated=tournament.rated),
+        wanted,
         title=tournament.title,
         url=tournament.get_absolute_url(),
         round=number,
@@ -114,6 +127,15 @@ def _validate_format(name: str, is_board_game: bool) -> None:
         raise Denied("bad_format", _("Duplicate is for card games: a board game has no deals."))
     if name == Format.ROUND_ROBIN and not is_board_game:
         raise Denied("bad_format", _("A round robin is for board games. Try Swiss or duplicate."))
+
+
+def _validate_schedule(request: TournamentRequest) -> None:
+    now, starts_at = timezone.now(), request.starts_at
+    if starts_at and not now < starts_at <= now + timedelta(days=MAX_DAYS_AHEAD):
+        message = _("The start must be in the future, and at most %(limit)d days away.")
+        raise Denied("bad_start", message % {"limit": MAX_DAYS_AHEAD})
+    if request.weekly and not (starts_at and request.club):
+        raise Denied("bad_start", _("To repeat each week, it needs a start time and a club."))
 
 
 def _clean_deals(deals: int | None, is_board_game: bool) -> int:

@@ -9,21 +9,16 @@ from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
 from accounts.models import SiteRules, User
-from accounts.moderation.blocking import get_blocked_ids
-from accounts.moderation.word_filter import mask_filtered_words
-from game.selectors import get_commitment, throttle_code_guess
+from game.selectors import build_outsider_error, get_commitment, is_in_club, throttle_code_guess
 from tournaments.models import (
     CODE_DIGITS,
     IS_UNFINISHED,
     PODIUM_PLACES,
-    ChatLine,
     Participant,
     Tournament,
 )
 from tournaments.overview import load_overview as load_overview
 from tournaments.pairing.rounds import count_possible_rounds
-
-CHAT_LINES_SHOWN = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +36,9 @@ def is_tournament_code(code: str) -> bool:
 def find_tournament(request: HttpRequest, user: User | None, code: str) -> Tournament:
     """Return the tournament with this code. Wrong codes count towards the limit for tables'."""
     tournament = Tournament.objects.filter(code=code).first() if is_tournament_code(code) else None
+    if tournament and not (is_in_club(user, tournament.club or None) or _is_admin(user)):
+        throttle_code_guess(request, user, is_right=False)
+        raise build_outsider_error()
     if tournament and (tournament.public or (user and takes_part(user, tournament))):
         return tournament
     throttle_code_guess(request, user, is_right=tournament is not None)
@@ -57,9 +55,7 @@ def takes_part(user: User, tournament: Tournament) -> bool:
 
 def can_manage(user: User | None, tournament: Tournament) -> bool:
     """Tell whether the user is the organiser, or an admin of tournaments."""
-    if user is None:
-        return False
-    return user.pk == tournament.organiser_id or user.has_perm("tournaments.change_tournament")
+    return user is not None and (user.pk == tournament.organiser_id or _is_admin(user))
 
 
 def can_organise(user: User | None) -> bool:
@@ -113,14 +109,13 @@ def list_round_proofs(tournament: Tournament) -> list[RoundProof]:
     ]
 
 
-def list_chat_lines(tournament: Tournament, reader: User | None = None) -> list[ChatLine]:
-    """Return the latest lines, oldest first, with filtered words masked and no blocked speaker."""
-    blocked = get_blocked_ids(reader.pk) if reader else ()
-    newest = tournament.chat.exclude(user__in=blocked).select_related("user").order_by("-pk")
-    lines, filtered_words = list(newest[:CHAT_LINES_SHOWN]), SiteRules.current().filtered_words
-    for line in lines:
-        line.text = mask_filtered_words(line.text, filtered_words)
-    return lines[::-1]
+def list_club_tournaments(club: str) -> QuerySet[Tournament]:
+    """Return those of the club with this code, newest first, each with `player_count`."""
+    return _with_player_count(Tournament.objects.filter(club=club))
+
+
+def _is_admin(user: User | None) -> bool:
+    return user is not None and user.has_perm("tournaments.change_tournament")
 
 
 def _with_player_count(tournaments: QuerySet[Tournament]) -> QuerySet[Tournament]:

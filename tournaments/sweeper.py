@@ -18,6 +18,7 @@ from django.utils import timezone
 from game import services
 from game.models import Match
 from tournaments.models import Pairing, Tournament
+from tournaments.overview import load_history
 from tournaments.services.guards import lock_tournament, save_change
 from tournaments.services.results import collect_results, finish
 from tournaments.services.rounds import try_next_round
@@ -25,6 +26,8 @@ from tournaments.services.rounds import try_next_round
 SIGNAL_SECONDS = 0.2
 SWEEP_SECONDS = 1
 CLEAN_UP_SECONDS = 300
+LATEST_START = timedelta(hours=2)
+"""How long after its start time a tournament waits for a second player."""
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +55,8 @@ def collect_voided_results(table_ids: Collection[int], **_signal: Any) -> None:
 
 def sweep() -> None:
     """Collect the results of the rounds in play, and start the rounds that are due."""
-    is_due = Q(phase=Phase.BREAK, next_round_at__lte=timezone.now())
+    now = timezone.now()
+    is_due = Q(phase=Phase.BREAK, next_round_at__lte=now) | Q(phase=Phase.OPEN, starts_at__lte=now)
     for tournament in Tournament.objects.filter(Q(phase=Phase.PLAYING) | is_due):
         _run_alone(_advance, tournament)
 
@@ -64,7 +68,7 @@ def clean_up() -> None:
     cutoff = timezone.now() - timedelta(days=settings.TEAHOUSE_TOURNAMENT_IDLE_DAYS)
     is_left = Q(changed_at__lt=cutoff) | Q(organiser__is_deleted=True)
     waiting = Tournament.objects.filter(phase__in=[Phase.OPEN, Phase.BREAK], next_round_at=None)
-    for tournament in waiting.filter(is_left):
+    for tournament in waiting.filter(is_left).exclude(phase=Phase.OPEN, starts_at__isnull=False):
         _run_alone(_close, tournament)
 
 
@@ -86,13 +90,15 @@ def _run_alone(step: Callable[[Tournament], None], tournament: Tournament) -> No
 def _advance(tournament: Tournament) -> None:
     if tournament.phase == Phase.PLAYING:
         collect_results(tournament.pairings.filter(done=False))
-    else:
+    elif tournament.phase == Phase.BREAK or len(load_history(tournament).active_ids) >= 2:
         try_next_round(tournament)
+    elif tournament.starts_at and tournament.starts_at + LATEST_START < timezone.now():
+        _close(tournament, Tournament.Ending.TOO_FEW)
 
 
-def _close(tournament: Tournament) -> None:
+def _close(tournament: Tournament, ending: str = Tournament.Ending.IDLE) -> None:
     with lock_tournament(tournament.pk) as locked:
         if locked.version == tournament.version:
-            locked.ending = Tournament.Ending.IDLE
+            locked.ending = ending
             finish(locked)
             save_change(locked)

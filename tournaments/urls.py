@@ -20,11 +20,10 @@ _pages = [
     path("pause", actions.set_paused, {"paused": True}, name="tournament_pause"),
     path("resume", actions.set_paused, {"paused": False}, name="tournament_resume"),
     path("again", actions.run_again, name="tournament_again"),
-    path("chat", endpoint(post=actions.post_chat_line), name="tournament_chat"),
+    path("chat", endpoint(post=actions.post_chat_line)),
     path(
         "chat/<int:line>",
         endpoint(post=actions.report_chat_line, delete=actions.delete_chat_line),
-        name="tournament_chat_line",
     ),
 ]
 

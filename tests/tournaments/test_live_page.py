@@ -2,11 +2,13 @@
 
 import pytest
 
+from game.live_pages.chat import ChatRenderer, list_latest_lines
+from game.live_pages.reader import Reader
 from tests.support.client import SocketClient
 from tests.tournaments.client import TournamentClient
 from tests.tournaments.driver import TournamentDriver
-from tournaments import selectors, services
-from tournaments.web.sections import ChatRenderer, Reader, SectionRenderer
+from tournaments import services
+from tournaments.web.sections import SectionRenderer
 
 
 def wait_for_section(socket, name, text):
@@ -44,7 +46,7 @@ def test_more_readers_cost_no_more_queries(django_assert_num_queries):
     speaker, blocker, *_ = event.users
     services.post_chat_line(event.row, speaker, "Good luck")
     sections = SectionRenderer(event.overview)
-    chat = ChatRenderer(event.row, selectors.list_chat_lines(event.row))
+    chat = ChatRenderer(event.row, list_latest_lines(event.row.chat.all()))
     with django_assert_num_queries(0):
         for user in event.users:
             assert "Go to your table" in sections.render(Reader(user.pk, can_manage=True))["entry"]

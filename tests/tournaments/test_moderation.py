@@ -9,17 +9,19 @@ from accounts.exceptions import Denied
 from accounts.models import SiteRules, User
 from accounts.moderation.blocking import set_blocked
 from accounts.privacy.erasure import erase_users
+from game.live_pages.chat import ChatRenderer, list_latest_lines
+from game.live_pages.reader import Reader
 from tests.support.admin import confirm_admin_action, open_form
 from tests.support.stored_table import create_members, get_ledger_entries
 from tests.tournaments.driver import WIN, TournamentDriver
-from tournaments import selectors, services, sweeper
+from tournaments import services, sweeper
 from tournaments.privacy import export_tournaments
 
 pytestmark = pytest.mark.django_db
 
 
-def read_chat(event, reader=None):
-    return [line.text for line in selectors.list_chat_lines(event.row, reader)]
+def read_chat(event):
+    return [line.text for line in list_latest_lines(event.row.chat.all())]
 
 
 def test_chat_masks_filtered_words_and_hides_blocked_speakers():
@@ -31,7 +33,9 @@ def test_chat_masks_filtered_words_and_hides_blocked_speakers():
     services.post_chat_line(event.row, event.organiser, "Be kind")
 
     assert read_chat(event) == ["you ****", "Be kind"]
-    assert read_chat(event, south) == ["Be kind"]
+    chat = ChatRenderer(event.row, list_latest_lines(event.row.chat.all()))
+    shown = chat.render(Reader.load(south, can_manage=False))["chat"]
+    assert ("you ****" in shown, "Be kind" in shown) == (False, True)
     assert event.row.chat_version == 2
 
 

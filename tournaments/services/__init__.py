@@ -5,7 +5,7 @@ that is passed in is not updated, so read it again afterwards.
 """
 
 from tournaments.services.chat import delete_chat_line, post_chat_line, report_chat_line
-from tournaments.services.creation import create_tournament, run_again
+from tournaments.services.creation import create_tournament, hand_over, run_again
 from tournaments.services.decisions import (
     cancel_tournament,
     correct_result,
@@ -27,6 +27,7 @@ __all__ = [
     "end_table",
     "end_tournament",
     "enter",
+    "hand_over",
     "post_chat_line",
     "remove_player",
     "report_chat_line",

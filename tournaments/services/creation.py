@@ -1,12 +1,14 @@
-"""Creating a tournament, or running one again."""
+"""Creating a tournament, running one again, and giving one a new organiser."""
 
 from django.conf import settings
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from accounts.exceptions import Denied
 from accounts.guests import require_guests_allowed
 from accounts.models import User
+from game.selectors import build_outsider_error, is_in_club
 from tournaments.models import IS_UNFINISHED, Tournament, generate_code
 from tournaments.schemas import TournamentRequest, build_request, build_tournament
 from tournaments.selectors import can_organise
@@ -18,6 +20,9 @@ from tournaments.services.guards import (
     save_change,
 )
 
+tournament_created = Signal()
+"""Sent inside the transaction. The argument is `tournament`."""
+
 
 def create_tournament(
     organiser: User, request: TournamentRequest, previous: Tournament | None = None
@@ -25,6 +30,8 @@ def create_tournament(
     """Open a tournament for entry. The organiser is not entered."""
     tournament = build_tournament(request)
     _require_can_organise(organiser, tournament.title)
+    if not is_in_club(organiser, request.club):
+        raise build_outsider_error()
     tournament.organiser, tournament.previous = organiser, previous
     plan_for_field(tournament, 0)
     with transaction.atomic():
@@ -37,6 +44,7 @@ def create_tournament(
         while Tournament.objects.filter(code=tournament.code).exists():
             tournament.code = generate_code()
         tournament.save()
+        tournament_created.send(Tournament, tournament=tournament)
     return tournament
 
 
@@ -50,6 +58,12 @@ def run_again(tournament: Tournament, user: User) -> Tournament:
             return following
         save_change(locked)
         return create_tournament(user, build_request(locked), previous=locked)
+
+
+def hand_over(tournament: Tournament, organiser: User) -> None:
+    with lock_tournament(tournament.pk) as locked:
+        locked.organiser = organiser
+        save_change(locked)
 
 
 def _require_can_organise(user: User, title: str) -> None:

@@ -23,7 +23,9 @@ def list_current_tournaments(user: User | AnonymousUser) -> list[Tournament]:
 
 
 @register.simple_tag
-def list_places_won(user: User) -> list[Participant]:
-    """Return the user's best places, the newest first among equals."""
+def list_places_won(user: User, reader: User | AnonymousUser) -> list[Participant]:
+    """Return the user's best places, the newest first among equals. Only they see a club's."""
     places = selectors.list_places_won(user).order_by("place", "-tournament__finished_at")
+    if reader != user:
+        places = places.filter(tournament__club="")
     return list(places[:PLACES_SHOWN])

@@ -10,17 +10,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from accounts.api.helpers import RequestBody, View, get_api_user, json_response, parse_body
+from accounts.api.helpers import View, get_api_user, json_response, parse_body
 from accounts.authentication import authenticate_request
 from accounts.exceptions import Denied
 from accounts.models import User
+from game.live_pages.chat import ChatRequest
 from tournaments import selectors, services
 from tournaments.models import Tournament
 from tournaments.web.display import TournamentDisplay
-
-
-class _ChatRequest(RequestBody):
-    text: str
 
 
 def _button_view(act: Callable[..., Tournament | str | None]) -> View:
@@ -67,7 +64,7 @@ run_again = _button_view(services.run_again)
 def post_chat_line(request: HttpRequest, code: str) -> HttpResponse:
     user = get_api_user(request)
     tournament = selectors.find_tournament(request, user, code)
-    services.post_chat_line(tournament, user, parse_body(request, _ChatRequest).text)
+    services.post_chat_line(tournament, user, parse_body(request, ChatRequest).text)
     return json_response({}, 201)
 
 

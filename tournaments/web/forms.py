@@ -31,6 +31,7 @@ _FIELDS_BY_ERROR = {
     "bad_deals": "deals",
     "bad_clock": "clock",
     "bad_break": "break_seconds",
+    "bad_start": "starts_at",
     "bad_reason": "reason",
     "bad_deal": "deal",
 }
@@ -135,7 +136,7 @@ class TournamentForm(RulesForm):
         return schemas.TournamentRequest(
             game=self.rules.name,
             options=self.get_options(),
-            public=not data["private"],
+            public=not data.get("private"),
             rated=not data["casual"],
             **fields,
         )

@@ -38,11 +38,16 @@ def tournament_list(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 def new_tournament(request: HttpRequest, game: str) -> HttpResponse:
-    user = get_user_or_none(request)
-    form = TournamentForm(get_rules_or_404(game), request.POST or None, asks_name=user is None)
+    is_visitor = get_user_or_none(request) is None
+    form = TournamentForm(get_rules_or_404(game), request.POST or None, asks_name=is_visitor)
+    return submit_or_show(request, form)
+
+
+def submit_or_show(request: HttpRequest, form: TournamentForm) -> HttpResponse:
+    """Go to the form's tournament if it is valid and can be opened. Otherwise show the form."""
     context: dict[str, object] = {"form": form, "games": GAMES.values()}
     status = 400 if form.errors else 200
-    if not selectors.can_organise(user):
+    if not selectors.can_organise(get_user_or_none(request)):
         message = _("Only registered players may organise a tournament here. Please log in.")
         context["problem"], status = message, 403
     elif form.is_valid():

@@ -12,9 +12,11 @@ from accounts.authentication import get_user_or_none
 from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from accounts.sharing import build_public_url, draw_qr_code
+from game.live_pages.chat import ChatRenderer, list_latest_lines
+from game.live_pages.reader import Reader
 from tournaments import selectors, services
 from tournaments.models import Tournament
-from tournaments.web.sections import ChatRenderer, Reader, SectionRenderer
+from tournaments.web.sections import SectionRenderer
 
 
 @never_cache
@@ -45,9 +47,10 @@ def television_page(request: HttpRequest, code: str) -> HttpResponse:
 def _render_page(
     request: HttpRequest, tournament: Tournament, error: Denied | None = None
 ) -> HttpResponse:
-    reader = Reader.load(get_user_or_none(request), tournament)
+    user = get_user_or_none(request)
+    reader = Reader.load(user, selectors.can_manage(user, tournament))
     renderer = SectionRenderer(selectors.load_overview(tournament))
-    chat = ChatRenderer(tournament, selectors.list_chat_lines(tournament))
+    chat = ChatRenderer(tournament, list_latest_lines(tournament.chat.all()))
     picture = static(f"img/previews/{'stones' if tournament.rules.is_board_game else 'cards'}.png")
     context = _build_context(request, renderer) | {
         "sections": renderer.render(reader, request.POST.get("name", "")) | chat.render(reader),

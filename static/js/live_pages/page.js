@@ -1,4 +1,4 @@
-/** A tournament's page: its dialogs, its invitation and its chat. */
+/** A tournament's or a club's page: its dialogs, its invitation and its chat. */
 
 import { csrfHeaders, find } from "../dom.js";
 import { closeOnBackdropClick, getDialog, setUpCopyButton } from "../table/dialogs.js";

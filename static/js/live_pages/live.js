@@ -1,5 +1,5 @@
 /**
- * Keeps each `[data-section]` of a tournament's page up to date, and runs its countdown.
+ * Keeps each `[data-section]` of a tournament's or a club's page up to date, and runs its countdown.
  *
  * The socket sends the sections as the server's templates rendered them, with users' text escaped.
  */
@@ -7,6 +7,7 @@
 import { find } from "../dom.js";
 import { ReconnectingSocket } from "../socket.js";
 import { formatDuration } from "../text.js";
+import { showLocalTimes } from "../time_zone.js";
 
 const root = find(document, "[data-live]", HTMLElement);
 const banner = find(document, ".reconnecting", HTMLElement);
@@ -55,6 +56,7 @@ function showSections(sections) {
   }
   markOwnRows();
   showCountdowns();
+  showLocalTimes();
   root.dispatchEvent(new Event("update"));
 }
 
@@ -84,9 +86,10 @@ new ReconnectingSocket({
     showSections(frame.sections);
   },
   onDisconnect(code) {
-    // The tournament has been deleted, which the page will say.
-    if (code === 4404) location.reload();
+    // It has been deleted, or the reader may no longer see it. The page will say which.
+    const isRefused = [4401, 4403, 4404].includes(code);
+    if (isRefused) location.reload();
     banner.hidden = false;
-    return code !== 4404;
+    return !isRefused;
   },
 });

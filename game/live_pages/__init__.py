@@ -1,0 +1,1 @@
+"""What the live pages of tournaments and clubs share: their socket, and their chat."""
