@@ -15,6 +15,7 @@ class Notification(models.Model):
         INVITATION = "invitation", _("Invitation to a table")
         ROUND = "round", _("Tournament round")
         TOURNAMENT = "tournament", _("Tournament news")
+        CLUB = "club", _("Club news")
         TURN = "turn", _("Your turn")
         REVIEW = "review", _("Finished review")
 

@@ -1,0 +1,1 @@
+"""Clubs: the same people, who meet again and again."""

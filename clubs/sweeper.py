@@ -1,0 +1,22 @@
+"""Keeps clubs going. Every worker runs this, and it is safe for workers to race."""
+
+from functools import partial, wraps
+from typing import Any
+
+from clubs.models import Club
+from clubs.services import events, nights
+from game import services
+
+COUNT_SECONDS = 1
+SWEEP_SECONDS = 20
+
+
+def start(**_signal: Any) -> None:
+    """Receives `worker_started`."""
+    rare = nights.forget_closed_tables, events.send_reminders, events.open_next_weeks
+    for job, seconds in [(count_matches, COUNT_SECONDS), *((each, SWEEP_SECONDS) for each in rare)]:
+        services.repeat_in_background(wraps(job)(partial(services.run_query, job)), seconds)
+
+
+def count_matches() -> None:
+    nights.catch_up(Club.objects.all())
