@@ -12,6 +12,7 @@ from accounts.api import views as accounts_api
 from accounts.api.helpers import Problem, json_response
 from accounts.api.preferences import Preferences
 from accounts.notifications.views import NotificationsPage, ReadRequest
+from clubs.web import api as clubs_api
 from friends.live.feed import NotificationFrame, UnreadFrame
 from friends.live.presence import PresenceFrame
 from friends.push.views import PushRequest
@@ -46,6 +47,9 @@ HTTP_TYPES = [
     Preferences,
     NotificationsPage,
     ReadRequest,
+    clubs_api.ClubDetail,
+    clubs_api.ClubRequest,
+    clubs_api.NewClub,
     friends_api.Contacts,
     friends_api.FriendAnswer,
     friends_api.FriendRequest,

@@ -6,6 +6,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.http import HttpResponse
 from django.urls import path, re_path
 
+from clubs.web.live import ClubConsumer
 from config.consumers import NotifyingTableConsumer
 from config.http.body_limit import body_limit_middleware
 from config.http.handler import ThreadPoolASGIHandler
@@ -71,6 +72,7 @@ _websocket_urls: list[Any] = [
     path("ws/me", UserConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/lobby", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
     path("ws/tournaments/<code>", TournamentConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/clubs/<code>", ClubConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", reject_websocket),  # type: ignore[arg-type]
 ]
 

@@ -45,6 +45,7 @@ def manifest_view(request: HttpRequest) -> JsonResponse:
 
 urlpatterns = [
     path("", include("lobby.urls")),
+    path("", include("clubs.urls")),
     path("", include("friends.urls")),
     path("", include("review.urls")),
     path("", include("review.puzzles.urls")),

@@ -6,6 +6,8 @@ from django.http import HttpRequest
 
 from accounts.exceptions import Denied
 from accounts.models import User
+from clubs.selectors import find_membership
+from clubs.services import tables as club_tables
 from game import selectors, services
 from game.bots.move_request import Level
 from game.models import Table
@@ -20,6 +22,10 @@ def open_table(request: HttpRequest, user: User, wanted: TableRequest) -> Table:
     # A family that changes games need not wait for its empty table to close.
     if earlier and earlier.visitors.filter(user=user).exists():
         services.change_table(earlier, services.close_if_deserted)
+    if wanted.club is not None:
+        return club_tables.open_table(
+            find_membership(request, user, wanted.club).club, user, wanted
+        )
     return services.open_table(user, wanted)
 
 

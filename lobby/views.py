@@ -11,6 +11,7 @@ from accounts.exceptions import Denied
 from accounts.guests import get_user_or_create_guest
 from accounts.points import rewards
 from accounts.ranking.leaderboards import get_leaders
+from clubs.selectors import find_club, is_club_code
 from game.lessons import LESSONS
 from game.rules import GAMES
 from game.rules.interface import AnyRules
@@ -82,6 +83,8 @@ def new_table(request: HttpRequest, game: str) -> HttpResponse:
 def join_by_code(request: HttpRequest) -> HttpResponse:
     code = normalize_code(request.GET.get("code", ""))
     try:
+        if is_club_code(code):
+            return redirect(find_club(request, get_user_or_none(request), code))
         if is_tournament_code(code):
             return redirect(find_tournament(request, get_user_or_none(request), code))
         return redirect("table", find_table(request, get_user_or_none(request), code).code)

@@ -9,6 +9,7 @@ from django.db.models import F
 from accounts.api.views import serialize_entry
 from accounts.bots.services import get_bots
 from accounts.models import Photo, User
+from clubs.privacy import export_clubs
 from friends.export import export_friends_data
 from game.models import ChatReport
 from game.selectors import export_practice_results
@@ -49,6 +50,7 @@ def export_user_data(user: User) -> dict[str, Any]:
         "blocked": list(user.blocks.values_list("blocked__username", flat=True)),
         "reports": list(reports.values("created_at", "text")),
         "tournaments": export_tournaments(user),
+        "clubs": export_clubs(user),
         "tokens": list(user.tokens.order_by("created_at").values("name", "created_at")),
         **export_friends_data(user),
         "bots": [export_user_data(bot) for bot in get_bots(user)],

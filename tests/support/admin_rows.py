@@ -6,6 +6,8 @@ from django.contrib.auth.models import Group
 from django.utils import timezone
 
 from accounts.models import Announcement, Season
+from clubs.services import chat
+from clubs.services.members import create_club
 from friends.services import add_friend
 from game.services import report_chat_line
 from review.models import Review
@@ -39,6 +41,9 @@ def fill_every_list(client):
         PuzzleRating.objects.get_or_create(puzzle=puzzle, **rating)
         SolverRating.objects.create(user=users[number], **rating)
         Attempt.objects.create(user=north, game="gomoku", puzzle=puzzle, solved=True)
+        club = create_club(north, "Friday night")
+        club.nights.create(started_at=timezone.now(), last_match_at=timezone.now())
+        chat.post_line(club, north, "hello")
         add_friend(north, users[number + 1])
         north.push_subscriptions.create(endpoint=f"https://push.test/{uuid4()}")
     for _ in range(3):  # Enough to be listed as frequent opponents.
