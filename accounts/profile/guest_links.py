@@ -50,6 +50,9 @@ def use_guest_link(request: HttpRequest, token: str) -> HttpResponse:
     if not (link and links.delete()[0]):
         message = _("This link has been used, or is too old. Make a new one in the other browser.")
         raise Denied("dead_link", message, 410)
+    if request.user != link.user:
+        # `login` alone would not send `user_logged_out`, which ends this browser's push.
+        auth.logout(request)
     auth.login(request, link.user)
     messages.success(request, _("Welcome back, %(name)s.") % {"name": link.user.username})
     return redirect("home")

@@ -97,3 +97,11 @@ def test_the_oldest_browser_gives_way_and_logging_out_ends_ones_own(north, servi
         subscribe(north, service, path)
     north.post("/accounts/logout/")
     assert PushSubscription.objects.get().endpoint.endswith("/b")
+
+
+def test_carrying_on_as_another_guest_ends_the_browsers_subscription(north, make_caller, service):
+    subscribe(north, service)
+    assert PushSubscription.objects.exists()
+    north.post(make_caller("guest", is_guest=True).post("/accounts/carry-on/").context["link"])
+    assert north.get("/api/me").json()["name"] == "guest"
+    assert not PushSubscription.objects.exists()
