@@ -30,7 +30,7 @@ def run_uvicorn(listener: socket.socket) -> None:
     config = uvicorn.Config(
         application,
         http=QueuedHTTPProtocol,
-        ws=BackPressureWebSocket,
+        ws=SlowReaderDroppingWebSocket,
         ws_ping_interval=PING_INTERVAL,
         ws_ping_timeout=PING_TIMEOUT,
         ws_max_size=2**20,
@@ -76,7 +76,7 @@ class QueuedHTTPProtocol(H11Protocol):
             self.data_received(data)
 
 
-class BackPressureWebSocket(WebSocketsSansIOProtocol):
+class SlowReaderDroppingWebSocket(WebSocketsSansIOProtocol):
     """A WebSocket that drops a client that does not read. uvicorn would queue pongs without end."""
 
     def connection_made(self, transport: Any) -> None:

@@ -19,10 +19,10 @@ class Proof:
     redeal: int = 0
 
     def shuffled(self, cards: Iterable[str]) -> list[str]:
-        return sorted(cards, key=self._hash_label)
+        return sorted(cards, key=self._hash_with_secret)
 
     def number(self, label: str, below: int) -> int:
-        return int(self._hash_label(label), 16) % below
+        return int(self._hash_with_secret(label), 16) % below
 
-    def _hash_label(self, label: str) -> str:
+    def _hash_with_secret(self, label: str) -> str:
         return sha256(f"{self.secret}:{','.join(self.nonces)}:{self.redeal}:{label}")

@@ -35,10 +35,12 @@ def compute_match_points(tables: Sequence[TableResult], deal: int) -> dict[int, 
     """
     played = {t.number: scores for t in tables if deal < len(t.deals) and (scores := t.deals[deal])}
     by_seat = [sorted(column) for column in zip(*played.values(), strict=True)]
-    return {number: tuple(map(_count_beaten, scores, by_seat)) for number, scores in played.items()}
+    return {
+        number: tuple(map(_compute_points, scores, by_seat)) for number, scores in played.items()
+    }
 
 
-def _count_beaten(score: int, ordered: Sequence[int]) -> int:
+def _compute_points(score: int, ordered: Sequence[int]) -> int:
     """Return 2 for each lower score and 1 for each tie. `ordered` includes the score itself."""
     return bisect_left(ordered, score) + bisect_right(ordered, score) - 1
 
@@ -50,7 +52,7 @@ def _score_round(tables: Sequence[TableResult]) -> Round:
             score = _describe_seat(table, seat, table.done)
             if score.outcome == "played":
                 score = replace(
-                    score, points=_count_beaten(score.score, sorted(table.scores or ()))
+                    score, points=_compute_points(score.score, sorted(table.scores or ()))
                 )
             paired[player] = score
     return paired, 0
