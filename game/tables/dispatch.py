@@ -15,7 +15,7 @@ def handle_command(change: PendingChange, connection_id: str, command: ChangeCom
         case commands.Ready():
             gameplay.set_ready(change, connection, command)
         case commands.Confirm():
-            gameplay.confirm_ready(change, connection)
+            gameplay.confirm_still_here(change, connection)
         case commands.Auto(on):
             gameplay.set_auto_play(change, connection, on)
         case commands.Resign():

@@ -34,7 +34,7 @@ def set_ready(change: PendingChange, connection: ConnectionInfo, command: Ready)
     start_if_ready(change)
 
 
-def confirm_ready(change: PendingChange, connection: ConnectionInfo) -> None:
+def confirm_still_here(change: PendingChange, connection: ConnectionInfo) -> None:
     """Record that a ready player is still there. Do nothing if no confirmation is due."""
     if change.table.get_connection_seat(connection) is None:
         return
@@ -135,7 +135,9 @@ def handle_timeout(change: PendingChange) -> None:
     table, seat = change.table, change.table.turn
     assert seat is not None
     if table.rules.is_board_game:
-        is_excused = outages.is_offline_since_outage(table, seat, change.limits)
+        # In a tournament, no result would cost an opponent who has come back their point.
+        seats = table.seated_players if table.series else [seat]
+        is_excused = all(outages.is_offline_since_outage(table, s, change.limits) for s in seats)
         end_match_early(change, Ending("abandoned") if is_excused else Ending("timeout", seat))
         return
     move = table.rules.timeout_move(guards.require_running_match(table).state)

@@ -15,7 +15,7 @@ def build_disconnected_error(table: TableState) -> Refusal:
 
 
 def build_removed_error() -> Refusal:
-    return Refusal("removed", gettext_noop("the table's creator has removed you from your seat"))
+    return Refusal("removed", gettext_noop("you have been removed from your seat"))
 
 
 def require_connection(table: TableState, connection_id: str) -> ConnectionInfo:

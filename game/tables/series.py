@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from game.records.format import Ending
-from game.tables import creator_actions, events, gameplay, outages
+from game.tables import creator_actions, events, gameplay, outages, seating
 from game.tables.pending_change import PendingChange
 from game.tables.state import Identity, SeatedPlayer
 
@@ -40,6 +40,17 @@ def stop_series(change: PendingChange) -> None:
         gameplay.end_match_early(change, Ending("abandoned"))
     else:
         change.add(events.SeriesEnded(stopped=True))
+
+
+def withdraw_player(change: PendingChange, user: int) -> None:
+    """Take a player out of play, and close their sockets. `seating.connect` keeps them out."""
+    if change.table.closed:
+        return
+    seating.give_up_seat(change, user)
+    change.add(events.Removed(user))
+    for connection in change.table.connections.values():
+        if connection.identity.user == user:
+            seating.disconnect(change, connection.id)
 
 
 def _is_absent(change: PendingChange, player: SeatedPlayer) -> bool:

@@ -262,6 +262,32 @@ def test_a_void_whose_signal_was_lost_is_found(admin_user):
     assert sum(event.points.values()) == 1
 
 
+@pytest.mark.parametrize("is_duplicate", [False, True])
+def test_a_void_outweighs_an_earlier_correction(admin_user, is_duplicate):
+    if is_duplicate:
+        event = TournamentDriver(3, "doudizhu", "duplicate", deals=1)
+        scores, corrected = LANDLORD_WINS, (6, -3, -3)
+    else:
+        event, scores, corrected = TournamentDriver(2), WIN, LOSS
+    pairing, *_ = event.play_round(scores)
+    event.manage(services.correct_result, pairing.pk, corrected, "A typo", deal=0)
+    assert max(event.points.values()) == (100 if is_duplicate else 1)
+
+    void_matches(pairing.table.matches.all(), "collusion", admin_user)
+    sweeper.clean_up()
+
+    assert set(event.points.values()) == {0}
+
+
+def test_a_removed_player_is_no_longer_called_to_their_table():
+    event = TournamentDriver(2)
+    (pairing,) = event.start_round()
+    event.manage(services.remove_player, pairing.players[0], "Used an engine")
+
+    calls = [user.notifications.get(kind="round") for user in event.get_users(pairing)]
+    assert [call.is_expired for call in calls] == [True, False]
+
+
 def test_a_correction_needs_a_finished_table_a_reason_and_scores_that_can_be():
     event = TournamentDriver()
     done, playing = event.start_round()

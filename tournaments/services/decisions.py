@@ -10,7 +10,7 @@ from game import services
 from tournaments.models import Notice, Pairing, Participant, Tournament
 from tournaments.schemas import clean_reason, validate_rounds
 from tournaments.selectors import get_rounds_problem
-from tournaments.services import results
+from tournaments.services import notifications, results
 from tournaments.services.entries import count_players, plan_for_field, save_field_change
 from tournaments.services.guards import (
     lock_tournament,
@@ -78,6 +78,7 @@ def remove_player(tournament: Tournament, user: User, participant_id: int, reaso
             if pairing.table and participant.pk in pairing.players:
                 changes.change(pairing.table, services.withdraw_user(participant.user))
         changes.save()
+        notifications.end_call_to_table(locked, participant.user)
         if locked.is_finished:
             results.award_places(locked)
         notice.participant = participant

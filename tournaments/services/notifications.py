@@ -39,6 +39,10 @@ def end_call_to_tables(tournament: Tournament) -> None:
     expire_notifications(_get_round_key(tournament))
 
 
+def end_call_to_table(tournament: Tournament, user: User) -> None:
+    user.notifications.filter(key=_get_round_key(tournament)).update(expires_at=timezone.now())
+
+
 def remind_organiser(tournament: Tournament) -> None:
     """Say that everyone waits. An organiser who plays is at a table, and would not see it."""
     template = gettext_noop("Round %(round)s is over. Start the next one.")

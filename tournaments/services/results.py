@@ -38,7 +38,7 @@ def store_results(locked: Tournament, pairing_ids: Collection[int]) -> bool:
     """Copy the tables' results, and go on from there. Return whether anything changed."""
     changed = _read_tables(locked.pairings.filter(pk__in=pairing_ids))
     for pairing in changed:
-        pairing.save(update_fields=["done", "matches", "deal_scores", "absent"])
+        pairing.save()
     if changed and locked.is_finished:
         award_places(locked)
     elif changed:
@@ -109,6 +109,7 @@ def _read_tables(pairings: QuerySet[Pairing]) -> list[Pairing]:
     for table_id, progress in (selectors.get_table_progress(by_table) if by_table else {}).items():
         pairing = by_table[table_id]
         before = pairing.done, pairing.matches, pairing.deal_scores, pairing.absent
+        _drop_voided_corrections(pairing, progress)
         pairing.done = progress.is_over
         pairing.matches = [match.id for match in progress.matches]
         pairing.deal_scores = [None if m.is_void else list(m.scores) for m in progress.matches]
@@ -116,6 +117,14 @@ def _read_tables(pairings: QuerySet[Pairing]) -> list[Pairing]:
         if before != (pairing.done, pairing.matches, pairing.deal_scores, pairing.absent):
             changed.append(pairing)
     return changed
+
+
+def _drop_voided_corrections(pairing: Pairing, progress: selectors.TableProgress) -> None:
+    """Drop the corrections that would hide a match's void. The organiser may correct it again."""
+    for deal, scores in enumerate(pairing.deal_scores):
+        if scores and progress.matches[deal].is_void:
+            pairing.corrected_scores = None
+            pairing.corrected_deals.pop(str(deal), None)
 
 
 def _withdraw_absentees(locked: Tournament, last_rounds: Iterable[Pairing]) -> None:
