@@ -55,6 +55,7 @@ def test_every_action_says_what_it_did(admin_client):
         Group.objects.create(name=uuid4().hex)
         if model._meta.app_label not in ("accounts", "auth", "game") or not model.objects.exists():
             fill_every_list(admin_client)
+            admin_client.cookies.pop("messages")
         rows = Table.objects.exclude(phase="closed") if model is Table else model.objects
         return rows.order_by("pk").last()
 
