@@ -210,3 +210,12 @@ def test_the_pairing_library_reads_the_trf_with_byes_forfeits_and_a_late_entry(c
     points = {user.username: 10 * points for user, points in event.points.items()}
     assert {player.name: player.points_times_ten for player in players} == points
     assert sorted(player.results[0].result.value for player in players) == sorted("==+-UZ")
+
+
+def test_the_podium_names_a_fourth_player_who_shares_a_place_on_it(client):
+    event = TournamentDriver(4, rounds=1)
+    top, other = event.play_round(WIN)
+    last = max(event.get_users(top)[1], event.get_users(other)[1], key=lambda user: user.pk)
+    url = event.row.get_absolute_url()
+    for path in (url, f"{url}/television"):
+        assert f"Also in place 3: {last.username}" in read_text(client, path)

@@ -106,9 +106,9 @@ class TournamentDisplay:
     def first_standings(self) -> list[PlayerDisplay]:
         return self.standings[:PLAYERS_SHOWN]
 
-    @property
+    @cached_property
     def podium(self) -> list[PodiumStep]:
-        winners = self.standings[:PODIUM_PLACES]
+        winners = (row for row in self.standings if row.place <= PODIUM_PLACES)
         return [self._build_step(row) for row in winners if row.participant.place]
 
     @cached_property
