@@ -21,7 +21,6 @@ const players = JSON.parse(find(document, "#players", HTMLElement).textContent);
 
 /** It is also the board's `MoveSender`, in place of a table's socket. */
 class CardLesson {
-  pendingMove = null;
   #game;
   #board;
   /** The step is kept in the history entry, so that it survives Back and a reload. */
@@ -40,8 +39,9 @@ class CardLesson {
     this.#startStep();
   }
 
-  get readOnly() {
-    return this.#shown > 0;
+  /** The buttons are disabled while a move and its replies are shown. */
+  get pendingMove() {
+    return this.#shown > 0 ? this.#step.move : null;
   }
 
   get #step() {
@@ -50,7 +50,7 @@ class CardLesson {
 
   /** @param {string} move */
   move(move) {
-    if (this.readOnly) return;
+    if (this.pendingMove) return;
     /** @param {string} other */
     const isSame = (other) => other.split(" ").sort().join() === move.split(" ").sort().join();
     if (isSame(this.#step.move)) this.#playOut();

@@ -16,6 +16,7 @@ def test_a_lesson_at_cards_corrects_a_losing_move_and_keeps_its_place(shared_ser
     expect(page.locator(".card-counter")).to_be_visible()
     for number, played in enumerate(play_lesson("bigtwo")[:-1], start=1):
         expect(progress).to_have_attribute("value", str(number))
+        expect(page.locator(".trick")).not_to_contain_text("'s turn")
         if played.step.losing == ("8d",):
             page.locator("card-hand [data-card='8d']").tap()
             button(page, "Single 8").tap()
