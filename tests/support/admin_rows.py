@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from accounts.models import Announcement, Season
 from clubs.services import chat
-from clubs.services.members import create_club
+from clubs.services.members import create_club, join
 from friends.services import add_friend
 from game.services import report_chat_line
 from review.models import Review
@@ -42,6 +42,7 @@ def fill_every_list(client):
         SolverRating.objects.create(user=users[number], **rating)
         Attempt.objects.create(user=north, game="gomoku", puzzle=puzzle, solved=True)
         club = create_club(north, "Friday night")
+        join(club, south)
         club.nights.create(started_at=timezone.now(), last_match_at=timezone.now())
         chat.post_line(club, north, "hello")
         add_friend(north, users[number + 1])
