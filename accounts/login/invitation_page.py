@@ -78,6 +78,9 @@ def _get_next_page(request: HttpRequest) -> str:
 
 
 def _get_form(request: HttpRequest) -> Form | None:
+    # Any newcomer can have a form signed, so a link must not post one as someone's account.
+    if request.user.is_authenticated:
+        return None
     try:
         path, fields = signing.loads(request.GET.get("form", ""), salt=_SALT)
     except signing.BadSignature:

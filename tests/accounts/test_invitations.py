@@ -128,6 +128,15 @@ def test_a_wrong_code_keeps_the_form_that_waits(client):
     assert Table.objects.get().game == "wuhu"
 
 
+def test_a_strangers_link_cannot_post_their_form_as_a_member(client):
+    set_code()
+    link = Client().post("/play", {"game": "wuhu"}).url
+    client.force_login(User.objects.create_user("member"))
+    response = give_code(client, link)
+    assert (response.status_code, response.url) == (303, "/")
+    assert not Table.objects.exists()
+
+
 @pytest.mark.parametrize("query", ["next=//example.org", "next=/%0a", "form=made:up", "form=%00"])
 def test_the_page_leads_only_to_this_site(client, query):
     set_code()
