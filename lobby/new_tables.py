@@ -49,7 +49,8 @@ def _look_up_code(request: HttpRequest, user: User, code: str) -> Table | None:
     try:
         return selectors.find_table(request, user, code)
     except Denied as error:
-        if error.code != "no_such_table":
+        # If a club's table has the code, opening the new one fails with `code_taken`.
+        if error.code not in ("no_such_table", "not_in_club"):
             raise
     return None
 

@@ -48,6 +48,13 @@ def test_a_number_in_use_is_refused_even_to_its_creator(db):
     assert ask_for(client, "520520") == ask_for(log_in(), "520520") == (409, "code_taken")
 
 
+def test_a_number_that_a_club_uses_is_refused_like_any_other(db):
+    host = log_in()
+    club = host.post("/api/clubs", {"name": "Friday"}, "application/json").json()["code"]
+    assert ask_for(host, "520520", club=club) == (201, "520520")
+    assert ask_for(log_in(), "520520") == (409, "code_taken")
+
+
 def test_the_form_says_that_a_number_is_in_use_and_keeps_its_values(client, db):
     ask_for(log_in(), "520520")
     page = client.post(NEW, FORM)
