@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from asgiref.sync import markcoroutinefunction
+from asgiref.sync import markcoroutinefunction, sync_to_async
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotFound
 from django.utils import translation
@@ -54,7 +54,7 @@ class StaticCacheMiddleware:
             name = found["name"]
             is_current = found["version"] == settings.STATIC_VERSION
             is_read = request.method in ("GET", "HEAD")
-            if is_current and is_read and (file := self._files.get(name) or _join_sheets(name)):
+            if is_current and is_read and (file := await self._find_file(name)):
                 return _build_response(request, name, file)
             # Code of two versions must not mix in a page. A picture of any version will do.
             if name.startswith(("js/", "css/")):
@@ -62,6 +62,12 @@ class StaticCacheMiddleware:
                 return HttpResponseNotFound(headers=headers)
             request.path_info = f"/static/{name}"
         return await self._get_response(request)
+
+    async def _find_file(self, name: str) -> CachedFile | None:
+        if file := self._files.get(name):
+            return file
+        # Anyone can ask for a new combination, and compressing it would hold up every table.
+        return await sync_to_async(_join_sheets, thread_sensitive=False)(name)
 
 
 def _render_catalogue(language: str) -> bytes:

@@ -1,15 +1,18 @@
 """Versioned static files: what a page's head asks for, and how the server answers."""
 
 import re
+from threading import get_ident
 
 import pytest
 import requests
+from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.template import Context, Template
 from django.templatetags.static import static
 from django.utils import translation
 
 from config import static_files
+from config.http import static_cache
 from tests.support.checkout import copy_source
 from tests.support.nginx import Nginx
 from tests.support.server import ROOT
@@ -54,6 +57,20 @@ def test_a_page_has_one_style_sheet_which_holds_its_own_in_order(shared_server):
     assert stems[:2] == ["base", "components"]
     parts = [fetch(shared_server, static(f"css/{stem}.css")).text for stem in stems]
     assert fetch(shared_server, path).text == "\n".join(parts)
+
+
+def test_style_sheets_are_joined_away_from_the_event_loop(rf, monkeypatch):
+    monkeypatch.setattr(static_files, "read_files", dict)
+    middleware, threads = static_cache.StaticCacheMiddleware(None), []
+    monkeypatch.setattr(static_cache, "_join_sheets", lambda _name: threads.append(get_ident()))
+
+    async def ask():
+        await middleware(rf.get(static("css/table+base.css")))
+        return get_ident()
+
+    loop_thread = async_to_sync(ask)()
+    assert len(threads) == 1
+    assert threads != [loop_thread]
 
 
 @pytest.mark.parametrize(
