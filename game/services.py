@@ -114,9 +114,9 @@ def withdraw_user(user: User) -> Action:
     """Return the action that takes a user out of play, with no penalty.
 
     They resign a board game, and the computer plays their cards. Before a tournament's table has
-    started, they will be absent.
+    started, they will be absent. They cannot come back to it.
     """
-    return partial(seating.give_up_seat, user=user.pk)
+    return partial(series.withdraw_player, user=user.pk)
 
 
 class TableChanges:

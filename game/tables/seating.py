@@ -16,6 +16,8 @@ def connect(change: PendingChange, connection: ConnectionInfo) -> None:
     table, user = change.table, connection.identity.user
     if table.closed:
         raise guards.build_disconnected_error(table)
+    if table.series and user in table.removed_at:
+        raise guards.build_removed_error()
     is_seated = table.get_user_seat(user) is not None
     if table.is_closed_to_newcomers and not (is_seated or user in {table.creator, *table.admitted}):
         raise Refusal("table_locked", gettext_noop("this table is locked, and takes nobody new"))
