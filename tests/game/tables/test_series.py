@@ -9,7 +9,7 @@ import pytest
 from game.records.deal_proof import sha256
 from game.records.verifier import Legal, verify_record
 from game.rules.refusal import Refusal
-from game.tables import events, guards, seating, series
+from game.tables import events, guards, outages, seating, series
 from tests.support.tournament_table import SeriesDriver
 
 START, PAUSE = 120, 8
@@ -203,3 +203,26 @@ def test_withdrawing_twice_between_deals_changes_nothing_more():
     assert driver.apply(withdraw)
     assert driver.apply(withdraw) == []
     assert (driver.seat_names[2], driver.table.get_player(2).auto) == ("p3", True)
+
+
+@pytest.mark.parametrize("game", ["gomoku", "doudizhu"])
+def test_a_player_whom_the_organiser_removes_cannot_come_back(game):
+    users = [1, 2] if game == "gomoku" else [1, 2, 3]
+    driver = SeriesDriver(users, game=game).connect(*users)
+    driver.apply(partial(series.withdraw_player, user=2))
+    assert driver.send_expecting_error(2, "ready") == "connection_lost"
+    driver.advance_clock(START)
+    with pytest.raises(Refusal, match="have been removed"):
+        driver.connect(2, tab="again")
+    assert (driver.table.series.absent, driver.table.get_player(1).auto) == ((1,), True)
+
+
+@pytest.mark.parametrize(("back", "scores"), [([2], (-1, 1)), ([], (0, 0))])
+def test_staying_away_after_an_outage_does_not_cost_the_opponent_their_win(back, scores):
+    driver = gomoku().start()
+    driver.apply(partial(outages.refund_time, since=0))
+    driver.disconnect(1, 2)
+    driver.connect(*back, tab="again")
+    driver.advance_clock(START)
+    (match,) = driver.table.series.matches
+    assert (match.scores, match.is_void) == (scores, not back)
