@@ -40,4 +40,6 @@ class ReviewAdmin(ReadOnlyAdmin):
 
     @admin.display(description=_("review"))
     def link(self, review: Review) -> str:
-        return format_html('<a href="{}">{}</a>', review.get_absolute_url(), gettext("Open the review"))
+        return format_html(
+            '<a href="{}">{}</a>', review.get_absolute_url(), gettext("Open the review")
+        )

@@ -11,6 +11,7 @@ from contextlib import suppress
 from functools import partial
 
 import msgspec
+from django.db import InterfaceError, OperationalError
 
 from game.child_process import EngineProcess, wait_for_job
 from game.services import repeat_in_background, run_query
@@ -33,10 +34,6 @@ BATCH_TIMEOUT = 1800
 CLEANUP_SECONDS = 3600
 
 
-class BatchFailed(Exception):
-    """The child process raised an error, crashed or hung."""
-
-
 def start_review_runner() -> None:
     repeat_in_background(_delete_old_uploads, CLEANUP_SECONDS)
     if any(map(is_available, ANALYSTS)):
@@ -57,7 +54,9 @@ async def _run_queued_reviews() -> None:
             with suppress(jobs.LeaseLost):
                 await _make_review(process, review)
             review = await _wait_for_review()
-    except BatchFailed:
+    except (InterfaceError, OperationalError):
+        raise  # The database is in trouble, and the review is not to blame.
+    except Exception:
         assert review
         logger.exception("The review %s failed", review.pk)
         await run_query(partial(jobs.record_failure, review))
@@ -81,15 +80,10 @@ async def _make_review(process: EngineProcess, review: Review) -> None:
 
 async def _run_batch(process: EngineProcess, review: Review) -> list[MoveReview]:
     """Return the next few moves' reviews, and keep the lease meanwhile."""
-    deadline, job = time.monotonic() + BATCH_TIMEOUT, None
+    job = process.submit(review_batch, msgspec.json.encode(review.record), len(review.moves))
+    deadline = time.monotonic() + BATCH_TIMEOUT
     while time.monotonic() < deadline:
-        try:
-            job = job or process.submit(
-                review_batch, msgspec.json.encode(review.record), len(review.moves)
-            )
+        with suppress(TimeoutError):
             return await wait_for_job(job, jobs.LEASE.total_seconds() / 4)
-        except TimeoutError:
-            await run_query(partial(jobs.renew_lease, review))
-        except Exception as error:
-            raise BatchFailed from error
-    raise BatchFailed("no answer")
+        await run_query(partial(jobs.renew_lease, review))
+    raise TimeoutError("the child process does not answer")

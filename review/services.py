@@ -24,8 +24,12 @@ from review.selectors import is_available
 
 def request_match_review(match: Match, user: User | None, address: str) -> Review:
     """Queue the review of a match from `get_finished_match`, unless it is stored or queued."""
-    replay = build_replay(match.record or {})
-    return _request_review(match.pk, replay, user, address, match=match)
+    # A whole hall may share an address, and has to play each match that it has reviewed.
+    throttles = _get_throttles(user, None if user else address)
+    review = _request_review(match.pk, build_replay(match.record or {}), throttles, match=match)
+    if user and review.status == Review.Status.PENDING:
+        review.requested_by.add(user)
+    return review
 
 
 def request_upload_review(
@@ -36,14 +40,17 @@ def request_upload_review(
     # The same upload always gets the same id, which nobody can work out without uploading it.
     content = msgspec.json.encode([replay.full_record, names], order="sorted")
     digest = salted_hmac("review.uploads", content, algorithm="sha256").digest()
-    return _request_review(UUID(bytes=digest[:16]), replay, user, address, names=list(names))
+    throttles = _get_throttles(user, address)
+    review = _request_review(UUID(bytes=digest[:16]), replay, throttles, names=list(names))
+    if user:
+        review.requested_by.add(user)
+    return review
 
 
 def request_review_again(review: Review, user: User | None, address: str) -> Review:
-    """Join those who wait for a review, or queue it anew if it has failed."""
-    return _request_review(
-        review.pk, build_replay(review.record), user, address, names=review.names
-    )
+    """Queue an upload's review anew if it has failed. The caller does not become its uploader."""
+    replay, throttles = build_replay(review.record), _get_throttles(user, address)
+    return _request_review(review.pk, replay, throttles, names=review.names)
 
 
 def restart_reviews(reviews: QuerySet[Review]) -> None:
@@ -71,7 +78,7 @@ def erase_reviews(users: Sequence[User], **_signal: Any) -> None:
 
 
 def _request_review(
-    review_id: UUID, replay: Replay, user: User | None, address: str, **fields: Any
+    review_id: UUID, replay: Replay, throttles: Sequence[Throttle], **fields: Any
 ) -> Review:
     review = Review.objects.filter(pk=review_id).first()
     if review and review.status == Review.Status.DONE:
@@ -79,26 +86,23 @@ def _request_review(
     if not is_available(replay.rules.name):
         message = _("This site cannot review matches: its computer has no search engine.")
         raise Denied("review_unavailable", message, 409)
-    throttle = _get_throttle(user, address)
-    is_charged = review is None or review.status == Review.Status.FAILED
-    if is_charged:
-        message = _("You may ask for %(limit)d reviews an hour. Stored ones stay open to you.")
-        throttle.consume_or_deny("too_many_reviews", message)
+    if review and review.status == Review.Status.PENDING:
+        return review
     fields |= {"game": replay.rules.name, "record": msgspec.to_builtins(replay.full_record)}
+    message = _("You may ask for %(limit)d reviews an hour. Stored ones stay open to you.")
+    # Of two requests at once, only the one that queues it is counted. A refusal undoes all.
     with transaction.atomic():
         review, is_queued = Review.objects.get_or_create(pk=review_id, defaults=fields)
         if review.status == Review.Status.FAILED:
             restart_reviews(Review.objects.filter(pk=review_id))
             review.refresh_from_db()
             is_queued = True
-        if user:
-            review.requested_by.add(user)
-    if is_charged and not is_queued:  # Another request was quicker.
-        throttle.refund()
+        for throttle in throttles if is_queued else ():
+            throttle.consume_or_deny("too_many_reviews", message)
     return review
 
 
-def _get_throttle(user: User | None, address: str) -> Throttle:
-    """Count by address only without a login, since a whole hall may share one."""
-    key = f"reviews:user {user.pk}" if user else f"reviews:{address}"
-    return Throttle(key, settings.TEAHOUSE_REVIEWS_PER_HOUR, timedelta(hours=1))
+def _get_throttles(user: User | None, address: str | None) -> list[Throttle]:
+    keys = [f"user {user.pk}" if user else None, address]
+    limit, period = settings.TEAHOUSE_REVIEWS_PER_HOUR, timedelta(hours=1)
+    return [Throttle(f"reviews:{key}", limit, period) for key in keys if key is not None]

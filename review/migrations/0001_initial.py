@@ -28,7 +28,11 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("pending", "Under way"), ("done", "Complete"), ("failed", "Failed")],
+                        choices=[
+                            ("pending", "Under way"),
+                            ("done", "Complete"),
+                            ("failed", "Failed"),
+                        ],
                         default="pending",
                         max_length=10,
                         verbose_name="state",

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.slow
 def play_blunder(server):
     """Play a match between two guests. Return the one who blundered, and the review's route."""
     guests, moves = [server.create_guest(), server.create_guest()], iter(LEFT_A_THREE["moves"])
-    code = guests[0].open_table(game="gomoku", turnseconds=0)
+    code = guests[0].open_table(game="gomoku", turn_seconds=0)
     sockets = [guest.join(code) for guest in guests]
     start_match(sockets)
     return guests[1], f"/api/reviews/{play_match(sockets, lambda view: next(moves))['id']}"

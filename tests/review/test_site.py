@@ -97,8 +97,11 @@ def test_the_limit_names_itself_and_a_stored_or_queued_review_is_free(client, se
     assert upload_for_review(client, names=["a"]).url == first
     assert upload_for_review(client, names=["c"], REMOTE_ADDR="10.0.0.2").status_code == 302
     client.force_login(players[0])
-    statuses = [upload_for_review(client, names=[name]).status_code for name in "def"]
-    assert statuses == [302, 302, 429]
+    assert upload_for_review(client, names=["d"]).status_code == 429
+    # Matches played here count against the user alone, as a whole hall may share the address.
+    matches = [play_stored_match(*players) for _ in range(3)]
+    statuses = [client.post(f"/api/reviews/{match.pk}").status_code for match in matches]
+    assert (statuses, Review.objects.count()) == ([200, 200, 429], 5)
 
 
 def test_a_cookie_needs_the_csrf_token_to_ask(players, match):
@@ -161,7 +164,10 @@ def test_what_a_user_asked_for_is_exported_and_goes_with_the_account(client, pla
     client.force_login(players[1])
     client.post(f"/api/reviews/{match.pk}")
     finish_next_review()
-    upload_for_review(client, random_record("wuhu", 1)[0], ["Auntie Mei"])
+    upload = upload_for_review(client, random_record("wuhu", 1)[0], ["Auntie Mei"])
+    (visitor := Client()).force_login(players[0])
+    assert visitor.post("/api" + upload.url.rstrip("/")).status_code == 200
+    assert not players[0].requested_reviews.exists()
     exported = client.get("/accounts/export/").json()["reviews"]
     assert exported["accuracy"] == [{"match": str(match.pk), "accuracy": 43}]
     assert [each["names"] for each in exported["requested"]] == [[], ["Auntie Mei"]]
