@@ -59,13 +59,10 @@ def get_move_key(game: str, move: str) -> str:
     return " ".join(RANK_NAMES[RANK_OF[card]] for card in move.split())
 
 
-@cache
 def get_puzzles(game: str) -> dict[str, Puzzle]:
     """Return a game's puzzles by id. An unknown game, or one without a file, has none."""
-    if game not in list_games():
-        return {}
-    lines = gzip.decompress(_get_path(game).read_bytes())
-    return {puzzle.id: puzzle for puzzle in msgspec.json.Decoder(Puzzle).decode_lines(lines)}
+    # The name may come from a URL, so only known ones may reach the cache.
+    return _read_puzzles(game) if game in list_games() else {}
 
 
 def list_games() -> list[str]:
@@ -83,6 +80,12 @@ def get_daily_puzzle(day: date) -> Puzzle:
 def save_puzzles(game: str, puzzles: Iterable[Puzzle]) -> None:
     lines = msgspec.json.Encoder().encode_lines(sorted(puzzles, key=lambda puzzle: puzzle.id))
     _get_path(game).write_bytes(gzip.compress(lines, mtime=0))
+
+
+@cache
+def _read_puzzles(game: str) -> dict[str, Puzzle]:
+    lines = gzip.decompress(_get_path(game).read_bytes())
+    return {puzzle.id: puzzle for puzzle in msgspec.json.Decoder(Puzzle).decode_lines(lines)}
 
 
 def _get_path(game: str) -> Path:

@@ -45,8 +45,7 @@ def choose_puzzle(game: str, rating: int, tried: Container[str], seed: str) -> P
 
     The same seed gives the same puzzle, so asking again does not skip one that looks hard.
     """
-    if not (puzzles := list(get_puzzles(game).values())):
-        raise Denied("no_such_puzzle", _("There is no such puzzle."), 404)
+    puzzles = list(get_puzzles(game).values())
     if not (untried := [puzzle for puzzle in puzzles if puzzle.id not in tried]):
         return Random().choice(puzzles)
     ratings = {row.puzzle: row.rating for row in PuzzleRating.objects.filter(game=game)}

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.utils.translation import gettext as _
@@ -52,6 +52,8 @@ def daily_puzzle(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def next_puzzle(request: HttpRequest, game: str) -> HttpResponse:
+    if game not in list_games():
+        raise Http404
     puzzle = get_progress(request, get_user_or_none(request)).choose_next(game)
     return redirect("puzzle", game, puzzle.id)
 

@@ -3,13 +3,15 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from accounts.privacy.erasure import erase_users
 from accounts.site_time import site_date
 from lobby.profiles.export import export_user_data
-from review.puzzles import selectors, services
+from review.puzzles import catalogue, selectors, services
 from review.puzzles.catalogue import get_daily_puzzle, get_puzzles
 from review.puzzles.models import Attempt, PuzzleRating, SolverRating, Streak
 from review.puzzles.solving import Line
@@ -100,6 +102,16 @@ def test_an_illegal_move_is_refused_and_costs_nothing(client, user, body):
 def test_an_unknown_puzzle_is_not_found(client):
     for path in ("/puzzles/chess/", "/puzzles/wuhu/0/", "/puzzles/..%2Fx/0/", "/puzzles/wuhu/%00/"):
         assert client.get(path).status_code == 404
+
+
+def test_an_unknown_games_name_reaches_neither_the_cache_nor_the_database(client, user):
+    cached = catalogue._read_puzzles.cache_info().currsize
+    with CaptureQueriesContext(connection) as queries:
+        for path in ("/puzzles/%00/", "/puzzles/chess/0/"):
+            assert client.get(path).status_code == 404
+    # PostgreSQL refuses a NUL in a query.
+    assert not [query for query in queries if "puzzles_" in query["sql"]]
+    assert catalogue._read_puzzles.cache_info().currsize == cached
 
 
 def test_another_site_cannot_spend_a_players_attempt(user):
