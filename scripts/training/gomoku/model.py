@@ -87,4 +87,4 @@ class Model(nn.Module):
 
 
 def _as_rows(values: Tensor) -> Array:
-    return values.detach().numpy().view(FLOAT_ROW)
+    return np.asarray(values.detach().numpy()).view(FLOAT_ROW)

@@ -1,4 +1,4 @@
-"""The step from lines to points' features, and its gradient. PyTorch is far slower at it.
+"""The step from lines to points' features, and its gradient. PyTorch is slower at it.
 
 Arrays are indexed by sample, point and side, the side to move being first.
 """

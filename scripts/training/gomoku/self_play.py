@@ -40,7 +40,7 @@ def _scatter_stones(board: Struct, tree: Struct) -> None:
         column = int(left) + int(side * np.random.random())
         at = POINT_CELLS[(int(top) + int(side * np.random.random())) * _SIZE + column]
         if board.cells[at].stone == EMPTY:
-            place_stone(board, tree, np.int64(at))
+            place_stone(board, tree, int(at))
 
 
 @jit

@@ -29,7 +29,7 @@ from game.bots.engines.jit import Struct, define_struct, jit, jit_cached
 SCALE = 200
 """Values and scores are log odds times this."""
 MAX_VALUE = 3000
-_OCCUPIED = -1
+_OCCUPIED = np.int64(-1)
 
 # The rows come first, so that each starts a cache line if the record does.
 NETWORK = define_struct(
@@ -82,7 +82,7 @@ def load_network(network: Struct, rule: str, weights: Weights) -> None:
 def _update_features(network: Struct, board: Struct) -> None:
     count = 0
     for at in POINT_CELLS:
-        cell, lines = board.cells[at], 0
+        cell, lines = board.cells[at], np.int64(0)
         for direction in range(4):
             lines |= np.int64(cell.lines[0, direction]) << 16 * direction
         lines = lines if cell.stone == EMPTY else _OCCUPIED

@@ -1,6 +1,6 @@
 """Arithmetic on whole rows of features, which LLVM turns into the processor's SIMD instructions.
 
-numba unrolls a loop this short instead of vectorising it, and that is several times slower.
+numba may unroll a loop this short instead of vectorising it, so the vectors are spelled out.
 """
 
 from collections.abc import Callable
@@ -9,7 +9,6 @@ from typing import Any, TypeAlias, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, register_model
 
 from game.bots.engines.gomoku.weights import FEATURES
@@ -32,7 +31,7 @@ class _VectorType(numba.types.Type):
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: _VectorType) -> None:
         item = manager.lookup(kind.item).get_value_type()
-        super().__init__(manager, kind, ir.VectorType(item, FEATURES))
+        super().__init__(manager, kind, ir.VectorType(item, FEATURES))  # type: ignore[no-untyped-call]
 
 
 _FLOATS = _VectorType(numba.float32)
@@ -113,7 +112,7 @@ def sum_items(typing: Any, floats: Any) -> Any:
         number = ir.FloatType()
         kind = ir.FunctionType(number, [number, arguments[0].type])
         name = f"llvm.vector.reduce.fadd.v{FEATURES}f32"
-        reduce = get_or_insert_function(builder.module, kind, name)
+        reduce = builder.module.declare_intrinsic(name, fnty=kind)
         return builder.call(reduce, [number(0), arguments[0]], fastmath=_FAST)
 
     return numba.float32(_FLOATS), emit

@@ -20,7 +20,7 @@ FEATURES = 32
 """How many numbers describe a line, or a point, for one colour. Hidden layers are as wide."""
 FEATURE_SCALE = 512
 """Features are stored as whole numbers, in units of one over this."""
-MAX_FEATURE = 15
+_MAX_FEATURE = 15
 """Four lines' features must add up within 16 bits."""
 LINE_INPUTS = 4 * REACH + SHAPES + len(VARIANTS)
 LINE_LAYERS = 3
@@ -51,5 +51,5 @@ def build_line_table(weights: Weights, variant: int) -> Array:
     values = describe_lines(variant)
     for layer in range(LINE_LAYERS):
         values = np.maximum(values, 0) @ weights[f"line_{layer}"] + weights[f"line_{layer}_bias"]
-    features = np.round(values.clip(-MAX_FEATURE, MAX_FEATURE) * FEATURE_SCALE).astype(np.int16)
-    return features[DISTINCT_INDEX].reshape(LINES, 2, FEATURES)
+    features = np.round(values.clip(-_MAX_FEATURE, _MAX_FEATURE) * FEATURE_SCALE)
+    return np.array(features, np.int16)[DISTINCT_INDEX].reshape(LINES, 2, FEATURES)
