@@ -18,6 +18,7 @@ from accounts.login.forms import SetPasswordForm
 from accounts.login.mail import is_mail_configured
 from accounts.models import Token, User
 from accounts.passwords.reset import ResetTokenGenerator, can_reset_password, send_reset_links
+from accounts.passwords.signals import password_replaced
 
 
 class _EmailForm(forms.Form):
@@ -38,14 +39,15 @@ def request_password_reset(request: HttpRequest) -> HttpResponse:
     return render(request, "account/password_forgotten.html", {"form": form}, status=status)
 
 
-class _RevokeTokensMixin:
-    """Revokes API tokens after a new password, as anyone with the old one could have made them."""
+class _RevokeAccessMixin:
+    """Ends API tokens and Web Push, as anyone with the old password could have set them up."""
 
     request: HttpRequest
 
     def form_valid(self, form: Any) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
         messages.success(self.request, gettext("Your password is saved."))
+        password_replaced.send(User, user=form.user)
         tokens = Token.objects.filter(Q(user=form.user) | Q(user__owner=form.user))
         if tokens.exists():
             revoke_tokens(tokens)
@@ -54,7 +56,7 @@ class _RevokeTokensMixin:
         return response
 
 
-class ResetPasswordView(_RevokeTokensMixin, PasswordResetConfirmView):
+class ResetPasswordView(_RevokeAccessMixin, PasswordResetConfirmView):
     form_class = SetPasswordForm
     template_name = "account/password_set.html"
     token_generator = ResetTokenGenerator()
@@ -71,7 +73,7 @@ class ResetPasswordView(_RevokeTokensMixin, PasswordResetConfirmView):
         return super().render_to_response(context, **options)
 
 
-class ChangePasswordView(_RevokeTokensMixin, allauth_views.PasswordChangeView):  # type: ignore[misc]
+class ChangePasswordView(_RevokeAccessMixin, allauth_views.PasswordChangeView):  # type: ignore[misc]
     success_url = reverse_lazy("profile")
 
 

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Q
 from django.http import HttpRequest
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -75,6 +76,11 @@ def unsubscribe_browser(request: HttpRequest, **_signal: Any) -> None:
     """End the subscription of the request's browser. Also receives `user_logged_out`."""
     if endpoint := request.session.pop(SESSION_KEY, None):
         PushSubscription.objects.filter(endpoint=endpoint).delete()
+
+
+def unsubscribe_user(user: User, **_signal: Any) -> None:
+    """Receives `password_replaced`. Ends the subscriptions of the user and of their bots."""
+    PushSubscription.objects.filter(Q(user=user) | Q(user__owner=user)).delete()
 
 
 def _get_contact_address() -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from accounts.passwords.reset import create_reset_link
 from friends.models import PushSubscription
 from friends.push.delivery import claim_pushes, post_push
 from friends.push.subscriptions import get_keys, is_known_service
@@ -97,6 +98,25 @@ def test_the_oldest_browser_gives_way_and_logging_out_ends_ones_own(north, servi
         subscribe(north, service, path)
     north.post("/accounts/logout/")
     assert PushSubscription.objects.get().endpoint.endswith("/b")
+
+
+@pytest.mark.parametrize("way", ["change", "reset"])
+def test_a_new_password_ends_all_of_ones_subscriptions(north, south, service, client, rf, way):
+    north.user.set_password("the old teapot")
+    north.user.save()
+    for browser in (north, client):
+        browser.force_login(north.user)
+    for caller, path in ((north, "/a"), (north, "/b"), (south, "/c")):
+        assert subscribe(caller, service, path).status_code == 201
+    url = "/accounts/password/change/"
+    if way == "reset":
+        client.logout()
+        url = client.get(create_reset_link(rf.get("/"), north.user)).url
+    form = {"oldpassword": "the old teapot", "password1": "a new teapot"}
+    client.post(url, form | {"password1": "x", "password2": "x"})
+    assert PushSubscription.objects.count() == 3
+    client.post(url, form | {"password2": "a new teapot"})
+    assert PushSubscription.objects.get().user == south.user
 
 
 def test_carrying_on_as_another_guest_ends_the_browsers_subscription(north, make_caller, service):
