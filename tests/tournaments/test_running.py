@@ -6,8 +6,9 @@ import pytest
 from django.utils import timezone
 
 from accounts.exceptions import Denied
-from accounts.models import Notification
+from accounts.models import Notification, User
 from accounts.moderation.blocking import set_blocked
+from accounts.privacy.erasure import erase_users
 from game import selectors as game_selectors
 from game.models import Match, Table
 from game.records.deal_proof import sha256
@@ -249,6 +250,20 @@ def test_rewards_follow_the_places_through_a_correction_and_a_void(
         event.manage(services.correct_result, pairing.pk, LOSS, "Played again on a real board")
     assert list_paid() == [[100, -60], [40, 60]]
     assert [notice.reason for notice in event.overview.notices] == ["Played again on a real board"]
+
+
+@pytest.mark.parametrize("paid_before", [0, 30])
+def test_a_deleted_account_keeps_its_place_but_is_paid_nothing_more(paid_before):
+    event = TournamentDriver(2)
+    services.set_rewards(event.row, paid_before, 0, 0)
+    (pairing,) = event.play_round(WIN)
+    winner, loser = event.get_users(pairing)
+    erase_users(User.objects.filter(pk=winner.pk))
+    services.set_rewards(event.row, 100, 40, 10)
+
+    paid = [sum(n for _, n in get_ledger_entries(user, "tournament")) for user in (winner, loser)]
+    assert paid == [paid_before, 40]
+    assert list(winner.participations.values_list("place", "reward")) == [(1, paid_before)]
 
 
 @pytest.mark.slow

@@ -81,7 +81,8 @@ def award_places(locked: Tournament) -> None:
     """Store a finished tournament's places, and pay or take back what each is owed.
 
     Each player's `reward` holds what they have been paid, so a corrected result moves only the
-    difference. Players who share a place each get its reward.
+    difference. Players who share a place each get its reward. A deleted account keeps its place,
+    but is paid nothing more.
     """
     if locked.is_cancelled or not locked.round:
         return
@@ -89,9 +90,11 @@ def award_places(locked: Tournament) -> None:
     # Someone who never came has no place, however few the others were.
     places = {each.card.player: each.place for each in standings if each.card.has_taken_part}
     changed, entries = [], []
-    for participant in locked.participants.all():
+    for participant in locked.participants.select_related("user"):
         place = None if participant.is_removed else places.get(participant.pk)
         reward = locked.rewards.get(place or 0, 0)
+        if participant.user.is_deleted:
+            reward = min(reward, participant.reward)
         if reward != participant.reward:
             entries.append(_build_entry(locked, participant, reward - participant.reward))
         if (place, reward) != (participant.place, participant.reward):
