@@ -87,7 +87,7 @@ class RetryPage {
       { class: "played" },
       this.#board.describe(move, this.#position.view),
     );
-    this.#say("", gettext("Find a better move than this:"), played, mark && createBadge(mark));
+    this.#say("", gettext("Improve on:"), played, mark && createBadge(mark));
     if (hadFocus) this.#answerButton.focus();
   }
 
