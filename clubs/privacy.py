@@ -65,8 +65,9 @@ def _erase_user(locked: Club, user: User) -> None:
 
 
 def _find_organiser_or_delete(locked: Club) -> None:
-    """If no organiser is left, appoint the member of longest standing."""
-    successor = selectors.list_members(locked).first()
+    """If no organiser is left, appoint the member of longest standing. People come before bots."""
+    members = selectors.list_members(locked)
+    successor = members.filter(user__owner=None).first() or members.first()
     if successor and not selectors.list_organisers(locked).exists():
         store_role(successor, Membership.Role.ORGANISER)
     elif not locked.memberships.filter(BELONGS).exists():

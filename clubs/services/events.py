@@ -41,7 +41,7 @@ def send_reminders() -> None:
         created_at__lt=now - REMINDER_TIME,
     )
     template = gettext_noop("A tournament at %(club)s starts in a few minutes.")
-    for tournament in soon.exclude(club=""):
+    for tournament in soon.filter(club__in=Club.objects.values("code")):
         club, subject = Club.objects.get(code=tournament.club), f"start:{tournament.pk}"
         if not Notification.objects.filter(key=get_key_prefix(club) + subject).exists():
             tell_members(club, subject, template, tournament.get_absolute_url())

@@ -84,7 +84,9 @@ def set_role(club: Club, user: User, member_id: int, role: str) -> None:
     """For an organiser: appoint or dismiss an organiser, remove a member, or let one back."""
     with change_club(club.pk) as locked:
         selectors.require_organiser(user, locked)
-        if (membership := locked.memberships.filter(user=member_id).first()) is None:
+        # A lookup by primary key, unlike one by foreign key, copes with a number out of range.
+        member = User.objects.filter(pk=member_id).first()
+        if (membership := locked.memberships.filter(user=member).first()) is None:
             raise Denied("no_such_player", _("That player is not in this club."), 404)
         if role not in Role.values or (role == Role.REMOVED and member_id == user.pk):
             raise Denied("bad_request", _("The request cannot be read."))
@@ -104,6 +106,9 @@ def store_role(membership: Membership, role: str) -> None:
     membership.save(update_fields=["role"])
     if role == Role.REMOVED:
         _shut_out(club, user)
+        # Their bots' tokens would still show them the club.
+        for bot in club.memberships.filter(BELONGS, user__owner=user):
+            store_role(bot, role)
         return
     update_and_recheck_sockets(User.objects.filter(pk=user.pk))
     if role == Role.ORGANISER:

@@ -66,6 +66,20 @@ def test_next_week_keeps_the_hour_when_the_clocks_change(settings):
     assert following == datetime(2100, 4, 2, 18, tzinfo=UTC)
 
 
+def test_an_admin_from_outside_may_look_but_not_enter(club, admin_client):
+    path = f"/api/tournaments/{schedule(club).json()['code']}"
+    assert admin_client.get(path).status_code == 200
+    answer = admin_client.post(f"{path}/players", {}, "application/json")
+    assert (answer.status_code, Participant.objects.count()) == (403, 0)
+
+
+def test_reminders_pass_over_a_tournament_whose_club_is_gone(club):
+    schedule(club)
+    club.row.delete()
+    pass_time(hours=23, minutes=50)
+    assert club.members[0].kinds == ["club"]
+
+
 def test_a_bad_schedule_is_refused(club):
     for fields in ({"starts_at": "2001-01-01T00:00:00Z"}, {"starts_at": None}, {"club": None}):
         assert schedule(club, **fields).json()["error"] == "bad_start"

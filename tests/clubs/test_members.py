@@ -7,9 +7,10 @@ from django.test import Client
 from django.utils import timezone
 
 from accounts.guests import expire_guests
-from accounts.models import SiteRules, User
+from accounts.models import SiteProfile, SiteRules, User
 from accounts.privacy.erasure import erase_users
 from clubs.models import Club
+from clubs.services.members import join
 from game.models import IS_OPEN, Table
 from lobby.profiles.export import export_user_data
 from tests.friends.conftest import Caller
@@ -75,6 +76,34 @@ def test_a_removed_member_loses_their_seat_and_cannot_come_back_by_the_link(club
     club.set_role(club.host, north, "member")
     assert "north" not in club.read()["members"]
     assert club.join(north).status_code == 200
+
+
+def test_a_removed_members_bots_go_with_them(club):
+    north = club.members[0]
+    bot = Caller("robot", owner=north.user)
+    join(club.row, bot.user)
+    club.set_role(club.host, north, "removed")
+    assert club.read()["members"] == ["host", "south", "east"]
+
+
+def test_a_person_takes_over_before_a_bot(club):
+    first = club.members[0]
+    User.objects.filter(pk=first.user.pk).update(owner=club.members[2].user)
+    erase_users(User.objects.filter(pk=club.host.user.pk))
+    assert club.members[1].get(f"/api{club.url}").json()["organisers"] == ["south"]
+
+
+def test_a_member_id_out_of_range_is_refused(club):
+    answer = club.host.post(f"{club.url}/members/{10**30}", {"role": "removed"}, follow=True)
+    assert "not in this club" in answer.text
+
+
+def test_a_new_guest_needs_the_sites_invitation_code(club, client):
+    SiteProfile.objects.update_or_create(pk=1, defaults={"invitation_code": "jasmine"})
+    for path in (club.url, "/clubs/"):
+        answer = client.post(path, {"name": "newcomer", "club": "Mine"}, follow=True)
+        assert "Invitation code" in answer.text
+    assert not User.objects.filter(username="newcomer").exists()
 
 
 def test_an_organisers_block_keeps_someone_out(club, stranger):

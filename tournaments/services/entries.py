@@ -7,6 +7,7 @@ from accounts.exceptions import Denied
 from accounts.guests import require_guests_allowed
 from accounts.models import Skill, User
 from accounts.moderation.blocking import get_blocked_ids
+from game.selectors import build_outsider_error, is_in_club
 from tournaments.models import Participant, Tournament
 from tournaments.pairing.rounds import plan_rounds
 from tournaments.schemas import MAX_ROUND_ROBIN_PLAYERS
@@ -26,6 +27,9 @@ def enter(tournament: Tournament, user: User) -> Participant:
         return participant
     if user.is_guest:
         require_guests_allowed()
+    # An admin can open a club's tournament, but could not reach their table.
+    if not is_in_club(user, tournament.club or None):
+        raise build_outsider_error()
     if user.pk in get_blocked_ids(tournament.organiser_id):
         raise Denied("blocked", _("This tournament is not open to you."), 403)
     skill = user.skills.filter(game=tournament.game).first() or Skill()
