@@ -46,7 +46,8 @@ def start_gomoku(page, server, url=None):
 def answer(other, move):
     other.wait_until_idle()
     other.wait_for_state(lambda state: state["match"]["turn"] == 0)
-    other.move(move)
+    match = other.match
+    other.send("move", match=match["id"], epoch=match["epoch"], ply=match["ply"], move=move)
 
 
 def test_a_phone_looks_back_and_cannot_move_there(shared_server, open_page):
