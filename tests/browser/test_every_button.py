@@ -12,6 +12,7 @@ from tests.support.browser import (
 )
 from tests.support.client import play_match
 from tests.support.server import Server
+from tests.support.services import wait_until
 from tests.support.touch import TouchInput
 
 pytestmark = pytest.mark.slow
@@ -25,7 +26,7 @@ _NAME_CONTROLS = """() => {
   for (const node of all) {
     if (!node.getClientRects().length || node.control?.matches("select, :read-write")) continue;
     const kind = ["[data-card]", "[data-play]", "stone-board", ".sender", ".current-user",
-      ".seat button", "table-list a", "[data-copy]", "[data-opens=invite]", "move-list button",
+      ".befriend", ".seat button", "table-list a", "[data-copy]", "[data-opens=invite]", "move-list button",
     ].find((selector) => node.matches(selector));
     const place = node.closest("dialog, .game")?.id ?? "";
     const name = `${place} ${kind ?? (node.textContent.trim() || node.ariaLabel)}`;
@@ -113,7 +114,8 @@ class ButtonCrawler:
         assert self._read_effects() == once, name
 
     def _find_control(self, name):
-        assert name in self.page.evaluate(_NAME_CONTROLS)
+        # Some dialogs fetch their rows after they open.
+        wait_until(lambda: name in self.page.evaluate(_NAME_CONTROLS))
         return self.page.locator(f'[data-named="{name}"]')
 
     def _read_effects(self):

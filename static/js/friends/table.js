@@ -34,7 +34,7 @@ export async function showContacts(state, seat) {
 }
 
 /**
- * Open the dialog that offers to add these players as friends.
+ * Fill the dialog that offers to add these players as friends.
  * @param {import("../table/types.js").Player[]} players
  */
 export async function showPlayers(players) {
@@ -57,7 +57,6 @@ export async function showPlayers(players) {
     return createRow(createAvatar(player), name, "", label ? tag(label) : add);
   });
   showRows(dialog, rows);
-  if (!dialog.open) dialog.showModal();
 }
 
 /**

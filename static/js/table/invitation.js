@@ -28,6 +28,9 @@ function withFriends(use) {
 
 /** @param {import("./types.js").Player[]} players */
 export function offerFriendship(players) {
+  const dialog = getDialog("players");
+  find(dialog, ".list", HTMLElement).replaceChildren();
+  dialog.showModal();
   withFriends((friends) => friends.showPlayers(players));
 }
 
