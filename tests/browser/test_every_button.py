@@ -26,7 +26,8 @@ _NAME_CONTROLS = """() => {
   for (const node of all) {
     if (!node.getClientRects().length || node.control?.matches("select, :read-write")) continue;
     const kind = ["[data-card]", "[data-play]", "stone-board", ".sender", ".current-user",
-      ".befriend", ".seat button", "table-list a", "[data-copy]", "[data-opens=invite]", "move-list button",
+      ".befriend", ".seat button", "table-list a", "[data-copy]", "[data-opens=invite]",
+      "move-list button",
     ].find((selector) => node.matches(selector));
     const place = node.closest("dialog, .game")?.id ?? "";
     const name = `${place} ${kind ?? (node.textContent.trim() || node.ariaLabel)}`;
