@@ -17,6 +17,8 @@ from game.rules.gomoku.view import View
 
 NODES_PER_SECOND = 400_000
 _PLIES_BY_LEVEL = {"normal": 1, "hard": 60}
+_SECOND_BEST_CHANCE = 0.5
+"""How often the normal level plays its second choice, provided that is not much worse."""
 _CENTRE = GRID.points[len(GRID.points) // 2]
 _OPENING_TRIES = 6
 _EVEN = SCALE // 5
@@ -32,7 +34,13 @@ def rank_moves(request: MoveRequest) -> list[str]:
     if not any(stones):
         return list(GRID.names(points))
     value = _search(request, stones, colour, points)
-    return _rank_choices(view, value) if view.stage == "choosing" else list(GRID.names(points))
+    if view.stage == "choosing":
+        return _rank_choices(view, value)
+    if request.level == "normal" and abs(value) < PROVEN and rng.random() < _SECOND_BEST_CHANCE:
+        others = points[1:]
+        if others and _search(request, stones, colour, others) > value - SCALE:
+            points = [others[0], points[0], *others[1:]]
+    return list(GRID.names(points))
 
 
 def evaluate_position(request: MoveRequest) -> Evaluation:
