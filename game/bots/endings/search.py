@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from game.bots.endings.model import LOST, Model, Position
 
 _MAX_STORED = 300_000
-"""The table is emptied when it holds this many positions, which take about 100 MB."""
+"""The table is emptied when it holds this many positions."""
 _UNKNOWN = (LOST, 1_000_000)
 
 
