@@ -33,7 +33,8 @@ def fill_every_list(client):
         StoredTableDriver([north], "doudizhu").end((2, -1, -1))
         event = TournamentDriver(1)
         post_chat_line(event.row, event.organiser, "hello")
-        Review.objects.create(pk=uuid4(), game="gomoku", record={"moves": ["h8"]})
+        record = {"game": "gomoku", "moves": ["h8"]}
+        Review.objects.create(pk=uuid4(), game="gomoku", record=record)
         rating, puzzle = (
             {"game": "gomoku", "mu": 25, "sigma": 8},
             list(get_puzzles("gomoku"))[number],
