@@ -159,8 +159,11 @@ def test_no_socket_shows_a_deal(start_server):
     def read_frames(sockets):
         return " ".join(frame for socket in sockets for frame in socket.raw_frames)
 
-    code = post(organiser, "", game="doudizhu", format="duplicate", rounds=1, deals=2)["code"]
+    club = server.request("/api/clubs", {"name": "Friday night"}, organiser.headers)[1]["code"]
+    terms = {"game": "doudizhu", "format": "duplicate", "rounds": 1, "deals": 2, "club": club}
+    code = post(organiser, "", **terms)["code"]
     for guest in guests:
+        server.request(f"/api/clubs/{club}/members", {}, guest.headers)
         post(guest, f"/{code}/players")
     post(organiser, f"/{code}/rounds", round=1)
     tables = organiser.get(f"/api/tournaments/{code}")["tables"]
@@ -169,7 +172,11 @@ def test_no_socket_shows_a_deal(start_server):
     routes = [
         route for route, _ in list_routes(routing.router.application_mapping["websocket"].routes)
     ]
-    paths = [f"/{r % {'code': code}}" for r in routes if r and not r.startswith("ws/tables/")]
+    paths = [
+        "/" + route % {"code": club if route.startswith("ws/clubs/") else code}
+        for route in routes
+        if route and not route.startswith("ws/tables/")
+    ]
     assert {"/ws/lobby", "/ws/me", f"/ws/tournaments/{code}"} <= set(paths)
     others = [SocketClient(server, path, each.headers) for path, each in product(paths, snoopers)]
 
