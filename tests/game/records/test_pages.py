@@ -11,6 +11,8 @@ from django.urls import reverse
 from accounts.models import LedgerEntry, User
 from game import models
 from game.records.verifier import Legal, verify_record
+from game.schemas import TableRequest
+from game.services import open_table
 from game.web import downloads
 from tests.support.matches import random_record
 from tests.support.records import judge_all_games
@@ -27,7 +29,7 @@ def north():
 
 @pytest.fixture
 def store_match(north):
-    table = models.Table.objects.create(creator=north, public=False, terms={}, seq=0, seats=[])
+    table = open_table(north, TableRequest("doudizhu", public=False))
 
     def store(record, player=north, sealed=False):
         game = (record or CARDS)["game"]
