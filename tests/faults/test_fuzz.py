@@ -17,6 +17,7 @@ from game.sockets.frames import Error
 from game.tables import commands, move_check
 from game.tables.dispatch import handle_command
 from game.tables.events import LoggedEvent
+from game.tables.history import MatchHistory
 from game.tables.reducer import replay_events
 from tests.support.table_driver import TableDriver
 
@@ -46,6 +47,7 @@ def build_plausible_fields(driver, rng):
         "nonce": "abc",
         "level": "easy",
         "seat": rng.randrange(5),
+        "start": rng.choice([0, 3, 10**6]),
         "max_watchers": rng.choice([None, 0, 3]),
         "what": rng.choice(["draw", "takeback"]),
     }
@@ -71,6 +73,10 @@ def handle_frame(driver, connection, text):
     command = commands.decode_command(text)
     if isinstance(command, commands.Check):
         move_check.check_move(driver.table, driver.table.connections[connection], command.move)
+    elif isinstance(command, commands.ListMoves):
+        MatchHistory().list_moves(driver.table, command.start)
+    elif isinstance(command, commands.ListPositions):
+        MatchHistory().list_positions(driver.table, command.start)
     elif not isinstance(command, commands.Hint | commands.Ping):
         driver.apply(partial(handle_command, connection_id=connection, command=command))
 
