@@ -274,6 +274,8 @@ def _pass_or_lead_one_card(page):
     if page.locator("[data-move=pass]").count():
         press(page, page.locator("[data-move=pass]"))
     else:
+        while (lifted := page.locator("card-hand [aria-pressed=true]")).count():
+            lifted.last.press("Space")
         press(page, page.locator("card-hand button").last)
         press(page, page.locator("[data-play]"))
     expect(page.locator("[data-play]")).to_have_count(0)

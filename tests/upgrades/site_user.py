@@ -39,7 +39,7 @@ class SiteUser(ApiClient):
         form["csrfmiddlewaretoken"] = self.browser.cookies["csrftoken"]
         response = self.browser.post(self.server.url + path, form, files=files)
         assert response.status_code == 200, (path, response.status_code)
-        assert "errorlist" not in response.text, response.text
+        assert '<ul class="errorlist' not in response.text, response.text
         return response
 
     def post(self, path, **body):
