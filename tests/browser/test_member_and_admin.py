@@ -44,7 +44,9 @@ def open_shared_table(creator, visitor, url):
 
 
 def test_a_guest_registers_plays_a_rated_match_and_deletes_the_account(start_server, open_page):
-    url, north, south = start_server().url, open_page(PHONE), open_page(DESKTOP)
+    # North's table is still open, and may ask for its rating, as the account is deleted.
+    north = open_page(PHONE, requests_may_fail=True)
+    url, south = start_server().url, open_page(DESKTOP)
     register(south, url, "south")
     open_shared_table(north, south, url)
     expect(south.locator(".seat", has_text="Host")).to_contain_text("Guest")
