@@ -83,12 +83,13 @@ def test_each_kind_of_play_has_its_own_sound(shared_server, open_page):
         assert len(set(sounds) - {""}) == len(names) - alike
 
 
-def test_a_flourish_names_the_play_and_leaves_its_ranks_in_view(shared_server, open_page):
+def test_a_flourish_names_the_play_and_leaves_its_ranks_in_view(start_server, open_page):
+    server = start_server(TEAHOUSE_COMPUTER_SECONDS="3600")  # Two passes would clear the cards.
     page = open_page(PHONE, reduced_motion="reduce")
     page.clock.install(time=0)
     page.clock.pause_at(60)
     record = make_doudizhu_record(make_setup("AAAKKKBR3456789TJ", kitty="Q2"), "bid 3")
-    open_practice(page, shared_server, record, 0)
+    open_practice(page, server, record, 0)
     play(page, *"AAAKKK")
     seal = page.locator(".flourish p")
     expect(seal).to_have_text("Airplane")

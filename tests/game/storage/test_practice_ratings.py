@@ -16,7 +16,7 @@ from tests.support.stored_table import StoredTableDriver, create_members, record
 
 pytestmark = pytest.mark.django_db
 
-START = 1178
+START = 1277
 DAY = 24 * 3600
 
 
@@ -66,7 +66,7 @@ def get_row(driver):
 
 def test_a_guests_win_and_loss_move_the_rating_of_that_game_alone(user):
     won, lost = get_row(finish(user, wins=True)), get_row(finish(user, wins=False))
-    assert (won.rating, won.change, lost.rating, lost.change) == (1385, 1385 - START, 1317, -68)
+    assert (won.rating, won.change, lost.rating, lost.change) == (1465, 1465 - START, 1375, -90)
     assert get_practice_result(user.pk, "gomoku") == lost
     assert get_practice_result(user.pk, "wuhu") is None
     assert not user.skills.exists()
