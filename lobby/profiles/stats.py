@@ -103,7 +103,7 @@ def get_game_stats(user: User, reader: User | None) -> list[GameStats]:
 def get_streaks(user: User, reader: User | None) -> Streaks:
     """Return the runs of wins over all games, counted as for the reward."""
     results = get_visible_results(user, reader).filter(voided=False)
-    won = results.annotate(is_win=IS_WIN).values_list("is_win", flat=True)
+    won = results.annotate(won=IS_WIN).values_list("won", flat=True)
     runs = [sum(run) for _won, run in groupby(won)] or [0]
     return Streaks(current=runs[0], longest=max(runs))
 
