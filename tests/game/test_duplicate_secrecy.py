@@ -143,7 +143,7 @@ def choose_move(view):
 
 
 def test_no_socket_shows_a_deal(start_server):
-    server = start_server(TEAHOUSE_TOURNAMENT_PAUSE_SECONDS="600")
+    server = start_server(TEAHOUSE_TOURNAMENT_PAUSE_SECONDS="600", TEAHOUSE_RATE_LIMITS="off")
     organiser, guests = server.create_guest(), [server.create_guest() for _ in range(9)]
     by_name = {guest.name: guest for guest in guests}
 
