@@ -2,13 +2,13 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import cache
 
 from django.http import HttpRequest
 
 from game import services
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
+from game.sockets.worker import per_worker
 from lobby.listing import TablesFrame, get_public_tables, serialize_table
 from lobby.live_game import LiveGameReader
 
@@ -19,7 +19,7 @@ class LobbyConsumer(BaseConsumer):
     checks_origin = False
 
     async def on_connect(self, request: HttpRequest) -> None:
-        tables, live_game = _get_feeds(asyncio.get_running_loop())
+        tables, live_game = _get_feeds()
         await tables.add(self)
         if request.GET.get("live") == "1":
             await live_game.add(self)
@@ -29,7 +29,7 @@ class LobbyConsumer(BaseConsumer):
         self.send_soon('{"type": "pong"}')
 
     def on_disconnect(self) -> None:
-        for feed in _get_feeds(asyncio.get_running_loop()):
+        for feed in _get_feeds():
             feed.viewers.discard(self)
 
 
@@ -62,8 +62,8 @@ class _Feed:
         return encode(self._build_frame())
 
 
-@cache
-def _get_feeds(loop: asyncio.AbstractEventLoop) -> tuple[_Feed, _Feed]:
+@per_worker
+def _get_feeds() -> tuple[_Feed, _Feed]:
     return _Feed(_build_tables_frame), _Feed(LiveGameReader().read)
 
 

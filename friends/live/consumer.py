@@ -12,12 +12,12 @@ from django.utils.translation import gettext as _
 
 from accounts.authentication import get_users_to_recheck
 from accounts.exceptions import Denied
-from friends.live.feed import POLL_OVERLAP, get_feed
+from friends.live.feed import get_feed
 from friends.live.presence import get_presence_feed, get_presence_writer
-from friends.live.worker import per_worker
 from game import services
 from game.sockets import handshake
 from game.sockets.base_consumer import BaseConsumer
+from game.sockets.worker import per_worker
 
 CLOSE_TRY_AGAIN = 4503
 
@@ -80,7 +80,7 @@ class UserSockets:
 
     async def _recheck_changed_users(self) -> None:
         """Close the sockets of those who were banned, logged out or lost their token."""
-        started_at, since = timezone.now(), self._rechecked_at - POLL_OVERLAP
+        started_at, since = timezone.now(), self._rechecked_at - handshake.RECHECK_OVERLAP
         if self._by_user:
             for user_id in await services.run_query(partial(get_users_to_recheck, since)):
                 for socket in list(self._by_user.get(user_id, ())):

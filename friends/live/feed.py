@@ -20,10 +20,10 @@ from accounts.notifications.selectors import (
     get_notifications,
     serialize_notification,
 )
-from friends.live.worker import per_worker
 from game import services
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
+from game.sockets.worker import per_worker
 
 POLL_SECONDS = 0.25
 POLL_OVERLAP = timedelta(seconds=10)

@@ -14,12 +14,12 @@ from accounts.authentication import get_users_to_recheck
 from accounts.avatars import avatar_url
 from accounts.models import User
 from friends import presence
-from friends.live.worker import per_worker
 from friends.models import Friendship
 from friends.selectors import get_friend_ids, get_friends
 from game import services
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
+from game.sockets.worker import per_worker
 
 STORE_SECONDS = 0.25
 LINGER_SECONDS = 3

@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from functools import cache, partial
+from functools import partial
 from typing import ClassVar, Protocol
 
 import msgspec
@@ -22,6 +22,7 @@ from game.live_pages.reader import Reader
 from game.sockets import handshake
 from game.sockets.base_consumer import BaseConsumer
 from game.sockets.frames import encode
+from game.sockets.worker import per_worker
 
 POLL_SECONDS = 0.5
 PAUSE_SECONDS_PER_READER = 0.005
@@ -73,7 +74,7 @@ class LivePageConsumer(BaseConsumer):
     async def on_connect(self, request: HttpRequest) -> None:
         key, self.reader = await services.run_query(self._identify)
         found = await services.run_query(partial(self.page_class.read_versions, [key]))
-        by_class = _get_feeds(asyncio.get_running_loop())
+        by_class = _get_feeds()
         if self.page_class not in by_class:
             by_class[self.page_class] = _Feeds(self.page_class)
         self._feed = by_class[self.page_class].add(key, self)
@@ -189,8 +190,8 @@ class _Feeds:
         self._rechecked_at = started_at
 
 
-@cache
-def _get_feeds(loop: asyncio.AbstractEventLoop) -> dict[type[LivePage], _Feeds]:
+@per_worker
+def _get_feeds() -> dict[type[LivePage], _Feeds]:
     return {}
 
 
