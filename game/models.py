@@ -91,6 +91,19 @@ class Event(models.Model):
         return f"{self.table_id}:{self.seq}"
 
 
+class Snapshot(models.Model):
+    """A cached state of an open table. It may hold hidden cards, so never show it."""
+
+    table = models.OneToOneField(Table, CASCADE, primary_key=True, related_name="+")
+    seq = models.PositiveIntegerField(help_text="The last event that it includes.")
+    at = models.FloatField(help_text="That event's time.")
+    code_hash = models.CharField(max_length=64, help_text="Of the source that made it.")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"{self.table_id}:{self.seq}"
+
+
 class TableVisitor(models.Model):
     """A user who opened, sat at or watched a table, and whom its log may therefore name."""
 

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from accounts.exceptions import Denied
 from game import signals
 from game.models import IS_OPEN, ListedSeat, Table, TableVisitor
-from game.storage import projections, site_clock, sql
+from game.storage import projections, site_clock, snapshots, sql
 from game.storage.results.settlement import settle_changes
 from game.tables.deadlines import get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
@@ -25,6 +25,10 @@ from game.tables.state import SeatedPlayer, TableState
 _DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
 _ALL = 2**31
 _CODE_ATTEMPTS = 20
+
+
+class TooManyEventsError(Exception):
+    """Loading a table would replay more events than the caller allows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,11 +55,22 @@ def read_events(table_id: int, after: int = 0, limit: int = _ALL) -> list[Logged
     return [LoggedEvent(seq, at, _DECODER.decode(data)) for seq, at, data in rows]
 
 
-def load_table(table_id: int, known: TableState | None = None, limit: int = _ALL) -> TableState:
-    """Replay up to `limit` events, from the start or from an earlier state of the table."""
-    if known is None:
-        return replay_events(read_events(table_id, 0, limit))
-    return reduce(apply_event, read_events(table_id, known.seq, limit), known)
+def load_table(table_id: int, max_events: int = _ALL) -> TableState:
+    """Replay the events after the table's snapshot, or its whole log if it has none.
+
+    Raises TooManyEventsError rather than replay more than `max_events`.
+    """
+
+    def read_after(seq: int) -> list[LoggedEvent]:
+        if len(logged_events := read_events(table_id, seq, max_events + 1)) > max_events:
+            raise TooManyEventsError
+        return logged_events
+
+    known = snapshots.read_snapshot(table_id)
+    # A redaction deletes the snapshot, but may have come just after we read it.
+    if known and not contains_redaction(newer := read_after(known.seq)):
+        return reduce(apply_event, newer, known)
+    return replay_events(read_after(0))
 
 
 def catch_up_table(table_id: int, known: TableState) -> TableState:
@@ -82,6 +97,7 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
     sql.update_tables([_build_table_row(change) for change in winners])
     append_events((c.table_id, logged) for c in winners for logged in c.pending.logged_events)
     projections.update_projections((c.table_id, c.before, c.pending.table) for c in winners)
+    snapshots.update_snapshots((c.table_id, c.before, c.pending) for c in winners)
     settle_changes((change.table_id, change.pending) for change in winners)
     for change in winners:
         _signal_turn_if_away(change)

@@ -15,7 +15,7 @@ from accounts.privacy.redaction import Redactor, get_placeholder_name
 from accounts.sql import update_objects
 from game import models
 from game.models import PendingErasure, TableVisitor
-from game.storage import chat, event_store, site_clock, sql
+from game.storage import chat, event_store, site_clock, snapshots, sql
 from game.tables import events
 
 EVENTS_PER_BATCH = 1000
@@ -39,6 +39,7 @@ def redact_table(table_id: int, user_ids: Collection[int]) -> None:
         edited += remover.edit_events(newer)
         # Store the newest first: the next call needs the older ones to learn who had which name.
         update_objects(edited[-EVENTS_PER_BATCH:], "data")
+        snapshots.delete_snapshots([table_id])
         row = models.Table.objects.get(pk=table_id)
         remover.edit_row(row)
         row.seq = last_seq + 1

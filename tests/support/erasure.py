@@ -26,6 +26,10 @@ def find_db_tables_containing(*texts):
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
-            dump[table] = " ".join(str(cell) for row in cursor.fetchall() for cell in row)
+            dump[table] = " ".join(_to_text(cell) for row in cursor.fetchall() for cell in row)
     spellings = {s.lower() for text in texts for s in (text, json.dumps(text).strip('"'))}
     return {table for table, rows in dump.items() if any(s in rows.lower() for s in spellings)}
+
+
+def _to_text(cell):
+    return cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell)

@@ -6,19 +6,19 @@ import threading
 import pytest
 from django.db import connection
 
-from game.live import loader
 from game.live.runtime import READER_THREADS, Runtime
+from game.models import Snapshot
 from game.schemas import TableRequest
 from game.selectors import build_identity
 from game.services import TableChanges, change_table, open_table
-from game.storage import event_store
+from game.storage import event_store, snapshots
 from game.tables import events, seating
 from tests.support.admin import confirm_admin_action
 from tests.support.stored_table import create_members
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
-LONG_LOG = 3 * loader.EVENTS_PER_CHUNK
+LONG_LOG = snapshots.MAX_EVENTS_BETWEEN + 100
 
 
 def open_table_with_chat(count):
@@ -28,7 +28,9 @@ def open_table_with_chat(count):
         for _ in range(count):
             change.add(events.ChatPosted(build_identity(user), "hello"))
 
-    return open_table(user, TableRequest("gomoku"), add_chat)
+    row = open_table(user, TableRequest("gomoku"), add_chat)
+    Snapshot.objects.all().delete()  # As after an upgrade.
+    return row
 
 
 @pytest.fixture
