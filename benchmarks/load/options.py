@@ -7,6 +7,17 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SERVERS = ("daphne", "uvicorn")
 RIVALS = ("boardgame.io", "relay", "relay-daphne", "relay-uvicorn")
+_QUICK_SCENARIOS = (
+    "moves",
+    "workers",
+    "rated",
+    "settlements",
+    "watchers",
+    "rush",
+    "crowd",
+    "loading",
+)
+_QUICK_DEFAULTS = {"server": ["uvicorn"], "rivals": RIVALS[:1], "seconds": 10, "head_start": 20}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +38,8 @@ class Options:
     baseline: Path | None
     checkout: Path = ROOT
     """The copy of Teahouse that is started."""
+    rated: bool = False
+    """Whether the players are members, whose matches are rated, and not guests."""
 
     @property
     def contenders(self) -> tuple[str, ...]:
@@ -46,6 +59,7 @@ def parse_options(scenarios: Collection[str]) -> Options:
     )
     add = parser.add_argument
     add("scenarios", nargs="*", metavar="SCENARIO", help=f"{', '.join(scenarios)}; default: all")
+    add("--quick", action="store_true", help="the main targets on uvicorn, in under ten minutes")
     add("--server", nargs="*", choices=SERVERS, default=SERVERS, help="default: both")
     add("--rivals", nargs="*", choices=RIVALS, default=RIVALS[:2], help="default: the first two")
     add("--workers", type=int, default=1, metavar="N", help="Teahouse's; default: 1")
@@ -68,9 +82,12 @@ def parse_options(scenarios: Collection[str]) -> Options:
         help="started with each of Teahouse's windows, such as "
         "'py-spy record -s -p {pid} -d {seconds} -o {name}.svg'",
     )
+    if parser.parse_args().quick:
+        parser.set_defaults(**_QUICK_DEFAULTS)
     given = vars(parser.parse_args())
+    usual_scenarios = _QUICK_SCENARIOS if given.pop("quick") else scenarios
     given["setup_timeout"] = given.pop("patience")
-    chosen = tuple(given.pop("scenarios") or scenarios)
+    chosen = tuple(given.pop("scenarios") or usual_scenarios)
     if unknown := [name for name in chosen if name not in scenarios]:
         parser.error(f"there is no scenario {unknown[0]}; choose from {', '.join(scenarios)}")
     if given["baseline"] and not (given["baseline"] / "manage.py").is_file():

@@ -16,6 +16,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import psutil
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.samples import Sample
 
 from benchmarks.load.options import ROOT, SERVERS, Options
 from benchmarks.load.process_tree import ProcessTree
@@ -42,11 +44,20 @@ class Server:
     processes: ProcessTree
     environment: Mapping[str, str]
 
-    def run_in_shell(self, code: str) -> None:
-        """Run Python in Django's shell, on this server's database."""
+    def store_fixture(self, function: str, *arguments: object) -> None:
+        """Call a function of `benchmarks.load.fixtures`, on this server's database."""
+        code = f"from benchmarks.load import fixtures; fixtures.{function}(*{arguments!r})"
         command = [sys.executable, "manage.py", "shell", "--no-imports", "-c", code]
         if subprocess.run(command, env=self.environment, cwd=ROOT).returncode:
-            raise TrialError("the shell failed")
+            raise TrialError(f"{function} failed")
+
+    def read_metrics(self) -> list[Sample]:
+        """Return the samples of all workers. The trial must have set TEAHOUSE_METRICS_TOKEN."""
+        headers = {"Authorization": f"Bearer {self.environment['TEAHOUSE_METRICS_TOKEN']}"}
+        with closing(HTTPConnection("127.0.0.1", self.port, timeout=30)) as connection:
+            connection.request("GET", "/metrics", headers=headers)
+            families = text_string_to_metric_families(connection.getresponse().read().decode())
+        return [sample for family in families for sample in family.samples]
 
 
 def find_free_port() -> int:

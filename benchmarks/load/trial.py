@@ -1,6 +1,5 @@
 """A trial: one fresh server, the driver that plays on it, and the windows that are measured."""
 
-import json
 import math
 import shlex
 import subprocess
@@ -9,14 +8,13 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
+from benchmarks.load.drivers import Drivers, start_drivers
 from benchmarks.load.options import Options
-from benchmarks.load.process_tree import ProcessTree
-from benchmarks.load.servers import Server, TrialError, log_progress, serve
+from benchmarks.load.servers import Server, log_progress, serve
 
-_DRIVER_SCRIPT = Path(__file__).parent / "driver" / "main.js"
+_SLOWEST_DRIVER_FIGURES = "seconds", "p50", "p99", "longest"
 _PROFILER_TIMEOUT = 30
 _MIN_SHOWN_SHARE = 0.97
 """The share of its due moves that a window must show. A few fall just outside its ends."""
@@ -24,7 +22,7 @@ _MIN_SHOWN_SHARE = 0.97
 
 @dataclass(frozen=True, slots=True)
 class Window:
-    """What was measured during one period of a trial."""
+    """What was measured during one period of a trial. Its delays are the slowest driver's."""
 
     seconds: float
     cpu_seconds: float
@@ -71,58 +69,41 @@ class Diagnostics:
     faults: Counter[str] = field(default_factory=Counter)
 
 
-class Driver:
-    """The Node process that plays. Call it with a command of `driver/main.js`."""
-
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self._process = process
-        self.processes = ProcessTree(process.pid)
-
-    def __call__(self, *command: object) -> Any:
-        assert self._process.stdin
-        assert self._process.stdout
-        with suppress(BrokenPipeError):
-            self._process.stdin.write(json.dumps(command).encode() + b"\n")
-        reply = json.loads(self._process.stdout.readline() or '{"error": "the driver died"}')
-        if "error" in reply:
-            raise TrialError(reply["error"])
-        return reply["result"]
-
-
-@contextmanager
-def start_driver(server: Server, setup_timeout: float) -> Iterator[Driver]:
-    command = ["node", str(_DRIVER_SCRIPT), server.protocol, str(server.port), str(setup_timeout)]
-    with subprocess.Popen(command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        try:
-            yield Driver(process)
-        finally:
-            process.kill()
-
-
 class Trial:
-    def __init__(self, name: str, options: Options, server: Server, driver: Driver) -> None:
+    def __init__(self, name: str, options: Options, server: Server, drivers: Drivers) -> None:
         self.name = name
         self.options = options
         self.server = server
-        self.driver = driver
+        self.drivers = drivers
         self.diagnostics = Diagnostics()
+        self._table_count = self._watcher_count = 0
 
-    def set_up(self, *command: object, driver: Driver | None = None) -> Any:
-        started = time.monotonic()
-        result = (driver or self.driver)(*command)
-        seconds = time.monotonic() - started
-        self.diagnostics.set_up_seconds += seconds
-        log_progress(f"  {' '.join(map(str, command))}: {seconds:.1f} s")
-        return result
+    def set_up(self, *command: object, drivers: Drivers | None = None) -> list[Any]:
+        with self._timing(*command):
+            return (drivers or self.drivers)(*command)
+
+    def create_tables(self, game: str, count: int, drivers: Drivers | None = None) -> None:
+        first, self._table_count = self._table_count, self._table_count + count
+        if self.server.protocol == "teahouse":
+            with self._timing("storing", count, "tables"):
+                self.server.store_fixture("create_tables", game, first, count, self.options.rated)
+        self.set_up("create", game, first, count, drivers=drivers)
+
+    def create_watchers(self, count: int) -> int:
+        """Store users who can watch, and return the number of the first."""
+        first, self._watcher_count = self._watcher_count, self._watcher_count + count
+        self.server.store_fixture("create_watchers", first, count)
+        return first
 
     def seat(self, game: str, tables: int) -> None:
-        self.set_up("create", game, tables)
+        self.create_tables(game, tables)
         self.set_up("seat")
         self.set_up("begin")
 
     def start_moves(self, moves_per_second: float) -> None:
-        self.diagnostics.tables_in_phase = self.set_up("playHeadStart", self.options.head_start)
-        self.driver("play", moves_per_second)
+        late_tables = self.set_up("playHeadStart", self.options.head_start)
+        self.diagnostics.tables_in_phase = sum(late_tables)
+        self.drivers("play", moves_per_second)
 
     def measure(self, label: str = "") -> Window:
         time.sleep(self.options.warm_up)
@@ -133,20 +114,35 @@ class Trial:
     ) -> Window:
         name = f"{self.name}-{label}" if label else self.name
         log_progress(f"  measuring {name}, pid {self.server.pid}")
-        trees = self.server.processes, self.driver.processes
+        trees = self.server.processes, self.drivers.processes
         with self._profiling(name, seconds or self.options.seconds):
             before = [tree.get_cpu_seconds() for tree in trees]
-            self.driver("openWindow")
+            self.drivers("openWindow")
             activity()
-            self.driver("closeWindow")
+            self.drivers("closeWindow")
             cpu, driver_cpu = (t.get_cpu_seconds() - b for t, b in zip(trees, before, strict=True))
-            seen = self.driver("summarize")
+            summaries = self.drivers("summarize")
+        seen = {
+            name: (max if name in _SLOWEST_DRIVER_FIGURES else sum)(
+                each[name] for each in summaries
+            )
+            for name in summaries[0]
+        }
         kib = self.server.processes.get_memory_kib()
         return Window(cpu_seconds=cpu, driver_cpu_seconds=driver_cpu, kib=kib, **seen)
 
     def finish(self) -> Diagnostics:
-        self.diagnostics.faults.update(self.driver("stop"))
+        for faults in self.drivers("stop"):
+            self.diagnostics.faults.update(faults)
         return self.diagnostics
+
+    @contextmanager
+    def _timing(self, *step: object) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        seconds = time.monotonic() - started
+        self.diagnostics.set_up_seconds += seconds
+        log_progress(f"  {' '.join(map(str, step))}: {seconds:.1f} s")
 
     @contextmanager
     def _profiling(self, name: str, seconds: float) -> Iterator[None]:
@@ -165,10 +161,12 @@ class Trial:
 
 
 @contextmanager
-def start_trial(name: str, contender: str, options: Options, **variables: str) -> Iterator[Trial]:
+def start_trial(
+    name: str, contender: str, options: Options, driver_count: int = 1, /, **variables: str
+) -> Iterator[Trial]:
     log_progress(f"{name} on {contender}")
     with (
         serve(contender, options, variables) as server,
-        start_driver(server, options.setup_timeout) as driver,
+        start_drivers(server, options.setup_timeout, driver_count) as drivers,
     ):
-        yield Trial(f"{name}-{contender}", options, server, driver)
+        yield Trial(f"{name}-{contender}", options, server, drivers)

@@ -18,6 +18,7 @@ const [LATE_MOVE_TIMEOUT, LOST_MOVE_TIMEOUT] = [5, 30];
 const TableClass = PROTOCOLS[/** @type {keyof typeof PROTOCOLS} */ (process.argv[2])];
 const port = Number(process.argv[3]);
 const setupTimeout = Number(process.argv[4]);
+const [driverIndex, driverCount] = [Number(process.argv[5]), Number(process.argv[6])];
 
 /** @type {Set<Table>} */
 const tables = new Set();
@@ -64,8 +65,8 @@ function openObserver(path, token) {
 
 /** @param {number} number @param {number} movesPerSecond */
 async function playOneMatch(number, movesPerSecond) {
-  const table = new TableClass(port, number, number % 2 ? "doudizhu" : "gomoku");
-  await table.create();
+  const table = new TeahouseTable(port, number, number % 2 ? "doudizhu" : "gomoku");
+  await table.createThroughApi();
   await table.seat();
   await table.begin();
   if (!schedules.size || table.isBroken) return;
@@ -83,9 +84,10 @@ async function playOneMatch(number, movesPerSecond) {
 
 /** @type {Record<string, (...values: any[]) => unknown>} */
 const commands = {
-  /** @param {string} game @param {number} count */
-  create(game, count) {
-    const added = range(count).map((index) => new TableClass(port, tables.size + index, game));
+  /** @param {string} game @param {number} first @param {number} count */
+  create(game, first, count) {
+    const ours = range(count).filter((index) => index % driverCount === driverIndex);
+    const added = ours.map((index) => new TableClass(port, first + index, game));
     for (const table of added) tables.add(table);
     return setUp(added, REQUESTS_AT_ONCE, (table) => table.create());
   },
@@ -115,16 +117,16 @@ const commands = {
   /** @param {number} perSecond */
   play(perSecond) {
     const order = [...tables];
-    schedules.add(
-      repeatAtRate(perSecond, (due, count) => order[count % order.length]?.queueMove(due)),
-    );
+    /** @param {number} due @param {number} count */
+    const move = (due, count) => order[count % order.length]?.queueMove(due);
+    schedules.add(repeatAtRate(perSecond / driverCount, move));
   },
 
-  /** @param {number} count */
-  addWatchers(count) {
+  /** @param {number} first @param {number} count @param {number} [atOnce] */
+  addWatchers(first, count, atOnce = SOCKETS_AT_ONCE) {
     const codes = [...tables].map((table) => /** @type {TeahouseTable} */ (table).code);
-    return setUp(range(count), REQUESTS_AT_ONCE, async (index) =>
-      openObserver(`/ws/tables/${codes[index % codes.length]}?watch=1`, await createGuest(port)),
+    return setUp(range(count), atOnce, (index) =>
+      openObserver(`/ws/tables/${codes[index % codes.length]}?watch=1`, `watcher-${first + index}`),
     );
   },
 
@@ -168,6 +170,12 @@ const commands = {
     stopOpening?.();
     await waitUntil(() => !tables.size, 1);
     await waitUntil(() => !tables.size, setupTimeout);
+  },
+
+  /** Closes the players' sockets. */
+  leave() {
+    for (const table of tables) for (const socket of table.sockets) socket.close();
+    tables.clear();
   },
 
   countOpenTables: () => countOpenTables(port),

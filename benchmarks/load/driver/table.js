@@ -40,7 +40,7 @@ export class Table {
     this.players = game === "doudizhu" ? 3 : 2;
   }
 
-  /** Make the table and its players over HTTP. */
+  /** Get the table and its players ready. */
   async create() {}
 
   /** Open a player's socket, with `open`. @param {number} _player */

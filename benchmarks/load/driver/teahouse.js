@@ -3,8 +3,8 @@ import { pointName } from "./gomoku.js";
 import { requestJson } from "./http.js";
 import { Table } from "./table.js";
 
-// Clocks run, but must outlast the wait while thousands of other tables are set up.
-const TURN_SECONDS = 3600;
+// As in fixtures.py.
+const [FIRST_CODE, TURN_SECONDS] = [100_000, 3600];
 
 /** @param {number} port @returns {Promise<string>} the token */
 export async function createGuest(port) {
@@ -34,7 +34,14 @@ export class TeahouseTable extends Table {
   #mover = 0;
   #cardMove = "";
 
+  /** Use the table and the players that fixtures.py has stored. */
   async create() {
+    this.code = `${FIRST_CODE + this.number}`;
+    const name = `player-${this.number}`;
+    this.#tokens = Array.from({ length: this.players }, (_, seat) => `${name}-${seat}`);
+  }
+
+  async createThroughApi() {
     while (this.#tokens.length < this.players) this.#tokens.push(await createGuest(this.port));
     this.code = await createTable(this.port, this.game, this.#tokens[0]);
   }

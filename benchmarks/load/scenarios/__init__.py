@@ -5,10 +5,23 @@ from typing import Any
 
 from benchmarks.load.options import Options
 from benchmarks.load.report import Report
-from benchmarks.load.scenarios import cards, churn, crowd, moves, presence, rush, scaling
+from benchmarks.load.scenarios import (
+    cards,
+    churn,
+    crowd,
+    moves,
+    presence,
+    rush,
+    scaling,
+    setups,
+    watchers,
+)
 
 SCENARIOS: dict[str, Callable[[Options], Iterator[Report[Any]]]] = {
     "moves": moves.run,
+    "workers": setups.compare_workers,
+    "rated": setups.compare_rated,
+    "watchers": watchers.run,
     "cards": cards.run,
     "crowd": crowd.run,
     "rush": rush.run,

@@ -79,11 +79,11 @@ def _run_churn(server: str, options: Options) -> ChurnResult:
 
     with start_trial("churn", server, options, **_QUICK_CLOSING) as trial:
         pace = _MOVE_RATE_PER_TABLE * options.pace
-        trial.driver("churn", options.scale_rate(_TABLES_PER_SECOND), pace)
+        trial.drivers("churn", options.scale_rate(_TABLES_PER_SECOND), pace)
         window = trial.measure_during(sample, seconds=options.churn_seconds)
-        trial.driver("finishChurn")
+        trial.drivers("finishChurn")
         diagnostics = trial.finish()
         deadline = time.monotonic() + _CLOSING_TIMEOUT
-        while (left_open := trial.driver("countOpenTables")) and time.monotonic() < deadline:
+        while (left_open := sum(trial.drivers("countOpenTables"))) and time.monotonic() < deadline:
             time.sleep(1)
         return ChurnResult(samples, left_open, window, diagnostics)

@@ -1,4 +1,4 @@
-"""The CPU of a Gomoku move, against boardgame.io's or another checkout's."""
+"""The CPU and delay of a Gomoku move, against boardgame.io's or another checkout's."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,8 @@ from benchmarks.load.report import Report
 from benchmarks.load.trial import Diagnostics, Window, start_trial
 
 TABLES, MOVES_PER_SECOND = 500, 500
-_MAX_RATIO = {"daphne": 1.5, "uvicorn": 1.0}
+_MAX_RATIO = {"daphne": 1.5, "uvicorn": 0.8}
+_MAX_P50_MS, _MAX_P99_MS = 10, 25
 _TRIAL_ORDER = ("baseline", "this", "this", "baseline", "baseline", "this")
 """Mixed, so that a drift in the machine's speed affects both checkouts."""
 
@@ -21,8 +22,6 @@ _TRIAL_ORDER = ("baseline", "this", "this", "baseline", "baseline", "this")
 @dataclass(frozen=True, slots=True)
 class SteadyResult:
     contender: str
-    empty_kib: int
-    seated_kib: int
     window: Window
     diagnostics: Diagnostics
 
@@ -37,11 +36,9 @@ def run_steady_load(
     options: Options, tables: int, rate: float, contender: str, game: str = "gomoku"
 ) -> SteadyResult:
     with start_trial(f"{game}-{tables}", contender, options) as trial:
-        empty_kib = trial.server.processes.get_memory_kib()
         trial.seat(game, tables)
-        seated_kib = trial.server.processes.get_memory_kib()
         trial.start_moves(rate)
-        return SteadyResult(contender, empty_kib, seated_kib, trial.measure(), trial.finish())
+        return SteadyResult(contender, trial.measure(), trial.finish())
 
 
 def run(options: Options) -> Iterator[Report[Any]]:
@@ -59,6 +56,12 @@ def run(options: Options) -> Iterator[Report[Any]]:
             ", ".join(f"≤ {limit}× on {server}" for server, limit in _MAX_RATIO.items()),
             lambda r: r.is_valid and r.window.ms_per_move <= _MAX_RATIO[r.contender] * rival_figure,
         )
+    report.add_row(
+        "delay p50 / p99, ms",
+        lambda r: f"{r.window.p50:.1f} / {r.window.p99:.1f}",
+        f"≤ {_MAX_P50_MS} / {_MAX_P99_MS}",
+        lambda r: r.is_valid and r.window.p50 <= _MAX_P50_MS and r.window.p99 <= _MAX_P99_MS,
+    )
     report.add_load_rows(lambda r: r.window)
     report.add_diagnostic_rows(lambda r: r.diagnostics)
     yield report

@@ -72,12 +72,11 @@ def _run_trial(options: Options, circle: int, changes: float, server: str) -> Pr
     with start_trial("presence", server, options) as trial:
 
         def settle_and_measure(label: str, changes_per_second: float) -> Window:
-            trial.driver("changePresence", changes_per_second)
+            trial.drivers("changePresence", changes_per_second)
             time.sleep(_SETTLE_SECONDS)
             return trial.measure(label)
 
-        create = f"create_people({circle * CIRCLES}, {circle}, {FRIENDS})"
-        trial.server.run_in_shell(f"from benchmarks.load.people import create_people; {create}")
+        trial.server.store_fixture("create_people", circle * CIRCLES, circle, FRIENDS)
         trial.seat("gomoku", options.scale_count(TABLES))
         trial.start_moves(options.scale_rate(MOVES_PER_SECOND))
         alone = trial.measure("alone")

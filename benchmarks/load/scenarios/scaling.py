@@ -97,7 +97,7 @@ def _grow_tables(trial: Trial, count: int) -> Iterator[None]:
     trial.seat("gomoku", 1)
     yield
     for added, total in (count - 1, count), (9 * count, 10 * count):
-        trial.driver("stop")
+        trial.drivers("stop")
         trial.seat("gomoku", added)
         trial.start_moves(total * _MOVE_RATE_PER_TABLE * trial.options.pace)
         yield
@@ -106,15 +106,15 @@ def _grow_tables(trial: Trial, count: int) -> Iterator[None]:
 def _grow_watchers(trial: Trial, count: int) -> Iterator[None]:
     trial.seat("gomoku", _WATCHED_TABLES)
     for added in 0, count, 9 * count:
-        trial.driver("stop")
-        trial.set_up("addWatchers", added)
+        trial.drivers("stop")
+        trial.set_up("addWatchers", trial.create_watchers(added), added)
         trial.start_moves(_WATCHED_MOVE_RATE * trial.options.pace)
         yield
 
 
 def _grow_viewers(trial: Trial, count: int) -> Iterator[None]:
-    trial.set_up("create", "gomoku", _TABLES_LISTED)
-    trial.driver("openTables", _NEW_TABLE_RATE)
+    trial.create_tables("gomoku", _TABLES_LISTED)
+    trial.drivers("openTables", _NEW_TABLE_RATE)
     # "None" is one viewer, as the first one makes the server read the list, which is a fixed cost.
     for added in 1, count, 9 * count:
         trial.set_up("addViewers", added)
