@@ -12,6 +12,8 @@ from config.environment import SetupError
 from config.ops.backups import archive, schema
 
 _BATCH_SIZE = 200
+_SNAPSHOT_TABLE = "game_snapshot"
+"""Its rows are left out: they only cache what the tables' logs hold."""
 
 
 def dump_database(file: IO[bytes]) -> int:
@@ -47,5 +49,7 @@ def _generate_lines(migrations: list[schema.MigrationKey]) -> Iterator[archive.L
     for table, model in sorted(schema.get_models_by_table(migrations).items()):
         fields = schema.get_fields_by_column(model)
         yield archive.TableHeader(table, list(fields), schema.get_last_id(model))
+        if table == _SNAPSHOT_TABLE:
+            continue
         rows = model._base_manager.order_by().values_list(*(f.attname for f in fields.values()))
         yield from map(list, rows.iterator(_BATCH_SIZE))
