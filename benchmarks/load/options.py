@@ -7,16 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 SERVERS = ("daphne", "uvicorn")
 RIVALS = ("boardgame.io", "relay", "relay-daphne", "relay-uvicorn")
-_QUICK_SCENARIOS = (
-    "moves",
-    "workers",
-    "rated",
-    "settlements",
-    "watchers",
-    "rush",
-    "crowd",
-    "loading",
-)
+_QUICK_SCENARIOS = "moves workers rated settlements watchers rush crowd loading"
 _QUICK_DEFAULTS = {"server": ["uvicorn"], "rivals": RIVALS[:1], "seconds": 10, "head_start": 20}
 
 
@@ -85,7 +76,7 @@ def parse_options(scenarios: Collection[str]) -> Options:
     if parser.parse_args().quick:
         parser.set_defaults(**_QUICK_DEFAULTS)
     given = vars(parser.parse_args())
-    usual_scenarios = _QUICK_SCENARIOS if given.pop("quick") else scenarios
+    usual_scenarios = _QUICK_SCENARIOS.split() if given.pop("quick") else scenarios
     given["setup_timeout"] = given.pop("patience")
     chosen = tuple(given.pop("scenarios") or usual_scenarios)
     if unknown := [name for name in chosen if name not in scenarios]:

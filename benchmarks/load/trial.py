@@ -122,12 +122,8 @@ class Trial:
             self.drivers("closeWindow")
             cpu, driver_cpu = (t.get_cpu_seconds() - b for t, b in zip(trees, before, strict=True))
             summaries = self.drivers("summarize")
-        seen = {
-            name: (max if name in _SLOWEST_DRIVER_FIGURES else sum)(
-                each[name] for each in summaries
-            )
-            for name in summaries[0]
-        }
+        seen = {name: sum(each[name] for each in summaries) for name in summaries[0]}
+        seen |= {name: max(each[name] for each in summaries) for name in _SLOWEST_DRIVER_FIGURES}
         kib = self.server.processes.get_memory_kib()
         return Window(cpu_seconds=cpu, driver_cpu_seconds=driver_cpu, kib=kib, **seen)
 
