@@ -4,16 +4,27 @@ The ORM takes several times as long to build those as the database takes to run 
 ORM, these functions send no signals and do not set a new object's id.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import AutoField, Model
+from django.db.models import AutoField, Field, Model
 
 M = TypeVar("M", bound=Model)
+_Field: TypeAlias = "Field[Any, Any]"
 
 _ROWS_PER_STATEMENT = 500
+_ENCODER = msgspec.json.Encoder(enc_hook=str, uuid_format="hex")
+
+
+class Statement(NamedTuple):
+    """SQL for `run_together`. In its text, `IN %s` takes a set of any size."""
+
+    text: str
+    params: Sequence[Any] = ()
 
 
 def is_postgres() -> bool:
@@ -41,6 +52,29 @@ def execute_with_rows(statement: str, row_sql: str, rows: Sequence[Sequence[Any]
             cursor.execute(batch, params)
 
 
+def run_together(*statements: Statement) -> list[list[Any]]:
+    """Run statements in order, and return the rows of each. PostgreSQL gets them in one message.
+
+    Each sees what others have committed by the time that it starts, as it would if sent alone.
+    """
+    if not statements:
+        return []
+    database, results = connections[DEFAULT_DB_ALIAS], []
+    with database.cursor() as cursor:
+        if database.vendor == "postgresql":
+            text = "; ".join(each.text for each in statements).replace(" IN %s", " = ANY(%s)")
+            cursor.execute(text, [_adapt(p, database) for each in statements for p in each.params])
+            for _statement in statements:
+                results.append(cursor.fetchall() if cursor.rownumber is not None else [])
+                cursor.nextset()
+        else:
+            for text, params in statements:
+                select = text.replace(" IN %s", " IN (SELECT value FROM json_each(%s))")
+                cursor.execute(select, [_adapt(param, database) for param in params])
+                results.append(cursor.fetchall())
+    return results
+
+
 def lock_rows(
     model: type[Model], keys: Collection[int], columns: str, timeout: float | None = None
 ) -> list[Any]:
@@ -48,31 +82,90 @@ def lock_rows(
 
     On PostgreSQL, `timeout` bounds this and every later wait for a lock in the transaction.
     """
-    # Sent together with the SELECT, which saves a round trip.
-    setting = f"SET LOCAL lock_timeout = '{timeout}s'; " if timeout and is_postgres() else ""
-    rows = []
-    with connection.cursor() as cursor:
-        for select, params in _build_locking_selects(model, keys, columns):
-            cursor.execute(setting + select, params)
-            if setting:
-                cursor.nextset()
-            rows += cursor.fetchall()
-    return rows
+    if not keys:
+        return []
+    setting = Statement(f"SET LOCAL lock_timeout = '{timeout}s'")
+    settings = [setting] if timeout and is_postgres() else []
+    return run_together(*settings, build_lock(model, keys, columns))[-1]
 
 
 def lock_objects(model: type[M], keys: Collection[int]) -> list[M]:
-    selects = _build_locking_selects(model, keys, "*")
-    return [row for select, params in selects for row in model._default_manager.raw(select, params)]
+    return build_objects(model, *run_together(build_lock(model, keys)))
 
 
 def insert_objects(objects: Sequence[Model]) -> None:
     if objects:
-        _execute_for_each(*_build_insert(type(objects[0])), objects)
+        run_together(*build_insert(type(objects[0]), objects))
 
 
 def update_objects(objects: Sequence[Model], *field_names: str) -> None:
-    if objects:
-        _execute_for_each(*_build_update(type(objects[0]), field_names), objects)
+    run_together(*build_update(objects, *field_names))
+
+
+def build_lock(
+    model: type[Model], keys: Iterable[int], columns: str = "", skip_locked: bool = False
+) -> Statement:
+    """Build the SELECT that locks rows by key. By default its rows suit `build_objects`."""
+    # Every transaction locks in order of key, so that none deadlock. On SQLite, a transaction
+    # already holds the whole database.
+    table, pk = model._meta.db_table, model._meta.pk.column
+    columns = columns or _list_columns(model._meta.concrete_fields)
+    locking = f"FOR NO KEY UPDATE{' SKIP LOCKED' * skip_locked}" if is_postgres() else ""
+    select = f"SELECT {columns} FROM {table} WHERE {pk} IN %s ORDER BY {pk} {locking}"
+    return Statement(select, [set(keys)])
+
+
+def build_objects(model: type[M], rows: Iterable[Sequence[Any]]) -> list[M]:
+    """Build objects from rows of all their columns, none of which may hold JSON or a UUID."""
+    names = [field.attname for field in model._meta.concrete_fields]
+    return [model.from_db(DEFAULT_DB_ALIAS, names, list(map(_make_aware, row))) for row in rows]
+
+
+def build_insert(model: type[Model], rows: Sequence[Any], on_conflict: str = "") -> list[Statement]:
+    """Build the INSERT of rows, which are any objects with the model's attributes but its id."""
+    if not rows:
+        return []
+    fields = _get_inserted_fields(model)
+    insert = f"INSERT INTO {model._meta.db_table} ({_list_columns(fields)})"
+    return [
+        Statement(f"{insert} {source} {on_conflict}", params)
+        for source, params in _build_sources(model, fields, rows)
+    ]
+
+
+def build_update(objects: Sequence[Model], *field_names: str) -> list[Statement]:
+    """Build the UPDATE that stores these fields of the objects, no two of which share a key."""
+    if not objects:
+        return []
+    model = type(objects[0])
+    table, pk = model._meta.db_table, model._meta.pk
+    fields: list[Any] = [model._meta.get_field(name) for name in field_names]
+    changes = ", ".join(f'"{field.column}" = changed."{field.column}"' for field in fields)
+    update = f"UPDATE {table} SET {changes} FROM changed WHERE {table}.{pk.column} IN %s"
+    # The keys are given twice, as PostgreSQL would otherwise guess many rows and scan the table.
+    return [
+        Statement(
+            f"WITH changed ({_list_columns((pk, *fields))}) AS ({source}) {update}"
+            f" AND {table}.{pk.column} = changed.{pk.column}",
+            [*params, {pk.to_python(each.pk) for each in objects}],
+        )
+        for source, params in _build_sources(model, (pk, *fields), objects)
+    ]
+
+
+def _build_sources(
+    model: type[Model], fields: tuple[_Field, ...], objects: Sequence[Any]
+) -> Iterable[tuple[str, list[Any]]]:
+    """Return queries, with their parameters, whose rows are these fields of the objects."""
+    database = connections[DEFAULT_DB_ALIAS]  # The `connection` proxy would look it up per value.
+    if database.vendor == "postgresql":
+        # One JSON text costs a fraction of what psycopg takes to quote each value.
+        records = [{f.column: getattr(each, f.attname) for f in fields} for each in objects]
+        source = f"json_populate_recordset(NULL::{model._meta.db_table}, %s)"
+        text = _ENCODER.encode(records).decode()
+        return [(f"SELECT {_list_columns(fields)} FROM {source}", [text])]
+    rows = [[f.get_db_prep_save(getattr(o, f.attname), database) for f in fields] for o in objects]
+    return _split_into_batches("VALUES {}", f"({', '.join(['%s'] * len(fields))})", rows)
 
 
 def _split_into_batches(
@@ -84,36 +177,22 @@ def _split_into_batches(
         yield statement.format(", ".join([row_sql] * len(batch))), params
 
 
-def _build_locking_selects(
-    model: type[Model], keys: Collection[int], columns: str
-) -> Iterator[tuple[str, list[Any]]]:
-    # Every transaction locks in order of key, so that none deadlock. On SQLite, a transaction
-    # already holds the whole database.
-    table, pk = model._meta.db_table, model._meta.pk.column
-    locking = "FOR NO KEY UPDATE" if is_postgres() else ""
-    select = f"SELECT {columns} FROM {table} WHERE {pk} IN ({{}}) ORDER BY {pk} {locking}"
-    return _split_into_batches(select, "%s", [(key,) for key in sorted(keys)])
-
-
 @cache
-def _build_insert(model: type[Model]) -> tuple[str, list[Any]]:
-    fields = [field for field in model._meta.concrete_fields if not isinstance(field, AutoField)]
-    columns, marks = ", ".join(f'"{field.column}"' for field in fields), ["%s"] * len(fields)
-    return f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(marks)})", fields
+def _get_inserted_fields(model: type[Model]) -> tuple[_Field, ...]:
+    return tuple(field for field in model._meta.concrete_fields if not isinstance(field, AutoField))
 
 
-@cache
-def _build_update(model: type[Model], field_names: tuple[str, ...]) -> tuple[str, list[Any]]:
-    fields: list[Any] = [model._meta.get_field(name) for name in field_names]
-    columns, pk = ", ".join(f'"{field.column}" = %s' for field in fields), model._meta.pk
-    return f"UPDATE {model._meta.db_table} SET {columns} WHERE {pk.column} = %s", [*fields, pk]
+def _list_columns(fields: Iterable[_Field]) -> str:
+    return ", ".join([f'"{field.column}"' for field in fields])
 
 
-def _execute_for_each(statement: str, fields: list[Any], objects: Sequence[Model]) -> None:
-    database = connections[DEFAULT_DB_ALIAS]  # The `connection` proxy would look it up per value.
-    params = [
-        [field.get_db_prep_save(getattr(obj, field.attname), database) for field in fields]
-        for obj in objects
-    ]
-    with database.cursor() as cursor:
-        cursor.executemany(statement, params)
+def _adapt(param: Any, database: Any) -> Any:
+    if isinstance(param, set):
+        array = _ENCODER.encode(param).decode()
+        return f"{{{array[1:-1]}}}" if database.vendor == "postgresql" else array
+    return database.ops.adapt_datetimefield_value(param) if isinstance(param, datetime) else param
+
+
+def _make_aware(value: Any) -> Any:
+    """Give a time its zone, which SQLite does not store."""
+    return value.replace(tzinfo=UTC) if isinstance(value, datetime) and not value.tzinfo else value

@@ -1,6 +1,14 @@
 from accounts.models.notifications import Notification
 from accounts.models.points import Balance, Incident, LedgerEntry
-from accounts.models.ranking import FrequentOpponents, Season, Skill, Standing, Tally, Victory
+from accounts.models.ranking import (
+    FrequentOpponents,
+    Season,
+    Skill,
+    Standing,
+    Tally,
+    UntalliedMatch,
+    Victory,
+)
 from accounts.models.site import Announcement, AuditEntry, SiteProfile, SiteRules
 from accounts.models.users import Attempt, Block, GuestLink, Photo, Token, User
 
@@ -23,6 +31,7 @@ __all__ = [
     "Standing",
     "Tally",
     "Token",
+    "UntalliedMatch",
     "User",
     "Victory",
 ]

@@ -7,14 +7,21 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from accounts import sql
 from accounts.models.users import User
 from accounts.rating_formula import Estimate
 
 
 class SeasonManager(models.Manager["Season"]):
     def at(self, moment: datetime) -> "Season | None":
-        latest = self.filter(starts_at__lte=moment).first()
-        return None if latest is None or (latest.ends_at and latest.ends_at <= moment) else latest
+        (rows,) = sql.run_together(self.select_at(moment))
+        return next(iter(sql.build_objects(Season, rows)), None)
+
+    def select_at(self, moment: datetime) -> sql.Statement:
+        """Build the SELECT of the season that runs at the moment, if there is one."""
+        latest = "SELECT * FROM accounts_season WHERE starts_at <= %s ORDER BY starts_at DESC"
+        select = f"SELECT id, name, starts_at, ends_at FROM ({latest} LIMIT 1) AS latest"
+        return sql.Statement(f"{select} WHERE ends_at IS NULL OR ends_at > %s", [moment, moment])
 
 
 class Season(models.Model):
@@ -106,13 +113,24 @@ class Tally(models.Model):
 
     board = models.CharField(max_length=50)
     value = models.BigIntegerField()
-    players = models.PositiveIntegerField()
+    # Signed, as a change is stored by inserting it, and is checked before it is added to the row.
+    players = models.IntegerField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["board", "value"], name="one_tally_a_value")]
 
     def __str__(self) -> str:
         return f"{self.board} {self.value}: {self.players}"
+
+
+class UntalliedMatch(models.Model):
+    """A rated match that is still to be added to the leaderboards. Deleted as that is done."""
+
+    match = models.UUIDField()
+    outcome = models.JSONField(help_text="A `RatedOutcome`.")
+
+    def __str__(self) -> str:
+        return str(self.match)
 
 
 class Victory(models.Model):

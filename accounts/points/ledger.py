@@ -18,14 +18,27 @@ def lock_balances(users: Iterable[int]) -> dict[int, Balance]:
     return {balance.pk: balance for balance in sql.lock_objects(Balance, set(users))}
 
 
+def lock_free_balances(users: Iterable[int]) -> set[int]:
+    """Lock those balances that need no wait, and return their users. It cannot deadlock."""
+    (rows,) = sql.run_together(sql.build_lock(Balance, users, "user_id", skip_locked=True))
+    return {user for (user,) in rows}
+
+
 @transaction.atomic(savepoint=False)
 def post_entries(entries: Sequence[LedgerEntry], locked: Mapping[int, Balance]) -> None:
     """Store the entries and add them to the locked balances, whose other changes are saved too."""
+    sql.run_together(*apply_entries(entries, locked))
+
+
+def apply_entries(
+    entries: Sequence[LedgerEntry], locked: Mapping[int, Balance]
+) -> list[sql.Statement]:
+    """Add the entries to the locked balances, and return the statements that store both."""
     for entry in entries:
         if entry.user_id:
             locked[entry.user_id].points += entry.amount
-    sql.update_objects(list(locked.values()), *_BALANCE_FIELDS)
-    sql.insert_objects(entries)
+    balances = sql.build_update(list(locked.values()), *_BALANCE_FIELDS)
+    return balances + sql.build_insert(LedgerEntry, entries)
 
 
 @transaction.atomic

@@ -1,14 +1,15 @@
 """How much a rated match counts. The weight falls when the same players meet very often."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import BigIntegerField, Count, F, Q, QuerySet
 from django.db.models.functions import Abs, Coalesce, Greatest, Least
 from django.utils import timezone
 
+from accounts import sql
 from accounts.models import SiteRules, User, Victory
 
 FULL_WEIGHT = 100
@@ -19,6 +20,14 @@ REVIEW_PERIOD = timedelta(days=30)
 """How far back the admin's list of frequent opponents looks."""
 ONE_SIDED_LEAD = 20
 """A pair is one-sided when one leads by this many wins, and by half of their matches."""
+
+
+@dataclass(frozen=True, slots=True)
+class Company:
+    """The people at a table, or the owners of the bots there."""
+
+    players: set[int]
+    among_bots: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,13 +46,16 @@ class OpponentPair:
         return self.first_wins + self.second_wins + self.draws
 
 
-def get_match_weight(users: Collection[int], owners: Collection[int]) -> int:
-    """Return the weight of the next match among these people, or among these owners' bots."""
-    players = User.objects.filter(owner__in=owners) if owners else users
-    victories = Victory.objects.filter(winner__in=players, loser__in=players)
-    played = max((pair["matches"] for pair in _query_pairs(victories, WEIGHT_WINDOW)), default=0)
-    weight = FULL_WEIGHT * SiteRules.current().full_weight_matches // (played + 1)
-    return max(1, min(FULL_WEIGHT, weight))
+def get_match_weights(companies: Sequence[Company]) -> list[int]:
+    """Return the weight of each company's next match."""
+    since = timezone.now() - WEIGHT_WINDOW
+    rules, *counts = sql.run_together(
+        sql.Statement("SELECT full_weight_matches FROM accounts_siterules"),
+        *(_select_victories_by_pair(company, since) for company in companies),
+    )
+    full_matches = rules[0][0] if rules else SiteRules().full_weight_matches
+    played = (max((count for (count,) in rows), default=0) for rows in counts)
+    return [max(1, min(FULL_WEIGHT, FULL_WEIGHT * full_matches // (n + 1))) for n in played]
 
 
 def apply_weight(points: int, weight: int) -> int:
@@ -73,9 +85,24 @@ def count_one_sided_pairs() -> int:
     return _query_pairs_with_wins().filter(is_one_sided=True).count()
 
 
+def _select_victories_by_pair(company: Company, since: datetime) -> sql.Statement:
+    """Build the SELECT of how many matches each pair of the company has played since then."""
+    tables, winner, loser = "accounts_victory", "winner_id", "loser_id"
+    if company.among_bots:
+        tables += " JOIN accounts_user w ON w.id = winner_id"
+        tables += " JOIN accounts_user l ON l.id = loser_id"
+        winner, loser = "w.owner_id", "l.owner_id"
+    # The sum and the distance of two ids name the pair, whichever of them won.
+    return sql.Statement(
+        f'SELECT count(DISTINCT "match") FROM {tables} WHERE {winner} IN %s AND {loser} IN %s'
+        f" AND at > %s GROUP BY {winner} + {loser}, abs({winner} - {loser})",
+        [company.players, company.players, since],
+    )
+
+
 def _query_pairs_with_wins() -> QuerySet[Any, Any]:
     # A draw is stored as a victory for each, so these count wins and draws.
-    pairs = _query_pairs(Victory.objects.all(), REVIEW_PERIOD).annotate(
+    pairs = _query_pairs().annotate(
         first_unbeaten=Count("match", distinct=True, filter=Q(winning__lt=F("losing"))),
         second_unbeaten=Count("match", distinct=True, filter=Q(winning__gt=F("losing"))),
     )
@@ -85,10 +112,10 @@ def _query_pairs_with_wins() -> QuerySet[Any, Any]:
     return annotated
 
 
-def _query_pairs(victories: QuerySet[Victory], period: timedelta) -> QuerySet[Any, Any]:
+def _query_pairs() -> QuerySet[Any, Any]:
     # One owner's bots are one player, or each new bot would start the count again.
     return (
-        victories.filter(at__gt=timezone.now() - period)
+        Victory.objects.filter(at__gt=timezone.now() - REVIEW_PERIOD)
         .alias(
             winning=Coalesce("winner__owner", "winner", output_field=BigIntegerField()),
             losing=Coalesce("loser__owner", "loser", output_field=BigIntegerField()),

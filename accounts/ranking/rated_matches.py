@@ -1,18 +1,27 @@
-"""Add rated matches to ratings and leaderboards, or remove them. Needs `lock_leaderboards`."""
+"""Rate matches. Whoever writes a rating or queues a match holds the locks on its balances."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from uuid import UUID
 
+import msgspec
 from msgspec import Struct
 
-from accounts.models import Season, Skill, Victory
-from accounts.ranking import leaderboards, standings
+from accounts import sql
+from accounts.models import Season, Skill, UntalliedMatch, Victory
+from accounts.ranking import leaderboards
 from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard
 from accounts.ranking.match_weights import FULL_WEIGHT, apply_weight
 from accounts.rating_formula import MAX_SIGMA, Estimate, rate_match
 from accounts.site_time import site_date
+
+_SELECT_SKILLS = "SELECT user_id, game, mu, sigma, matches FROM accounts_skill WHERE user_id IN %s"
+_REPLACE_SKILL = (
+    "ON CONFLICT (user_id, game) DO UPDATE"
+    " SET mu = excluded.mu, sigma = excluded.sigma, matches = excluded.matches"
+)
 
 
 class RatingReceipt(Struct, frozen=True):
@@ -53,78 +62,83 @@ class RatedMatch:
         } | {self.get_rating_leaderboard_key(period): 0 for period in self.receipt.periods}
 
 
-def get_periods_at(moment: datetime) -> list[str]:
-    """Return the keys of the periods that contain the moment: all time, day, week and season."""
-    day, season = site_date(moment), Season.objects.at(moment)
-    seasons = [leaderboards.get_season_period(season)] if season else []
-    return [ALL_TIME, leaderboards.get_day_period(day), leaderboards.get_week_period(day), *seasons]
+class RatedOutcome(Struct, frozen=True):
+    """A match and each seat's estimate after it. It is stored, so a new field needs a default."""
+
+    rated: RatedMatch
+    estimates: Sequence[Estimate]
 
 
-def record_rated_match(rated: RatedMatch, at: datetime) -> list[tuple[Estimate, Estimate]]:
-    """Store new ratings and standings, and return each seat's estimate before and after."""
-    _store_victories(rated, at)
-    stored = Skill.objects.filter(user__in=rated.users, game=rated.game)
-    found = {skill.user_id: skill.estimate for skill in stored}
-    before = [found.get(user, Estimate()) for user in rated.users]
-    after = rated.rate(before)
-    estimates = dict(zip(rated.users, after, strict=True))
-    store_skills(rated.game, estimates)
-    ratings = {
-        (user, rated.get_rating_leaderboard_key(period)): estimate
-        for user, estimate in estimates.items()
-        for period in rated.receipt.periods
-    }
-    update_leaderboards(ratings, added=[rated])
-    return list(zip(before, after, strict=True))
+class RatingBatch:
+    """Rates the matches that end at one moment, in memory, and collects what is to be stored."""
+
+    def __init__(self, at: datetime, skills: list[Any], seasons: list[Any]) -> None:
+        """Take the rows that the statements of `build_reads` found."""
+        day, running = site_date(at), sql.build_objects(Season, seasons)
+        self.periods = [
+            ALL_TIME,
+            leaderboards.get_day_period(day),
+            leaderboards.get_week_period(day),
+            *map(leaderboards.get_season_period, running),
+        ]
+        self._at = at
+        self._estimates = {(user, game): Estimate(*values) for user, game, *values in skills}
+        self._outcomes: list[RatedOutcome] = []
+
+    @staticmethod
+    def build_reads(users: Iterable[int], at: datetime) -> list[sql.Statement]:
+        return [sql.Statement(_SELECT_SKILLS, [set(users)]), Season.objects.select_at(at)]
+
+    def rate(self, rated: RatedMatch) -> list[tuple[Estimate, Estimate]]:
+        """Return each seat's estimate before and after the match."""
+        keys = [(user, rated.game) for user in rated.users]
+        before = [self._estimates.get(key, Estimate()) for key in keys]
+        after = rated.rate(before)
+        self._estimates.update(zip(keys, after, strict=True))
+        self._outcomes.append(RatedOutcome(rated, after))
+        return list(zip(before, after, strict=True))
+
+    def build_writes(self) -> list[sql.Statement]:
+        """Build the statements that store the ratings, and queue the matches for the tally."""
+        matches = [outcome.rated for outcome in self._outcomes]
+        changed = {(user, rated.game) for rated in matches for user in rated.users}
+        victories = [victory for rated in matches for victory in _list_victories(rated, self._at)]
+        untallied = [
+            UntalliedMatch(match=outcome.rated.match, outcome=msgspec.to_builtins(outcome))
+            for outcome in self._outcomes
+        ]
+        return [
+            *_build_skill_writes({key: self._estimates[key] for key in changed}),
+            *sql.build_insert(Victory, victories),
+            *sql.build_insert(UntalliedMatch, untallied),
+        ]
 
 
 def store_skills(game: str, estimates: Mapping[int, Estimate]) -> None:
     """Replace these users' stored ratings. Delete that of a user with no rated match left."""
-    Skill.objects.bulk_create(
-        (
-            Skill(user_id=user, game=game, mu=new.mu, sigma=new.sigma, matches=new.matches)
-            for user, new in estimates.items()
-            if new.matches
-        ),
-        update_conflicts=True,
-        unique_fields=["user", "game"],
-        update_fields=["mu", "sigma", "matches"],
-    )
+    rated = {(user, game): new for user, new in estimates.items() if new.matches}
+    sql.run_together(*_build_skill_writes(rated))
     if unrated := [user for user, new in estimates.items() if not new.matches]:
         Skill.objects.filter(user__in=unrated, game=game).delete()
 
 
-def update_leaderboards(
-    ratings: Mapping[standings.StandingKey, Estimate],
-    added: Collection[RatedMatch] = (),
-    removed: Collection[RatedMatch] = (),
-) -> None:
-    """Add and remove matches with their points, and set the given ratings."""
-    changes = [
-        ((user, leaderboard), sign, score > 0, points)
-        for batch, sign in ((added, 1), (removed, -1))
-        for rated in batch
-        for user, score in zip(rated.users, rated.scores, strict=True)
-        for leaderboard, points in rated.get_points_by_leaderboard(score).items()
+def _build_skill_writes(estimates: Mapping[tuple[int, str], Estimate]) -> list[sql.Statement]:
+    skills = [
+        Skill(user_id=user, game=game, mu=new.mu, sigma=new.sigma, matches=new.matches)
+        for (user, game), new in estimates.items()
     ]
-    with standings.edit_standings({*ratings, *(key for key, *_ in changes)}) as rows:
-        for key, sign, won, points in changes:
-            rows[key].matches += sign
-            rows[key].wins += sign * won
-            rows[key].value += sign * points
-        for key, estimate in ratings.items():
-            rows[key].value, rows[key].provisional = estimate.rating, estimate.is_provisional
+    return sql.build_insert(Skill, skills, _REPLACE_SKILL)
 
 
-def _store_victories(rated: RatedMatch, at: datetime) -> None:
+def _list_victories(rated: RatedMatch, at: datetime) -> list[Victory]:
     scored = list(zip(rated.users, rated.scores, strict=True))
     winners = [user for user, score in scored if score > 0]
     losers = [user for user, score in scored if score < 0]
     if not winners:
         winners = losers = list(rated.users)
-    Victory.objects.bulk_create(
+    return [
         Victory(match=rated.match, winner_id=winner, loser_id=loser, at=at)
         for winner in winners
         for loser in losers
         if loser != winner
-    )
+    ]

@@ -1,14 +1,17 @@
 """Write the rows of leaderboards, and keep the tallies in step with them."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Set
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import chain
 from typing import TypeAlias
 
 from django.db import transaction
 from django.db.models import Count
+from msgspec import Struct
 
+from accounts import sql
 from accounts.models import Standing, Tally, User
 from accounts.ranking.leaderboards import DAY_PREFIX, get_day_period
 from accounts.site_time import site_date
@@ -17,48 +20,75 @@ StandingKey: TypeAlias = tuple[int, str]
 """A user's id and a leaderboard's key."""
 DAYS_KEPT = 3
 """Today and yesterday are shown. A third is kept, as a change of time zone can step a day back."""
-_LOCK_ROW = {"board": "", "value": 0, "players": 0}
+_SELECT_STANDINGS = (
+    "SELECT id, user_id, board, value, matches, wins, provisional, listed"
+    " FROM accounts_standing WHERE user_id IN %s AND board IN %s"
+)
+_SELECT_ACTIVE = "SELECT id FROM accounts_user WHERE id IN %s AND is_active"
+_REPLACE_STANDING = "ON CONFLICT (user_id, board) DO UPDATE SET " + ", ".join(
+    f"{name} = excluded.{name}" for name in ("value", "matches", "wins", "provisional", "listed")
+)
+_ADD_TO_TALLY = (
+    "ON CONFLICT (board, value) DO UPDATE SET players = accounts_tally.players + excluded.players"
+)
+
+
+class StandingRow(Struct):
+    """A `Standing`, which is far quicker to make than the model's object."""
+
+    id: int | None
+    user_id: int
+    board: str
+    value: int = 0
+    matches: int = 0
+    wins: int = 0
+    provisional: bool = False
+    listed: bool = True
+
+
+class _TallyChange(Struct):
+    board: str
+    value: int
+    players: int
 
 
 def lock_leaderboards() -> None:
     """Take the one lock that all writers of leaderboards share, until the transaction ends.
 
-    To avoid deadlocks, lock balances before this and users after it.
+    To avoid deadlocks, lock balances before this and users after it. No settlement takes it.
     """
-    row = Tally.objects.filter(**_LOCK_ROW).select_for_update()
-    if not row.exists():
-        Tally.objects.bulk_create([Tally(**_LOCK_ROW)], ignore_conflicts=True)
-        row.get()
+    # The lock is a tally with no leaderboard. On SQLite, a transaction holds the whole database.
+    if sql.is_postgres():
+        select = "SELECT 1 FROM accounts_tally WHERE board = '' AND value = 0 FOR UPDATE"
+        while not sql.fetch_rows(select):
+            Tally.objects.bulk_create([Tally(board="", value=0, players=0)], ignore_conflicts=True)
 
 
 @contextmanager
-def edit_standings(keys: Collection[StandingKey]) -> Iterator[dict[StandingKey, Standing]]:
+def edit_standings(keys: Set[StandingKey]) -> Iterator[dict[StandingKey, StandingRow]]:
     """Yield these rows to be changed, then store them. A row left with no match is deleted.
 
     The caller must hold `lock_leaderboards`.
     """
     users, leaderboards = {user for user, _ in keys}, {key for _, key in keys}
-    stored = Standing.objects.filter(user__in=users, board__in=leaderboards)
-    found = {key: row for row in stored if (key := (row.user_id, row.board)) in keys}
-    changes: Counter[tuple[str, int]] = Counter()
-    changes.subtract((row.board, row.value) for row in found.values() if row.listed)
-    rows = {key: found.get(key) or Standing(user_id=key[0], board=key[1]) for key in sorted(keys)}
-    yield rows
-    if emptied := [row.pk for row in found.values() if not row.matches]:
-        Standing.objects.filter(pk__in=emptied).delete()
-    active = set(User.objects.filter(pk__in=users, is_active=True).values_list("pk", flat=True))
-    # Taking a match off a day that has been deleted leaves a new row below zero.
-    kept = [row for row in rows.values() if row.matches > 0]
-    for row in kept:
-        row.pk, row.listed = None, row.user_id in active
-    changes.update((row.board, row.value) for row in kept if row.listed)
-    Standing.objects.bulk_create(
-        kept,
-        update_conflicts=True,
-        unique_fields=["user", "board"],
-        update_fields=["value", "matches", "wins", "provisional", "listed"],
+    stored, active_users = sql.run_together(
+        sql.Statement(_SELECT_STANDINGS, [users, leaderboards]),
+        sql.Statement(_SELECT_ACTIVE, [users]),
     )
-    _update_tallies(changes)
+    rows = {key: StandingRow(*row) for row in stored if (key := row[1:3]) in keys}
+    changes: Counter[tuple[str, int]] = Counter()
+    changes.subtract(Counter((row.board, row.value) for row in rows.values() if row.listed))
+    rows |= {key: StandingRow(None, *key) for key in sorted(keys - rows.keys())}
+    yield rows
+    if emptied := [row.id for row in rows.values() if row.id and not row.matches]:
+        Standing.objects.filter(pk__in=emptied).delete()
+    # Taking a match off a day that has been deleted leaves a new row below zero.
+    kept, active = [row for row in rows.values() if row.matches > 0], {*chain(*active_users)}
+    for row in kept:
+        row.listed = row.user_id in active
+    changes.update((row.board, row.value) for row in kept if row.listed)
+    writes = sql.build_insert(Standing, kept, _REPLACE_STANDING)
+    sql.run_together(*writes, *_build_tally_writes(changes))
 
 
 def set_listed(users: Collection[int], listed: bool) -> None:
@@ -66,7 +96,8 @@ def set_listed(users: Collection[int], listed: bool) -> None:
     lock_leaderboards()
     rows = Standing.objects.filter(user__in=users, listed=not listed)
     groups = rows.values_list("board", "value").annotate(players=Count("pk"))
-    _update_tallies(Counter({(key, value): n if listed else -n for key, value, n in groups}))
+    changes = {(key, value): n if listed else -n for key, value, n in groups}
+    sql.run_together(*_build_tally_writes(changes))
     rows.update(listed=listed)
 
 
@@ -85,17 +116,14 @@ def delete_old_days() -> None:
                     rows.filter(board=key).delete()
 
 
-def _update_tallies(changes: Counter[tuple[str, int]]) -> None:
-    """Add to the number of players that each leaderboard has at each value."""
-    keys, values = {key for key, _ in changes}, {value for _, value in changes}
-    touched = Tally.objects.filter(board__in=keys, value__in=values)
-    before = {(key, value): n for key, value, n in touched.values_list("board", "value", "players")}
-    tallies = [
-        Tally(board=key, value=value, players=before.get((key, value), 0) + change)
-        for (key, value), change in changes.items()
-        if change
-    ]
-    Tally.objects.bulk_create(
-        tallies, update_conflicts=True, unique_fields=["board", "value"], update_fields=["players"]
-    )
-    touched.filter(players=0).delete()
+@transaction.atomic
+def delete_empty_tallies() -> None:
+    """Delete the tallies that nobody is at. Till then, the next to reach that value reuses one."""
+    lock_leaderboards()
+    Tally.objects.filter(players=0).exclude(board="").delete()
+
+
+def _build_tally_writes(changes: Mapping[tuple[str, int], int]) -> list[sql.Statement]:
+    """Build the statements that add to the number of players at these leaderboards' values."""
+    rows = [_TallyChange(*key, change) for key, change in changes.items() if change]
+    return sql.build_insert(Tally, rows, _ADD_TO_TALLY)

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally
+from accounts.models import Balance, LedgerEntry, Skill, Standing, Tally, UntalliedMatch
 from accounts.points.ledger import Reason
 from accounts.ranking.leaderboards import ALL_GAMES, ALL_TIME, Leaderboard, get_day_period
 from accounts.ranking.match_weights import FULL_WEIGHT
@@ -48,21 +48,22 @@ def _find_mispaid_results() -> Iterator[str]:
 
 
 def _find_wrong_all_time_winnings() -> Iterator[str]:
-    return _find_wrong_winnings(ALL_TIME, _get_rated_results())
+    yield from _find_wrong_winnings(ALL_TIME, _get_tallied_results())
+    lines = _get_winnings(ALL_TIME).filter(user=OuterRef("user"))
+    for balance in Balance.objects.filter(Exists(_get_tallied_results()), ~Exists(lines)):
+        yield f"player {balance.pk} has rated results, and is not listed"
 
 
 def _find_wrong_daily_winnings() -> Iterator[str]:
     for days_ago in (0, 1):
         period = get_day_period(site_date() - timedelta(days=days_ago))
-        results = _get_rated_results().filter(match__receipt__periods__icontains=period)
+        results = _get_tallied_results().filter(match__receipt__periods__icontains=period)
         yield from _find_wrong_winnings(period, results)
 
 
 def _find_wrong_winnings(period: str, results: QuerySet[Result]) -> Iterator[str]:
-    keys = [Leaderboard("points", ALL_GAMES, period, of_bots).key for of_bots in (False, True)]
-    standings = Standing.objects.filter(board__in=keys)
     counted = F("score") * F("match__stake") * F("match__weight") / FULL_WEIGHT
-    won = standings.annotate(won=_aggregate(results, "user", Sum(counted)))
+    won = _get_winnings(period).annotate(won=_aggregate(results, "user", Sum(counted)))
     for row in won.exclude(value=F("won")):
         yield f"player {row.user_id} is listed with {row.value}, and won {row.won}"
 
@@ -107,7 +108,7 @@ def _find_inconsistent_ratings() -> Iterator[str]:
     for game in GAMES:
         keys = [Leaderboard("rating", game, ALL_TIME, of_bots).key for of_bots in (False, True)]
         standings = Standing.objects.filter(_has_no_recount(game), board__in=keys)
-        last = Coalesce(Subquery(_get_rated_results().filter(game=game).values("rating")[:1]), 0)
+        last = Coalesce(Subquery(_get_tallied_results().filter(game=game).values("rating")[:1]), 0)
         for row in standings.annotate(last=last).exclude(value=F("last")):
             yield f"player {row.user_id} is on {row.board} with {row.value}, not {row.last}"
 
@@ -125,6 +126,16 @@ def _find_wrong_streaks() -> Iterator[str]:
 def _get_rated_results() -> QuerySet[Result]:
     """Return the rated results of the outer query's user, newest first."""
     return Result.objects.filter(user=OuterRef("user"), rating__isnull=False).order_by("-pk")
+
+
+def _get_tallied_results() -> QuerySet[Result]:
+    """Like `_get_rated_results`, without those that are still to reach the leaderboards."""
+    return _get_rated_results().exclude(match__in=UntalliedMatch.objects.values("match"))
+
+
+def _get_winnings(period: str) -> QuerySet[Standing]:
+    keys = [Leaderboard("points", ALL_GAMES, period, of_bots).key for of_bots in (False, True)]
+    return Standing.objects.filter(board__in=keys)
 
 
 def _has_no_recount(game: str | None = None) -> Q:

@@ -18,6 +18,7 @@ from tests.support.browser import (
     register,
 )
 from tests.support.checkout import make_fresh_clone
+from tests.support.services import wait_until
 
 NAMES = ["north", "南风", "west wind"]
 
@@ -74,7 +75,7 @@ def test_three_people_register_meet_chat_and_play_for_points(start_server, tmp_p
     admin.fill("[name=login]", "boss")
     admin.fill("[name=password]", PASSWORD)
     admin.keyboard.press("Enter")
-    creator.goto(f"{url}/leaderboard/")
+    wait_until(lambda: creator.goto(f"{url}/leaderboard/") and creator.locator(".podium").count())
     for name, points in won.items():
         shown = creator.locator(".podium li", has_text=name).locator("b").inner_text()
         assert int(shown.replace("−", "-")) == points

@@ -18,6 +18,7 @@ from tests.support.browser import (
     register,
 )
 from tests.support.photos import make_sideways_photo
+from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -78,7 +79,7 @@ def test_a_guest_registers_plays_a_rated_match_and_deletes_the_account(start_ser
     expect(north.locator("result-sheet")).to_contain_text("First win of the day +30")
     assert_fits(north)
 
-    tab.goto(f"{url}/leaderboard/")
+    wait_until(lambda: tab.goto(f"{url}/leaderboard/") and tab.locator(".own-rank").count())
     for choice in ("Rating", "Gomoku"):
         tab.tap(".filters summary")
         link(tab, choice).tap()

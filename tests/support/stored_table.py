@@ -3,6 +3,7 @@
 from functools import partial
 
 from accounts.models import User
+from accounts.ranking.tally import tally_matches
 from game import models
 from game.schemas import TableRequest
 from game.selectors import build_identity
@@ -27,6 +28,9 @@ def get_ledger_entries(user, *reasons):
 
 class StoredTableDriver(TableDriver):
     """Users take the seats in order, computers fill the rest, and a match starts."""
+
+    tallies = True
+    """Whether a finished match goes to the leaderboards at once, as a worker would soon see to."""
 
     def __init__(self, users, game="gomoku", row=None, **terms):
         self.row = row or open_table(users[0], TableRequest(game, **terms))
@@ -60,6 +64,8 @@ class StoredTableDriver(TableDriver):
         assert event_store.commit_changes([change]) == [True]
         self.table = change.pending.table
         self.log += change.pending.logged_events
+        if self.tallies and change.before.running_match:
+            tally_matches()
 
     def end(self, scores):
         """End the match with these scores, in order of seat, and close the table."""

@@ -31,7 +31,7 @@ import re
 from django.core.management import call_command
 from accounts.models import SiteRules, Skill, User
 from accounts.points.penalties import get_quick_match_wait
-from accounts.ranking.match_weights import get_match_weight
+from accounts.ranking.match_weights import Company, get_match_weights
 from game.models import Result
 from game.storage.voiding.services import void_matches
 facts = {"whole": SiteRules.current().full_weight_matches}
@@ -39,7 +39,8 @@ SiteRules.objects.update(full_weight_matches=1)
 leaver = User.objects.get(pk=3)
 for moment in ("before", "after"):
     ratings = {f"{s.game} {s.user_id}": s.rating for s in Skill.objects.all()}
-    facts[moment] = [ratings, get_match_weight([2, 3], []), get_quick_match_wait(leaver) > 0]
+    (weight,) = get_match_weights([Company({2, 3})])
+    facts[moment] = [ratings, weight, get_quick_match_wait(leaver) > 0]
     void_matches([Result.objects.get(pk=8).match], "", leaver)
     call_command("audit")
 print(json.dumps(facts))

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from accounts.models import Balance, LedgerEntry
+from accounts.models import Balance, LedgerEntry, UntalliedMatch
 from game.storage import audit
 from game.storage.voiding import recount_queue
 
@@ -26,6 +26,11 @@ class Command(BaseCommand):
             self.stdout.write(
                 f"Left out: the ratings or streaks of {pending} games or players, "
                 "which a running server is still to work out again."
+            )
+        if untallied := UntalliedMatch.objects.count():
+            self.stdout.write(
+                f"Queued: {untallied} rated matches, "
+                "which a running server is still to add to the leaderboards."
             )
         if failed:
             raise CommandError("The books do not add up.")

@@ -13,14 +13,21 @@ from accounts.site_time import site_date
 from game.rules.interface import Seat
 from game.tables.state import MatchState, TableState
 
+_RULES = ("first_win_reward", "streak_reward", "streak_length", "timeouts_penalty")
+_SELECT_RULES = sql.Statement(f"SELECT {', '.join(_RULES)} FROM accounts_siterules")
+_SELECT_CAUSE = "SELECT 1 FROM accounts_ledgerentry WHERE cause = %s"
+
 
 class MatchLedger:
-    """Locks the users' balances and collects their entries. Nothing is written before `save`."""
+    """Locks the users' balances, and collects their entries for `build_writes`."""
 
     def __init__(self, users: Iterable[int]) -> None:
-        self._rules = SiteRules.current()
-        self._balances = ledger.lock_balances(users)
-        self.win_rewards = rewards.get_win_rewards(self._rules, site_date())
+        balances, rules = sql.run_together(sql.build_lock(Balance, users), _SELECT_RULES)
+        self._balances = {each.pk: each for each in sql.build_objects(Balance, balances)}
+        self._rules = SiteRules(**dict(zip(_RULES, rules[0], strict=True)) if rules else {})
+        self.locked_at = timezone.now()
+        """The time of these settlements. Read under the locks, it follows each player's order."""
+        self.win_rewards = rewards.get_win_rewards(self._rules, site_date(self.locked_at))
         self._entries: list[LedgerEntry] = []
         self._incidents: list[Incident] = []
 
@@ -42,7 +49,7 @@ class MatchLedger:
         """Record an offence. The penalty is charged at most once a match."""
         self._add_incident(match, seat, Incident.Kind.OFFENCE)
         cause = _build_cause(match, seat, Reason.TIMEOUTS)
-        if self._rules.timeouts_penalty and not LedgerEntry.objects.filter(cause=cause).exists():
+        if self._rules.timeouts_penalty and not sql.fetch_rows(_SELECT_CAUSE, cause):
             self._add_entry(match, seat, Reason.TIMEOUTS, -self._rules.timeouts_penalty)
 
     def charge_loss_on_time(self, match: MatchState) -> None:
@@ -51,14 +58,14 @@ class MatchLedger:
         if seat is not None and self._add_incident(match, seat, Incident.Kind.LOSS_ON_TIME):
             self.charge_timeouts(match, seat)
 
-    def save(self) -> None:
-        ledger.post_entries(self._entries, self._balances)
-        sql.insert_objects(self._incidents)
+    def build_writes(self) -> list[sql.Statement]:
+        postings = ledger.apply_entries(self._entries, self._balances)
+        return postings + sql.build_insert(Incident, self._incidents)
 
     def _add_incident(self, match: MatchState, seat: Seat, kind: str) -> bool:
         """Record an incident, and tell whether it is a repeat."""
         balance = self._get_balance(match, seat)
-        incident = Incident(user_id=balance.pk, match=match.id, kind=kind, at=timezone.now())
+        incident = Incident(user_id=balance.pk, match=match.id, kind=kind, at=self.locked_at)
         self._incidents.append(incident)
         return penalties.apply_incident(balance, incident)
 

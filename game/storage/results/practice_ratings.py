@@ -15,6 +15,12 @@ from game.tables import practice
 from game.tables.limits import TableLimits
 from game.tables.state import MatchState, TableState
 
+_SELECT_DELETED = "SELECT 1 FROM accounts_user WHERE id = %s AND is_deleted"
+_SELECT_LATEST = (
+    "SELECT value, matches FROM game_practiceresult"
+    " WHERE user_id = %s AND game = %s AND exemption = '' ORDER BY id DESC LIMIT 1"
+)
+
 
 def get_practice_result(user_id: int, game: str) -> PracticeResult | None:
     """Return the user's latest counted result at a game, which holds their practice rating."""
@@ -25,8 +31,11 @@ def store_result(table: TableState, match: MatchState, seat: Seat, limits: Table
     """Store what a finished match means for the practice rating of the person in `seat`."""
     user_id, game = match.players[seat].user, table.terms.game
     assert user_id
+    deleted, latest = sql.run_together(
+        sql.Statement(_SELECT_DELETED, [user_id]), sql.Statement(_SELECT_LATEST, [user_id, game])
+    )
     # A deleted account's match ends only after the rest of its data has gone.
-    if User.objects.filter(pk=user_id, is_deleted=True).exists():
+    if deleted:
         return
     row = PracticeResult(user_id=user_id, match_id=match.id, game=game)
     verdict = practice.judge_match(table, match, seat, limits)
@@ -35,7 +44,7 @@ def store_result(table: TableState, match: MatchState, seat: Seat, limits: Table
     else:
         row.outcome = verdict
         row.opposition, row.influence = practice.get_opposition(table, match, seat)
-        row.rate_from(_get_rating_after(get_practice_result(user_id, game), game))
+        row.rate_from(PracticeRating(game, *latest[0]) if latest else PracticeRating.start(game))
     sql.insert_objects([row])
 
 

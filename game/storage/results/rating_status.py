@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from accounts.ranking.match_weights import FULL_WEIGHT
 from game.models import ListedSeat, Match, Table
-from game.storage.results.ratings import get_weight
+from game.storage.results.ratings import get_weights
 from game.tables.state import SeatedPlayer, can_be_rated_together
 
 
@@ -39,7 +39,7 @@ def get_rating_status(table: Table) -> RatingStatus:
     if (running and running.unranked) or has_computer or not can_be_rated_together(players):
         message = _explain_unrated_players(seats)
         return RatingStatus(weight=None, unranked=Match.Unranked.COMPANY, message=message)
-    weight = running.weight if running else get_weight(players)
+    weight = running.weight if running else get_weights([players])[0]
     if weight < FULL_WEIGHT:
         message = _("Rated at %(weight)s%%: these players meet often") % {"weight": weight}
     elif len(seats) < len(table.seats):

@@ -3,12 +3,16 @@
 Each rated result stores its player's estimate, so a batch starts from the results before it. A
 player's current rating changes only with the batch that holds their last match. A match that ends
 during a recount is rated as usual, and again when the recount reaches it.
+
+Matches are in the order of their first seats' results. Those that settle in parallel may have their
+ids interleaved, and commit in any order. But one player's matches take turns on that player's
+balance, so a batch that holds the balance sees all of them, and in their true order.
 """
 
 import time
 from collections.abc import Collection, Mapping
-from itertools import groupby
-from operator import attrgetter
+from itertools import takewhile
+from uuid import UUID
 
 import msgspec
 from django.db import transaction
@@ -16,15 +20,16 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from accounts import sql
 from accounts.models import User
-from accounts.ranking import rated_matches, standings
+from accounts.points import ledger
+from accounts.ranking import rated_matches, standings, tally
 from accounts.ranking.rated_matches import RatedMatch, RatingReceipt
 from accounts.rating_formula import Estimate
 from game.models import RatingRecount, Result
 from game.storage.results.ratings import build_rated_match
 
-RESULTS_PER_BATCH = 200
+MATCHES_PER_BATCH = 80
 PAUSE_SECONDS = 0.25
-"""The least time between two batches on any workers, so that ending matches can get the lock."""
+"""The least time between two batches on any workers, so that others can get its locks."""
 
 
 def queue_recounts(after_ids: Mapping[str, int]) -> None:
@@ -41,25 +46,41 @@ def run_batch(game: str) -> None:
     recount = RatingRecount.objects.filter(game=game, resume_at__lte=time.time()).first()
     if recount is None:
         return
-    rated = Result.objects.filter(game=game, rating__isnull=False).select_related("match")
-    rated = rated.defer("match__record", "match__rewards")
-    results = list(rated.filter(pk__gt=recount.after).order_by("pk")[:RESULTS_PER_BATCH])
-    # A rated match's results are stored together, under the lock, so they are adjacent here.
-    matches = [list(rows) for _, rows in groupby(results, attrgetter("match_id"))]
-    if len(results) < RESULTS_PER_BATCH:
+    rated = Result.objects.filter(game=game, rating__isnull=False)
+    first_seats = rated.filter(seat=0, pk__gt=recount.after).order_by("pk")[:MATCHES_PER_BATCH]
+    # Balances come before the leaderboards in the order of locks, so this must not wait for one.
+    players = Result.objects.filter(match__in=first_seats.values("match"))
+    locked = ledger.lock_free_balances(players.values_list("user", flat=True))
+    found = _read_matches(list(first_seats.values_list("match", flat=True)))
+    matches = list(takewhile(lambda rows: all(row.user_id in locked for row in rows), found))
+    if len(matches) == len(found) < MATCHES_PER_BATCH:
         recount.delete()
-    else:
-        matches.pop()  # Some of its results may be in the next batch.
-        recount.after, recount.resume_at = matches[-1][-1].pk, time.time() + PAUSE_SECONDS
+    elif matches:
+        recount.after, recount.resume_at = matches[-1][0].pk, time.time() + PAUSE_SECONDS
         recount.save()
     if matches:
-        _rate_again(game, matches, rated)
+        # A queued match would later put its old ratings on the leaderboards.
+        tally.tally_matches()
+        _rate_again(game, matches, _with_matches(rated))
+
+
+def _read_matches(match_ids: list[UUID]) -> list[list[Result]]:
+    """Return each match's results, in order of seat."""
+    matches: dict[UUID, list[Result]] = {key: [] for key in match_ids}
+    for row in _with_matches(Result.objects.filter(match__in=match_ids)).order_by("seat"):
+        matches[row.match_id].append(row)
+    return list(matches.values())
+
+
+def _with_matches(results: QuerySet[Result]) -> QuerySet[Result]:
+    return results.select_related("match").defer("match__record", "match__rewards")
 
 
 def _rate_again(game: str, matches: list[list[Result]], rated: QuerySet[Result]) -> None:
-    users = {row.user_id or 0 for rows in matches for row in rows}
-    earlier = _get_first_per_user(users, rated.filter(pk__lt=matches[0][0].pk).order_by("-pk"))
-    later = _get_first_per_user(users, rated.filter(pk__gt=matches[-1][-1].pk).order_by("pk"))
+    users, last = {row.user_id or 0 for rows in matches for row in rows}, matches[-1][0].pk
+    others = rated.exclude(pk__in=[row.pk for rows in matches for row in rows])
+    earlier = _get_first_per_user(users, others.filter(pk__lt=last).order_by("-pk"))
+    later = _get_first_per_user(users, others.filter(pk__gt=last).order_by("pk"))
     estimates = {user: earlier[user].estimate if user in earlier else Estimate() for user in users}
     later_periods = {user: _read_receipt(row).periods for user, row in later.items()}
     ratings: dict[standings.StandingKey, Estimate] = {}
@@ -89,7 +110,7 @@ def _rate_again(game: str, matches: list[list[Result]], rated: QuerySet[Result])
         }
     sql.update_objects(changed, *Result.RATING_FIELDS)
     rated_matches.store_skills(game, {user: estimates[user] for user in users - later.keys()})
-    rated_matches.update_leaderboards(ratings, removed=voided)
+    tally.update_leaderboards(ratings, removed=voided)
 
 
 def _get_first_per_user(users: Collection[int], results: QuerySet[Result]) -> dict[int, Result]:

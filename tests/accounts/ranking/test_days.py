@@ -44,7 +44,7 @@ def get_all_rows():
     fields = ("board", "user", "value", "matches", "wins", "provisional", "listed")
     return (
         set(Standing.objects.values_list(*fields)),
-        set(Tally.objects.values_list("board", "value", "players")),
+        set(Tally.objects.exclude(players=0).values_list("board", "value", "players")),
         {match.pk: set(match.receipt["periods"]) for match in Match.objects.all()},
     )
 

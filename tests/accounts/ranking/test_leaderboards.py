@@ -8,8 +8,9 @@ from django.utils import timezone
 from accounts import rating_formula
 from accounts.models import Skill, Standing, User
 from accounts.moderation.bans import set_banned
-from accounts.ranking import rated_matches
+from accounts.ranking import rated_matches, tally
 from accounts.ranking.leaderboards import Leaderboard, get_week_period
+from accounts.rating_formula import Estimate
 from game.tables import seating
 from tests.support.stored_table import StoredTableDriver, create_members, record_win
 
@@ -114,8 +115,9 @@ def test_every_page_and_place_agrees_with_sorting_the_whole_leaderboard():
         pair = [user.pk for user in rng.sample(users, 2)]
         receipt = rated_matches.RatingReceipt(["all"])
         counted.append(rated_matches.RatedMatch(uuid4(), "wuhu", pair, [1, -1], 10, False, receipt))
-        rated_matches.record_rated_match(counted[-1], timezone.now())
-    rated_matches.update_leaderboards({}, removed=rng.sample(counted, 15))
+        ratings = {(user, "rating:wuhu:all"): Estimate(rng.randrange(23, 28)) for user in pair}
+        tally.update_leaderboards(ratings, added=counted[-1:])
+    tally.update_leaderboards({}, removed=rng.sample(counted, 15))
     set_banned(User.objects.filter(pk__in=[user.pk for user in users[:3]]), True)
     set_banned(User.objects.filter(pk=users[0].pk), False)
     for shown in (Leaderboard("points", "", "all"), Leaderboard("rating", "wuhu", "all")):

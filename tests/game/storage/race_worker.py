@@ -6,6 +6,7 @@ import sys
 from accounts.models import User
 from accounts.moderation.bans import set_banned
 from accounts.points import rewards
+from accounts.ranking.tally import tally_matches
 from game.models import Match, Table
 from game.records.format import Ending
 from game.storage import event_store
@@ -29,7 +30,7 @@ def race(seed):
     changes = [build_resignation(table) for table in Table.objects.values_list("pk", flat=True)]
     rng.shuffle(changes)
     # Recounts take several batches, and matches end between them.
-    rating_recount.RESULTS_PER_BATCH, reward_recount.RESULTS_PER_BATCH = 10, 3
+    rating_recount.MATCHES_PER_BATCH, reward_recount.RESULTS_PER_BATCH = 4, 3
     rating_recount.PAUSE_SECONDS = 0
     services.RECOUNT_WAIT_SECONDS = 0
     voided = list(Match.objects.order_by("pk")[:VOIDED])
@@ -39,6 +40,8 @@ def race(seed):
     for start in range(0, TABLES, 3):
         won += sum(event_store.commit_changes(changes[start : start + 3]))
         rewards.claim_rewards(rng.choice(users))
+        if rng.random() < 0.5:
+            tally_matches()
         for banned in (True, False):
             set_banned(User.objects.filter(pk=users[seed].pk), banned)
         services.void_matches(voided, "a race", users[0])
@@ -46,6 +49,7 @@ def race(seed):
         rewards.claim_rewards(user)
     services.void_matches(voided, "a race", users[0])
     recount_queue.finish_recounts(seconds=60)
+    tally_matches()
     print(won)
 
 

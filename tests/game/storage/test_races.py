@@ -54,3 +54,4 @@ def test_racing_settlements_claims_and_voidings_pay_exactly_once(postgres, tmp_p
         audit.stdout + audit.stderr
     )
     assert "Left out" not in audit.stdout
+    assert "Queued" not in audit.stdout

@@ -67,7 +67,7 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def small_batches(monkeypatch):
-    monkeypatch.setattr(rating_recount, "RESULTS_PER_BATCH", 9)
+    monkeypatch.setattr(rating_recount, "MATCHES_PER_BATCH", 3)
     monkeypatch.setattr(rating_recount, "PAUSE_SECONDS", 0)
     monkeypatch.setattr(reward_recount, "RESULTS_PER_BATCH", 4)
 
@@ -141,7 +141,7 @@ def take_snapshot(users, matches):
                 "board", "user", "value", "matches", "wins", "provisional", "listed"
             )
         ),
-        "places": set(Tally.objects.exclude(board="").values_list("board", "value", "players")),
+        "places": set(Tally.objects.exclude(players=0).values_list("board", "value", "players")),
         "victories": sorted(Victory.objects.values_list("at", "winner", "loser")),
         "profiles": [describe_profile(user) for user in users],
     }
