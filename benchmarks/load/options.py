@@ -6,7 +6,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 SERVERS = ("daphne", "uvicorn")
-RIVALS = ("boardgame.io", "relay", "relay-daphne", "relay-uvicorn")
+_PYTHON_RELAYS = ("daphne", "daphne-uvloop", "uvicorn", "granian", "picows")
+RIVALS = ("boardgame.io", "relay", *(f"relay-{server}" for server in _PYTHON_RELAYS))
 _QUICK_SCENARIOS = "moves workers rated settlements watchers rush crowd loading"
 _QUICK_DEFAULTS = {"server": ["uvicorn"], "rivals": RIVALS[:1], "seconds": 10, "head_start": 20}
 

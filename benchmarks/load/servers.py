@@ -99,9 +99,17 @@ def _build_command(contender: str, port: str, options: Options) -> tuple[str, li
             return "boardgame", _build_node_command("boardgame.js", port)
         case "relay":
             return "relay", _build_node_command("relay.js", port)
-        case "relay-daphne":
+        case "relay-daphne" | "relay-daphne-uvloop":
+            script = "import daphne.cli; daphne.cli.CommandLineInterface.entrypoint()"
+            if contender.endswith("uvloop"):
+                script = f"import uvloop; uvloop.install(); {script}"
             endpoint = f"tcp:port={port}:interface=127.0.0.1:backlog=4096"
-            return "relay", [sys.executable, "-m", "daphne", "-v0", "-e", endpoint, relay]
+            return "relay", [sys.executable, "-c", script, "-v0", "-e", endpoint, relay]
+        case "relay-granian":
+            flags = f"--port {port} --interface asginl --backlog 4096 --backpressure 20000 --no-log"
+            return "relay", [sys.executable, "-m", "granian", *flags.split(), relay]
+        case "relay-picows":
+            return "relay", [sys.executable, "-m", "benchmarks.load.rivals.relay_picows", port]
         case "relay-uvicorn":
             flags = "--backlog 4096 --lifespan off --ws-per-message-deflate off --log-level error"
             return "relay", [sys.executable, "-m", "uvicorn", "--port", port, *flags.split(), relay]

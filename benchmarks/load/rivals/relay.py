@@ -8,7 +8,7 @@ _rooms: defaultdict[str, list[Any]] = defaultdict(list)
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] != "websocket":
-        await send({"type": "http.response.start", "status": 204})
+        await send({"type": "http.response.start", "status": 204, "headers": []})
         await send({"type": "http.response.body"})
         return
     room = _rooms[scope["path"]]
