@@ -9,7 +9,8 @@ from django.core.management import call_command
 
 from accounts.guests import expire_guests
 from accounts.moderation.bans import lift_expired_bans
-from accounts.ranking.standings import delete_old_days
+from accounts.ranking.standings import delete_empty_tallies, delete_old_days
+from accounts.ranking.tally import tally_matches
 from accounts.throttle import delete_expired_attempts
 from game.live.context import WorkerContext
 from game.live.database import DatabaseExecutor
@@ -40,7 +41,7 @@ class Sweeper:
         tasks = self._context.tasks
         tasks.repeat(self._repair_tables, seconds=1)
         tasks.repeat(self._delete_expired_rows, seconds=600)
-        for job in lift_expired_bans, run_recount_batches, run_erasure_batch:
+        for job in tally_matches, lift_expired_bans, run_recount_batches, run_erasure_batch:
             tasks.repeat_query(job, self._database, seconds=1)
 
     async def _repair_tables(self) -> None:
@@ -72,4 +73,5 @@ class Sweeper:
         await self._database.run(delete_expired_attempts)
         await self._database.run(expire_guests)
         await self._database.run(delete_old_days)
+        await self._database.run(delete_empty_tallies)
         await self._database.run(call_command, "clearsessions")
