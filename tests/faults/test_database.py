@@ -6,7 +6,6 @@ A disk is "full" when the system refuses a process every write to a file (RLIMIT
 import sqlite3
 import subprocess
 from contextlib import closing, suppress
-from pathlib import Path
 
 import psutil
 import psycopg
@@ -49,7 +48,7 @@ def test_postgres_restarted_and_then_out_of_disk(start_traffic, postgres):
         postgres.start()
     traffic.wait_for_moves()
 
-    master = psutil.Process(int(Path(postgres.folder, "postmaster.pid").read_text().split()[0]))
+    master = postgres.postmaster
     try:
         assert limit_file_size(master.pid, 0, postgres.user)
         with suppress(psutil.NoSuchProcess):

@@ -9,7 +9,7 @@ import psycopg
 import pytest
 
 from game.live.postgres import APPLICATION_NAME
-from tests.support.client import ApiClient, start_match
+from tests.support.client import create_member_clients, start_match
 from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
@@ -17,18 +17,20 @@ pytestmark = pytest.mark.slow
 RECOVERY_TIMEOUT = 10
 TURN_SECONDS = 5
 
-_CREATE_MEMBERS = """
-from accounts.authentication import issue_token
-from accounts.models import User
-for name in ("north", "south", "east", "west", "first", "second"):
-    print(name, issue_token(User.objects.create_user(name)))
-"""
 _CREATE_GATE = """
 CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
     IF current_setting('test.victim', true) = 'on' THEN PERFORM pg_advisory_xact_lock(1); END IF;
     RETURN NULL;
 END $$;
 CREATE TRIGGER gate BEFORE INSERT OR UPDATE ON {table} EXECUTE FUNCTION gate()
+"""
+# While the gate is shut, the healthy worker's tally fails, which leaves the match to the victim.
+_LEAVE_TALLY_TO_VICTIM = """
+CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    ASSERT current_setting('test.victim', true) = 'on' OR pg_try_advisory_xact_lock(1);
+    RETURN NULL;
+END $$;
+CREATE TRIGGER refuse BEFORE INSERT ON accounts_standing EXECUTE FUNCTION refuse()
 """
 
 
@@ -41,8 +43,8 @@ class TwoWorkerSite:
         )
 
     def create_members(self):
-        lines = self.healthy.shell(_CREATE_MEMBERS).splitlines()
-        return [ApiClient(self.healthy, token, name) for name, token in map(str.split, lines)]
+        names = ["north", "south", "east", "west", "first", "second"]
+        return create_member_clients(self.healthy, names)
 
     def start_gomoku(self, first_on, second_on, players=None, **terms):
         players = players or [self.healthy.create_guest(), self.healthy.create_guest()]
@@ -145,20 +147,24 @@ def test_play_goes_on_when_a_worker_freezes_holding_the_clock_row(site):
 
 
 def test_play_goes_on_when_a_worker_freezes_holding_the_leaderboard_lock(site):
-    *members, first, second = site.create_members()
-    # The site's first rated match makes the row that serves as the lock.
-    resign(site.start_gomoku(site.healthy, site.healthy, [first, second])[2][0])
-    code, (loser, _), (stuck, _) = site.start_gomoku(site.victim, site.victim, members[:2])
-    _, _, (rated, _) = site.start_gomoku(site.healthy, site.healthy, members[2:])
-    assert (stuck.match["rated"], rated.match["rated"]) == (True, True)
-    with site.frozen_while_writing(
-        "accounts_standing", "accounts_tally", lambda: stuck.send("resign")
-    ):
-        resign(rated)
-    # Its transaction was rolled back. The waking worker stores it again, or refuses it.
-    if not was_stored(stuck, lambda state: state["phase"] == "finished"):
-        resign(loser.join(code, site.victim))
-    assert [get_match_amounts(member) for member in members] == [[-10], [10], [-10], [10]]
+    members = site.create_members()
+    first, second, third = (
+        site.start_gomoku(site.healthy, site.healthy, members[n : n + 2])[2][0] for n in (0, 2, 4)
+    )
+
+    def count_listed():
+        return site.healthy.request("/leaderboard/")[1].count('href="/players/')
+
+    # The site's first tally makes the row that serves as the lock.
+    resign(first)
+    wait_until(lambda: count_listed() == 2)
+    with psycopg.connect(site.url) as database:
+        database.execute(_LEAVE_TALLY_TO_VICTIM)
+    with site.frozen_while_writing("accounts_standing", "accounts_tally", lambda: resign(second)):
+        resign(third)
+        wait_until(lambda: count_listed() == 6)
+    assert "whose server froze" in site.healthy.output
+    assert [get_match_amounts(member) for member in members] == [[-10], [10]] * 3
     site.assert_audit_passes()
 
 

@@ -23,6 +23,12 @@ def new_bot():
     return create_token(bot, "test"), bot.username
 print(json.dumps([new_bot() for _ in range(%d)]))
 """
+_CREATE_MEMBERS = """
+from accounts.authentication import issue_token
+from accounts.models import User
+for name in %r:
+    print(issue_token(User.objects.create_user(name)))
+"""
 
 
 @dataclass
@@ -91,7 +97,7 @@ class SocketClient:
         self.raw_frames.append(self.connection.recv(seconds))
         frame = json.loads(self.raw_frames[-1])
         if frame["type"] == "state":
-            assert frame["version"] >= (self.state or frame)["version"]
+            assert frame["version"] >= (self.state or frame)["version"], "a state went back"
             self.state = frame
         return frame
 
@@ -181,3 +187,9 @@ def seat_three_guests(server, **terms):
 def create_bot_clients(server, count):
     """Create bot accounts, each with a different owner, and return their clients."""
     return [ApiClient(server, *bot) for bot in json.loads(server.shell(_CREATE_BOTS % count))]
+
+
+def create_member_clients(server, names):
+    """Register users, whose matches can be rated, and return their clients."""
+    tokens = server.shell(_CREATE_MEMBERS % (names,)).split()
+    return [ApiClient(server, token, name) for token, name in zip(tokens, names, strict=True)]

@@ -5,12 +5,14 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import pytest
 import redis
 from aiosmtpd.controller import Controller
@@ -65,6 +67,12 @@ def wait_until(condition, seconds=30):
     return result
 
 
+def _has_ended(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() == psutil.STATUS_ZOMBIE
+    return True
+
+
 class Redis:
     def __init__(self, folder):
         self.folder = folder
@@ -86,11 +94,15 @@ class Redis:
         self.process.kill()
         self.process.wait()
 
-    __enter__, __exit__ = start, stop
+    __enter__, __exit__, kill = start, stop, stop
 
 
 class Postgres:
     MIGRATED = "migrated"
+
+    def __init__(self, fsync=False):
+        """Tests crash PostgreSQL, never the machine, so by default nothing waits for the disk."""
+        self.fsync = fsync
 
     def __enter__(self):
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
@@ -112,12 +124,29 @@ class Postgres:
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories="
-        # Tests crash PostgreSQL, never the machine, so nothing needs to reach the disk.
-        options += " -c fsync=off"
+        options += f" -c fsync={self.fsync}"
+        if sys.platform == "linux":  # Or each recovery spends seconds syncing file after file.
+            options += " -c recovery_init_sync_method=syncfs"
         self.run("pg_ctl", "start", "-w", "-D", ".", "-l", "log", "-o", options)
 
     def stop(self):
         self.run("pg_ctl", "stop", "-w", "-D", ".", "-m", "immediate")
+
+    @property
+    def postmaster(self):
+        return psutil.Process(int(Path(self.folder, "postmaster.pid").read_text().split()[0]))
+
+    def kill(self):
+        """End every process with SIGKILL, so that the next start must recover from the WAL."""
+        postmaster = self.postmaster
+        postmaster.suspend()  # So that it starts no more children.
+        processes = [*postmaster.children(), postmaster]
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        wait_until(lambda: all(map(_has_ended, processes)))
+        # PostgreSQL would take a postmaster that is not yet reaped for a live one.
+        Path(self.folder, "postmaster.pid").unlink()
 
     def create_database(self, name=None, template=MIGRATED):
         """Return the URL of a new database: migrated, or with no tables if from `template1`."""

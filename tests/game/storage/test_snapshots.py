@@ -1,5 +1,7 @@
 """A snapshot makes loading quick, and never changes what is loaded."""
 
+import gzip
+import io
 import random
 import shutil
 from contextlib import suppress
@@ -11,6 +13,7 @@ from django.db.models import F
 
 from accounts.models import User
 from accounts.privacy.erasure import erase_users
+from config.ops.backups.dump import dump_database
 from game.models import Snapshot
 from game.records.format import Record
 from game.rules import GAMES
@@ -138,6 +141,14 @@ def test_a_closed_table_keeps_none(driver):
     driver.apply(seating.close_table)
     assert not Snapshot.objects.exists()
     assert event_store.load_table(driver.row.pk).closed
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_backup_leaves_them_out(driver):
+    dump_database(file := io.BytesIO())
+    assert Snapshot.objects.exists()
+    assert snapshots.CODE_HASH.encode() not in (content := gzip.decompress(file.getvalue()))
+    assert b"MatchEnded" in content
 
 
 def replace_moves(data, moves):
