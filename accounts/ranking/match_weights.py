@@ -87,15 +87,16 @@ def count_one_sided_pairs() -> int:
 
 def _select_victories_by_pair(company: Company, since: datetime) -> sql.Statement:
     """Build the SELECT of how many matches each pair of the company has played since then."""
-    tables, winner, loser = "accounts_victory", "winner_id", "loser_id"
+    players, winner, loser = "%s", "winner_id", "loser_id"
     if company.among_bots:
-        tables += " JOIN accounts_user w ON w.id = winner_id"
-        tables += " JOIN accounts_user l ON l.id = loser_id"
-        winner, loser = "w.owner_id", "l.owner_id"
+        players = "(SELECT id FROM accounts_user WHERE owner_id IN %s)"
+        owner = "(SELECT owner_id FROM accounts_user WHERE id = {})"
+        winner, loser = owner.format(winner), owner.format(loser)
     # The sum and the distance of two ids name the pair, whichever of them won.
     return sql.Statement(
-        f'SELECT count(DISTINCT "match") FROM {tables} WHERE {winner} IN %s AND {loser} IN %s'
-        f" AND at > %s GROUP BY {winner} + {loser}, abs({winner} - {loser})",
+        'SELECT count(DISTINCT "match") FROM accounts_victory'
+        f" WHERE winner_id IN {players} AND loser_id IN {players} AND at > %s"
+        f" GROUP BY {winner} + {loser}, abs({winner} - {loser})",
         [company.players, company.players, since],
     )
 
