@@ -18,9 +18,7 @@ from accounts.models.users import update_and_recheck_sockets
 from accounts.moderation import bans
 from accounts.site_time import site_date
 
-_SELECT_USER_BY_TOKEN = (
-    "SELECT * FROM accounts_user WHERE id = (SELECT user_id FROM accounts_token WHERE digest = %s)"
-)
+_HAS_TOKEN = "id = (SELECT user_id FROM accounts_token WHERE digest = %s)"
 
 
 def issue_token(user: User, name: str = "") -> str:
@@ -55,7 +53,7 @@ def authenticate_request(request: HttpRequest) -> User:
             return _update_last_seen(user)
         reject_banned_session(request)
         raise Denied("login_required", _("Log in, or play as a guest."), 401)
-    token_user = sql.fetch_object(User, _SELECT_USER_BY_TOKEN, hash_token(token))
+    token_user = sql.fetch_object(User, _HAS_TOKEN, hash_token(token))
     if token_user is None:
         raise Denied("bad_token", _("That token is not valid."), 401)
     if not token_user.is_active:

@@ -4,10 +4,12 @@ The ORM takes several times as long to build those as the database takes to run 
 ORM, these functions send no signals and do not set a new object's id.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NamedTuple, TypeAlias, TypeVar
+from uuid import UUID
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
@@ -41,14 +43,16 @@ def fetch_column(select: str, *params: Any) -> list[Any]:
     return [value for (value,) in fetch_rows(select, *params)]
 
 
-def fetch_object(model: type[M], select: str, *params: Any) -> M | None:
-    return next(iter(model._default_manager.raw(select, params)), None)
+def fetch_object(model: type[M], condition: str, *params: Any) -> M | None:
+    """Return the object whose row meets the condition, if there is one."""
+    rows = fetch_rows(f"{_build_select(model)} WHERE {condition}", *params)
+    return next(iter(build_objects(model, rows)), None)
 
 
 def execute_with_rows(statement: str, row_sql: str, rows: Sequence[Sequence[Any]]) -> None:
     """Run a statement whose `{}` stands for the rows, each spelt like `row_sql`: "(%s, %s)"."""
     with connection.cursor() as cursor:
-        for batch, params in _split_into_batches(statement, row_sql, rows):
+        for batch, params in split_into_batches(statement, row_sql, rows):
             cursor.execute(batch, params)
 
 
@@ -75,18 +79,9 @@ def run_together(*statements: Statement) -> list[list[Any]]:
     return results
 
 
-def lock_rows(
-    model: type[Model], keys: Collection[int], columns: str, timeout: float | None = None
-) -> list[Any]:
-    """Lock the rows with these keys until the transaction ends, and return the given columns.
-
-    On PostgreSQL, `timeout` bounds this and every later wait for a lock in the transaction.
-    """
-    if not keys:
-        return []
-    setting = Statement(f"SET LOCAL lock_timeout = '{timeout}s'")
-    settings = [setting] if timeout and is_postgres() else []
-    return run_together(*settings, build_lock(model, keys, columns))[-1]
+def lock_rows(model: type[Model], keys: Collection[int], columns: str) -> list[Any]:
+    """Lock the rows with these keys until the transaction ends, and return the given columns."""
+    return run_together(build_lock(model, keys, columns))[0] if keys else []
 
 
 def lock_objects(model: type[M], keys: Collection[int]) -> list[M]:
@@ -116,9 +111,15 @@ def build_lock(
 
 
 def build_objects(model: type[M], rows: Iterable[Sequence[Any]]) -> list[M]:
-    """Build objects from rows of all their columns, none of which may hold JSON or a UUID."""
-    names = [field.attname for field in model._meta.concrete_fields]
-    return [model.from_db(DEFAULT_DB_ALIAS, names, list(map(_make_aware, row))) for row in rows]
+    """Build objects from rows of all their columns."""
+    names, converters = _get_converters(model)
+    objects = []
+    for values in map(list, rows):
+        for index, convert in converters:
+            if values[index] is not None:
+                values[index] = convert(values[index])
+        objects.append(model.from_db(DEFAULT_DB_ALIAS, names, values))
+    return objects
 
 
 def build_insert(model: type[Model], rows: Sequence[Any], on_conflict: str = "") -> list[Statement]:
@@ -165,16 +166,31 @@ def _build_sources(
         text = _ENCODER.encode(records).decode()
         return [(f"SELECT {_list_columns(fields)} FROM {source}", [text])]
     rows = [[f.get_db_prep_save(getattr(o, f.attname), database) for f in fields] for o in objects]
-    return _split_into_batches("VALUES {}", f"({', '.join(['%s'] * len(fields))})", rows)
+    return split_into_batches("VALUES {}", f"({', '.join(['%s'] * len(fields))})", rows)
 
 
-def _split_into_batches(
+def split_into_batches(
     statement: str, row_sql: str, rows: Sequence[Sequence[Any]]
 ) -> Iterator[tuple[str, list[Any]]]:
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         batch = rows[start : start + _ROWS_PER_STATEMENT]
         params = [value for row in batch for value in row]
         yield statement.format(", ".join([row_sql] * len(batch))), params
+
+
+@cache
+def _build_select(model: type[Model]) -> str:
+    return f"SELECT {_list_columns(model._meta.concrete_fields)} FROM {model._meta.db_table}"
+
+
+@cache
+def _get_converters(model: type[Model]) -> tuple[list[str], list[tuple[int, Callable[[Any], Any]]]]:
+    """Return the fields' names, and by position what turns a column's value into its field's."""
+    fields, converters = model._meta.concrete_fields, []
+    for index, field in enumerate(fields):
+        if convert := _CONVERTERS.get(field.get_internal_type()):
+            converters.append((index, convert))
+    return [field.attname for field in fields], converters
 
 
 @cache
@@ -193,6 +209,14 @@ def _adapt(param: Any, database: Any) -> Any:
     return database.ops.adapt_datetimefield_value(param) if isinstance(param, datetime) else param
 
 
-def _make_aware(value: Any) -> Any:
+def _make_aware(value: datetime) -> datetime:
     """Give a time its zone, which SQLite does not store."""
-    return value.replace(tzinfo=UTC) if isinstance(value, datetime) and not value.tzinfo else value
+    return value if value.tzinfo else value.replace(tzinfo=UTC)
+
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    "BooleanField": bool,
+    "DateTimeField": _make_aware,
+    "JSONField": json.loads,
+    "UUIDField": lambda value: UUID(str(value)),
+}

@@ -3,12 +3,17 @@
 from functools import partial, wraps
 from typing import Any
 
+from accounts import sql
 from clubs.models import Club
 from clubs.services import events, nights
 from game import services
 
 COUNT_SECONDS = 1
 SWEEP_SECONDS = 20
+_SELECT_ANY_ACTIVITY = (
+    "SELECT 1 FROM clubs_clubtable UNION ALL"
+    " SELECT 1 FROM clubs_night WHERE ended_at IS NULL LIMIT 1"
+)
 
 
 def start(**_signal: Any) -> None:
@@ -19,4 +24,6 @@ def start(**_signal: Any) -> None:
 
 
 def count_matches() -> None:
-    nights.catch_up(Club.objects.all())
+    # Most sites have no club at play, and the full check takes long to build.
+    if sql.fetch_rows(_SELECT_ANY_ACTIVITY):
+        nights.catch_up(Club.objects.all())

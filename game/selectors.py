@@ -43,7 +43,7 @@ from game.tables.state import Identity, SeatedPlayer, TableState
 from game.tables.state import Terms as Terms
 
 # The condition is written exactly as in the index on open tables, or SQLite would not use it.
-_SELECT_BY_CODE = "SELECT * FROM game_table WHERE code = %s AND NOT (phase = 'closed')"
+_HAS_CODE = "code = %s AND NOT (phase = 'closed')"
 
 
 def get_rules_or_404(game: str) -> AnyRules:
@@ -55,7 +55,7 @@ def get_rules_or_404(game: str) -> AnyRules:
 def find_table(request: HttpRequest, user: User | None, code: str) -> Table:
     """Return the open table with this code. Wrong codes are throttled, so nobody can try all."""
     is_code = re.fullmatch("[0-9]{6}", code)
-    table = sql.fetch_object(Table, _SELECT_BY_CODE, code) if is_code else None
+    table = sql.fetch_object(Table, _HAS_CODE, code) if is_code else None
     if table and not is_in_club(user, table.terms.get("club")):
         throttle_code_guess(request, user, is_right=False)
         raise build_outsider_error()

@@ -70,7 +70,7 @@ class SiteRules(models.Model):
 
     @classmethod
     def current(cls) -> "SiteRules":
-        return sql.fetch_object(cls, "SELECT * FROM accounts_siterules") or cls()
+        return sql.fetch_object(cls, "true") or cls()
 
 
 class SiteProfile(models.Model):
