@@ -61,14 +61,14 @@ class SocketSessions:
         self._context = context
         self._by_user: defaultdict[int, dict[str, SocketSession]] = defaultdict(dict)
         self._rechecked_at = timezone.now()
-        self._opening = asyncio.Lock()
+        self._opening = asyncio.Semaphore(2)
 
     async def open(
         self, request: HttpRequest, code: str, consumer: SessionConsumer
     ) -> SocketSession:
         """Authenticate a socket for the table with this code, or raise Denied."""
         context = self._context
-        # One at a time, so that a crowd that connects cannot starve the matches in play.
+        # Few at a time, so that a crowd that connects cannot starve the matches in play.
         async with self._opening:
             now = await context.clock.now()
             await context.site_settings.ensure_loaded()

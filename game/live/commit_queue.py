@@ -1,24 +1,28 @@
 """Storing the waiting changes of all tables in one transaction (a group commit).
 
-A commit costs as much as ten moves. So the more tables are in play, the longer a worker pauses
-between commits to let changes collect. A quiet worker does not pause.
+A commit costs as much as several moves. So a worker with many tables in play starts one only every
+few milliseconds, and lets changes collect meanwhile. A quiet worker does not pause, and one that
+lags pauses for longer.
 """
 
 import asyncio
 import time
-from contextlib import suppress
 from typing import TypeAlias
 
 from django.db import OperationalError
 
 from game.live import metrics
 from game.live.database import OUTAGE_ERRORS, DatabaseExecutor
+from game.live.tasks import take_all
 from game.storage import event_store
 from game.storage.event_store import TableChange
 
 INTERVAL_PER_TABLE = 0.0001
-MIN_INTERVAL, MAX_INTERVAL = 0.005, 0.05
+MIN_INTERVAL, MAX_INTERVAL = 0.005, 0.012
 """Seconds from one commit to the next. Below the minimum there is no pause at all."""
+MAX_LAG_PAUSE = 0.05
+MAX_BATCH_SIZE = 250
+"""These two let other writers have SQLite's one lock, heartbeats above all, however busy we are."""
 BATCH_LOCK_TIMEOUT = 0.25
 """How long a batch waits for a lock before the changes that need it are set aside."""
 DEADLOCK_RETRIES = 3
@@ -31,7 +35,7 @@ _Queued: TypeAlias = tuple[TableChange, asyncio.Future[bool]]
 class CommitQueue:
     def __init__(self) -> None:
         self._queue: asyncio.Queue[_Queued] = asyncio.Queue()
-        self._database = DatabaseExecutor(1)
+        self._database = DatabaseExecutor(1, keeps_connection=True)
         # Changes that need a lock which another process holds get their own queue and thread.
         self._blocked_queue: asyncio.Queue[_Queued] = asyncio.Queue()
         self._blocked_database = DatabaseExecutor(1)
@@ -62,18 +66,18 @@ class CommitQueue:
 
     async def _run_main_queue(self) -> None:
         while True:
-            batch = await _take_all(self._queue)
-            interval = self._update_interval(batch)
-            next_commit_at = time.monotonic() + interval
-            if interval > MIN_INTERVAL:
+            batch = await take_all(self._queue, MAX_BATCH_SIZE)
+            interval, started_at = self._update_interval(batch), time.monotonic()
+            if interval > MIN_INTERVAL or len(batch) == MAX_BATCH_SIZE:
                 self._batch_is_open.clear()
             await self._commit(batch, BATCH_LOCK_TIMEOUT)
             if not self._batch_is_open.is_set():
-                await self._pause(next_commit_at - time.monotonic())
+                duration = time.monotonic() - started_at
+                await self._pause(max(interval - duration, min(duration, MAX_LAG_PAUSE)))
 
     async def _run_blocked_queue(self) -> None:
         while True:
-            await self._commit(await _take_all(self._blocked_queue), lock_timeout=None)
+            await self._commit(await take_all(self._blocked_queue), lock_timeout=None)
 
     def _update_interval(self, batch: list[_Queued]) -> float:
         """Count the batch's tables as active, and return the seconds until the next commit."""
@@ -85,9 +89,9 @@ class CommitQueue:
         return min(MAX_INTERVAL, self._table_count_last_second * INTERVAL_PER_TABLE)
 
     async def _pause(self, seconds: float) -> None:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._end_pause.wait()
+        timer = asyncio.get_running_loop().call_later(seconds, self._end_pause.set)
+        await self._end_pause.wait()
+        timer.cancel()
         self._end_pause.clear()
         self._batch_is_open.set()
         # Let the waiting commands run and queue their changes.
@@ -132,14 +136,6 @@ class CommitQueue:
         for _, result in batch:
             if not result.done():
                 result.set_exception(error)
-
-
-async def _take_all(queue: asyncio.Queue[_Queued]) -> list[_Queued]:
-    """Wait for one item, and return it with all that are queued behind it."""
-    batch = [await queue.get()]
-    while not queue.empty():
-        batch.append(queue.get_nowait())
-    return batch
 
 
 def _commit_retrying_deadlock(changes: list[TableChange], lock_timeout: float | None) -> list[bool]:

@@ -57,6 +57,8 @@ class TableConsumer(BaseConsumer):
             get_runtime().sessions.close(self.session)
         if hasattr(self, "replica"):
             self.replica.disconnect(self.session.connection.id)
+        # The session refers to this consumer, and a cycle would keep the socket in memory.
+        vars(self).pop("session", None)
 
     async def on_frame(self, text: str) -> None:
         command = commands.decode_command(text)

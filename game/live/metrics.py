@@ -51,6 +51,20 @@ class CommitMetrics:
             self.failed_at = time.monotonic()
 
 
+class ActionMetrics:
+    """Counts the actions submitted to tables, and those that a player would find slow."""
+
+    SLOW_SECONDS = 0.25
+
+    def __init__(self) -> None:
+        self.count = self.slow_count = 0
+
+    def record(self, seconds: float) -> None:
+        self.count += 1
+        self.slow_count += seconds > self.SLOW_SECONDS
+
+
+actions = ActionMetrics()
 commits = CommitMetrics()
 commands: defaultdict[type[Struct], int] = defaultdict(int)
 refusals: defaultdict[str, int] = defaultdict(int)

@@ -12,6 +12,7 @@ from functools import partial, reduce
 
 from django.db import Error
 
+from game.live import metrics
 from game.live.broadcast import Broadcaster, Subscriber
 from game.live.context import WorkerContext
 from game.live.database import OUTAGE_ERRORS, build_unavailable_error, wait_for_database
@@ -36,8 +37,8 @@ class Replica:
         self.id = table_id
         self.table = table
         self.last_used_at = time.monotonic()
-        self.broadcaster = Broadcaster()
-        self.timer = DeadlineTimer(context, lambda: self.table, self.submit)
+        self.broadcaster = Broadcaster(table, context.clock.estimate)
+        self.timer = DeadlineTimer(context)
         self._context = context
         self._lock = asyncio.Lock()
         self._backlog = 0
@@ -51,7 +52,7 @@ class Replica:
         await self.submit(partial(seating.connect, connection=connection))
         guards.require_connection(self.table, connection.id)
         now, limits = self._context.clock.estimate(), self._context.site_settings.limits
-        self.broadcaster.subscribe(connection.id, subscriber, self.table, now)
+        self.broadcaster.subscribe(connection.id, subscriber)
         if seating.was_just_removed(self.table, connection.identity.user, now, limits):
             subscriber.send_error(guards.build_removed_error())
 
@@ -72,6 +73,7 @@ class Replica:
             raise build_unavailable_error() from None
         finally:
             self._backlog -= 1
+            metrics.actions.record(time.monotonic() - submitted_at)
 
     def submit_with_retry(self, action: Action) -> None:
         """Submit in the background until it succeeds. For actions that only an outage can fail."""
@@ -97,7 +99,7 @@ class Replica:
         async with self._lock:
             new_events = [logged for logged in events if logged.seq > self.table.seq]
             if new_events and new_events[0].seq == self.table.seq + 1:
-                self._advance(reduce(apply_event, new_events, self.table), new_events)
+                self._follow(reduce(apply_event, new_events, self.table), new_events)
             elif new_events or not events:
                 try:
                     await self._catch_up()
@@ -126,13 +128,17 @@ class Replica:
     async def _store(self, change: PendingChange) -> bool:
         """Store a change and pass it on. Return False if another process stored events first."""
         commit_queue, failure = self._context.commit_queue, None
+        stored = event_store.TableChange(self.id, self.table, change)
         try:
-            if await commit_queue.store(event_store.TableChange(self.id, self.table, change)):
+            if await commit_queue.store(stored):
                 # Asked of the table before the change, which may be the end of such a socket.
-                is_shared = self._has_sockets_on_other_workers()
-                self._advance(change.table, change.logged_events, stored_here=True)
-                if is_shared:
-                    self._context.pubsub.publish(self.id, change.logged_events)
+                workers = {connection.worker for connection in self.table.connections.values()}
+                self._advance(change.table, change.logged_events)
+                self.timer.schedule_for(stored.deadline, self, is_primary=True)
+                # No socket is missing from the table, as it is logged before it is sent anything.
+                workers.discard(self._context.worker_id)
+                if workers:
+                    self._context.pubsub.publish(self.id, change.logged_events, workers)
                 return True
         except Error as error:
             failure = error
@@ -152,23 +158,20 @@ class Replica:
             table = await self._context.loader.load(self.id)
             count = table.seq - self.table.seq
             events = await database.run(event_store.read_events, self.id, self.table.seq, count)
-            self._advance(table, events)
+            self._follow(table, events)
         elif events:
-            self._advance(reduce(apply_event, events, self.table), events)
+            self._follow(reduce(apply_event, events, self.table), events)
         return events
 
-    def _advance(
-        self, table: TableState, events: list[LoggedEvent], stored_here: bool = False
-    ) -> None:
-        """Adopt the state after `events`, tell the sockets, and time the next deadline."""
+    def _advance(self, table: TableState, events: list[LoggedEvent]) -> None:
+        """Adopt the state after `events`, and tell the sockets."""
         self.table = table
-        self.broadcaster.send_changes(table, events, self._context.clock.estimate())
-        self.timer.schedule(is_primary=stored_here)
+        self.broadcaster.send_changes(table, events)
 
-    def _has_sockets_on_other_workers(self) -> bool:
-        # None is missing from the table, as a socket is logged before it is sent anything.
-        worker_id = self._context.worker_id
-        return any(each.worker != worker_id for each in self.table.connections.values())
+    def _follow(self, table: TableState, events: list[LoggedEvent]) -> None:
+        """Adopt the state after events that another process stored, and stand by."""
+        self._advance(table, events)
+        self.timer.schedule(self, is_primary=False)
 
     def _handle_database_error(self, error: Error, waited: float) -> None:
         if self.id not in self._context.clock.stalled_since:

@@ -71,7 +71,7 @@ class Runtime(WorkerContext):
             database=database,
             engine_pool=EnginePool(SearchEngine(tasks) if settings.TEAHOUSE_SEARCH else None),
             loader=TableLoader(database),
-            pubsub=PubSub(on_events=self.deliver_events),
+            pubsub=PubSub(worker_id, on_events=self.deliver_events),
             site_settings=SiteSettings(database, on_announcement=self._send_to_all_tables),
             tasks=tasks,
         )

@@ -63,7 +63,7 @@ class Sweeper:
             if action:
                 await replica.submit(action)
             else:
-                replica.timer.fire()
+                replica.timer.fire(replica)
         except Exception:
             # One broken table must not stop the sweep.
             logger.exception("Table %d cannot be swept", table_id)

@@ -2,12 +2,15 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Awaitable, Callable, Coroutine
 from contextvars import Context
 from functools import partial, wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from game.live.database import DatabaseExecutor
+
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -43,6 +46,14 @@ class BackgroundTasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("A background task failed", exc_info=error)
+
+
+async def take_all(queue: asyncio.Queue[T], limit: float = math.inf) -> list[T]:
+    """Wait for one item, and return it with those queued behind it, up to `limit` in all."""
+    batch = [await queue.get()]
+    while len(batch) < limit and not queue.empty():
+        batch.append(queue.get_nowait())
+    return batch
 
 
 async def _run_repeatedly(job: Callable[[], Awaitable[object]], seconds: float) -> None:

@@ -6,8 +6,8 @@ on time. The others are on standby and fire late, in case that worker has died.
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable
 from functools import partial
+from typing import Protocol
 
 from django.db import Error
 
@@ -22,24 +22,31 @@ STANDBY_DELAY = 2.0
 LEASE_POLL_SECONDS = 0.25
 
 
+class LiveTable(Protocol):
+    table: TableState
+
+    async def submit(self, action: Action) -> None: ...
+
+
 class DeadlineTimer:
-    def __init__(
-        self,
-        context: WorkerContext,
-        get_table: Callable[[], TableState],
-        submit: Callable[[Action], Awaitable[None]],
-    ) -> None:
+    """It is given its replica in each call. A reference cycle would keep both in memory."""
+
+    def __init__(self, context: WorkerContext) -> None:
         self._context = context
-        self._get_table = get_table
-        self._submit = submit
         self._timer: asyncio.TimerHandle | None = None
         self._is_primary = False
         self._is_firing = False
 
-    def schedule(self, is_primary: bool) -> None:
+    def schedule(self, replica: LiveTable, is_primary: bool) -> None:
         """Arrange to wake by the table's next deadline."""
+        self.schedule_for(self._get_deadline(replica), replica, is_primary)
+
+    def schedule_for(
+        self, deadline: deadlines.Deadline | None, replica: LiveTable, is_primary: bool
+    ) -> None:
+        """Like `schedule`, for a caller who knows the next deadline."""
         self._is_primary = is_primary
-        if (deadline := self._get_deadline()) is None:
+        if deadline is None:
             return
         delay = max(self._get_start_time(deadline) - self._context.clock.estimate(), 0.001)
         delay += 0 if is_primary else STANDBY_DELAY
@@ -47,55 +54,55 @@ class DeadlineTimer:
         # Most moves postpone the deadline. Waking too early costs less than a new timer would.
         if self._timer is None or self._timer.when() > loop.time() + delay:
             self.cancel()
-            self._timer = loop.call_later(delay, self._wake)
+            self._timer = loop.call_later(delay, self._wake, replica)
 
     def cancel(self) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
 
-    def fire(self) -> None:
+    def fire(self, replica: LiveTable) -> None:
         """Handle the next deadline in the background, if it is due."""
         if not self._is_firing:
             self._is_firing = True
-            self._context.tasks.start(self._handle_and_reschedule())
+            self._context.tasks.start(self._handle_and_reschedule(replica))
 
-    def _wake(self) -> None:
+    def _wake(self, replica: LiveTable) -> None:
         self._timer = None
-        deadline = self._get_deadline()
+        deadline = self._get_deadline(replica)
         starts_at = self._get_start_time(deadline) if deadline else math.inf
         if self._context.clock.estimate() - starts_at >= (0 if self._is_primary else STANDBY_DELAY):
-            self.fire()
+            self.fire(replica)
         else:
-            self.schedule(self._is_primary)
+            self.schedule(replica, self._is_primary)
 
-    async def _handle_and_reschedule(self) -> None:
+    async def _handle_and_reschedule(self, replica: LiveTable) -> None:
         succeeded = False
         try:
-            await self._handle_deadline()
+            await self._handle_deadline(replica)
             succeeded = True
         except (Refusal, Error):
             pass  # The database is down, which has been logged. We try again on standby.
         finally:
             self._is_firing = False
-            self.schedule(is_primary=succeeded and self._is_primary)
+            self.schedule(replica, is_primary=succeeded and self._is_primary)
 
-    async def _handle_deadline(self) -> None:
+    async def _handle_deadline(self, replica: LiveTable) -> None:
         now = await self._context.clock.now()
-        table, deadline = self._get_table(), self._get_deadline()
+        table, deadline = replica.table, self._get_deadline(replica)
         if deadline is None or self._get_start_time(deadline) > now:
             return
         is_timeout = deadline.action is gameplay.handle_timeout
         if is_timeout and not await self._was_players_worker_alive(table, deadline.at):
             await asyncio.sleep(LEASE_POLL_SECONDS)
         elif deadline.action:
-            await self._submit(deadlines.run_due_deadlines)
+            await replica.submit(deadlines.run_due_deadlines)
         elif match := table.running_match:
             moves, plain = await self._context.engine_pool.rank_moves(table)
             move_at = deadlines.get_computer_move_time(table, self._context.site_settings.limits)
             await asyncio.sleep(move_at - self._context.clock.estimate())
             play = partial(gameplay.play_computer_move, position_key=match.position_key)
-            await self._submit(partial(play, text=moves[0], plain=plain))
+            await replica.submit(partial(play, text=moves[0], plain=plain))
 
     async def _was_players_worker_alive(self, table: TableState, at: float) -> bool:
         """Return whether each worker of the player on turn has sent a heartbeat since `at`.
@@ -111,8 +118,8 @@ class DeadlineTimer:
         await self._context.site_settings.refresh()
         return True
 
-    def _get_deadline(self) -> deadlines.Deadline | None:
-        return deadlines.get_next_deadline(self._get_table(), self._context.site_settings.limits)
+    def _get_deadline(self, replica: LiveTable) -> deadlines.Deadline | None:
+        return deadlines.get_next_deadline(replica.table, self._context.site_settings.limits)
 
     def _get_start_time(self, deadline: deadlines.Deadline) -> float:
         """Return when to begin. The primary starts early on a computer's move, to think."""

@@ -88,6 +88,10 @@ class Rules(Protocol[State, Move, View_co]):
     def view(self, state: State, seat: Seat | None) -> View_co:
         """Build what `seat` may see; None is a watcher."""
 
+    def is_view_shared(self, state: State) -> bool:
+        """Return whether every seat has the watchers' view, which is then built only once."""
+        return False
+
     def scores(self, state: State) -> tuple[int, ...] | None:
         """Return scores that sum to zero, or None while unfinished."""
 

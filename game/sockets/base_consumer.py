@@ -13,7 +13,6 @@ import math
 import time
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, ClassVar
 
 from channels.generic.websocket import AsyncWebsocketConsumer
@@ -24,10 +23,13 @@ from accounts.exceptions import Denied
 from game.localization import to_denied
 from game.rules.refusal import Refusal
 from game.sockets import frames, handshake
+from game.sockets.writer import get_writer
 
 CLOSE_TOO_SLOW = 4408
 CLOSE_FLOODING = 4429
 MAX_UNSENT_FRAMES = 256
+_BURST_SECONDS = 0.02
+"""Longer than one tick of the clock on Windows."""
 
 OPEN_SOCKETS: set["BaseConsumer"] = set()
 SOCKET_COUNTS: Counter[str] = Counter()
@@ -52,7 +54,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         self._limiter = frames.FrameLimiter()
         self._unsent: list[str] = []
         self._close_code: int | None = None
-        self._writer: asyncio.Task[None] | None = None
+        self._is_flushing = False
 
     async def on_connect(self, request: HttpRequest) -> None:
         """Set up the accepted socket. Raising Denied or Refusal sends an error and closes it."""
@@ -64,11 +66,14 @@ class BaseConsumer(AsyncWebsocketConsumer):
         """Release what the socket holds. Unlike Channels' `disconnect`, this always runs."""
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        self.scope, self.base_send = scope, send
+        self.scope, self.base_send, self._writer = scope, send, get_writer()
         OPEN_SOCKETS.add(self)
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
-                self.idle_since = math.inf
+                idle_seconds, self.idle_since = time.monotonic() - self.idle_since, math.inf
+                if 0 <= idle_seconds < _BURST_SECONDS:
+                    # Let other sockets run between frames that arrived together.
+                    await asyncio.sleep(0)
                 if message["type"] == "websocket.connect":
                     await self.connect()
                 else:
@@ -78,8 +83,6 @@ class BaseConsumer(AsyncWebsocketConsumer):
             OPEN_SOCKETS.discard(self)
             SOCKET_COUNTS["closed"] += 1
             self.on_disconnect()
-            if self._writer:
-                self._writer.cancel()
 
     async def connect(self) -> None:
         try:
@@ -105,8 +108,6 @@ class BaseConsumer(AsyncWebsocketConsumer):
             self.send_error(error)
             if self._limiter.is_flooded:
                 self.close_soon(CLOSE_FLOODING)
-        # Let other sockets run between frames that arrived together.
-        await asyncio.sleep(0)
 
     @property
     def is_closing(self) -> bool:
@@ -117,7 +118,7 @@ class BaseConsumer(AsyncWebsocketConsumer):
         if len(self._unsent) >= MAX_UNSENT_FRAMES:
             self._unsent.clear()
             self.close_soon(CLOSE_TOO_SLOW)
-        elif not self.is_closing:
+        elif self._close_code is None:
             self._unsent.append(text)
             self._start_writer()
 
@@ -145,14 +146,17 @@ class BaseConsumer(AsyncWebsocketConsumer):
             return to_denied(error, self.refusal_statuses.get(error.code, 503))
 
     def _start_writer(self) -> None:
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._flush())
+        if not self._is_flushing:
+            self._is_flushing = True
+            self._writer.add(self._flush)
 
     async def _flush(self) -> None:
-        # daphne and uvicorn raise different errors when the client has gone. A disconnect follows.
-        with suppress(Exception):
+        try:
             while self._unsent:
-                await self.send(self._unsent.pop(0))
+                await self.base_send({"type": "websocket.send", "text": self._unsent.pop(0)})
             if self._close_code is not None:
                 await self.close(self._close_code)
-        self._writer = None
+        except Exception:
+            # daphne and uvicorn raise different errors once the client has gone.
+            self._unsent.clear()
+        self._is_flushing = False

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial, reduce
 from itertools import compress
 
@@ -16,7 +16,7 @@ from game import signals
 from game.models import IS_OPEN, ListedSeat, Table, TableVisitor
 from game.storage import projections, site_clock, snapshots, sql
 from game.storage.results.settlement import settle_changes
-from game.tables.deadlines import get_next_deadline
+from game.tables.deadlines import Deadline, get_next_deadline
 from game.tables.events import Event, LoggedEvent, Redacted
 from game.tables.pending_change import PendingChange
 from game.tables.reducer import apply_event, replay_events
@@ -31,13 +31,18 @@ class TooManyEventsError(Exception):
     """Loading a table would replay more events than the caller allows."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class TableChange:
     """New events for one table, and the state on which they were decided."""
 
     table_id: int
     before: TableState
     pending: PendingChange
+    deadline: Deadline | None = field(init=False)
+    """The table's next one, after these events."""
+
+    def __post_init__(self) -> None:
+        self.deadline = get_next_deadline(self.pending.table, self.pending.limits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +95,17 @@ def commit_changes(changes: Sequence[TableChange], lock_timeout: float | None = 
 
     A change is left out if its table has had other events since it was decided.
     """
-    seqs = sql.lock_tables([change.table_id for change in changes], lock_timeout)
+    writer = sql.get_log_writer()
+    seqs = writer.lock_tables([change.table_id for change in changes], lock_timeout)
     # `pop`, so that only the first of two changes to one table is stored.
     won = [seqs.pop(change.table_id, None) == change.before.seq for change in changes]
     winners = list(compress(changes, won))
-    sql.update_tables([_build_table_row(change) for change in winners])
-    append_events((c.table_id, logged) for c in winners for logged in c.pending.logged_events)
+    event_rows = [
+        _build_event_row(change.table_id, applied.logged)
+        for change in winners
+        for applied in change.pending.applied_events
+    ]
+    writer.write([_build_table_row(change) for change in winners], event_rows)
     projections.update_projections((c.table_id, c.before, c.pending.table) for c in winners)
     snapshots.update_snapshots((c.table_id, c.before, c.pending) for c in winners)
     settle_changes((change.table_id, change.pending) for change in winners)
@@ -128,7 +138,7 @@ def create_tables(tables: Sequence[NewTable]) -> list[Table]:
 
 def append_events(table_events: Iterable[tuple[int, LoggedEvent]]) -> None:
     """Store events, each with its table's id. The caller keeps the tables' rows in step."""
-    sql.insert_events([(table_id, e.seq, e.at, _to_json(e.event)) for table_id, e in table_events])
+    sql.get_log_writer().write([], [_build_event_row(*each) for each in table_events])
 
 
 def append_to_tables(table_ids: Sequence[int], event: Event) -> None:
@@ -196,11 +206,14 @@ def _build_listed_seats(table: TableState) -> list[ListedSeat | None]:
 
 def _build_table_row(change: TableChange) -> sql.TableRow:
     table_id, before, table = change.table_id, change.before, change.pending.table
-    deadline = get_next_deadline(table, change.pending.limits)
-    due_at = deadline.at if deadline else None
+    due_at = change.deadline.at if change.deadline else None
     terms = None if table.terms is before.terms else _to_json(table.terms)
     seats = None if table.seats is before.seats else _to_json(_build_listed_seats(table))
     return sql.TableRow(table_id, table.seq, table.phase, due_at, table.creator, terms, seats)
+
+
+def _build_event_row(table_id: int, logged: LoggedEvent) -> sql.EventRow:
+    return table_id, logged.seq, logged.at, _to_json(logged.event)
 
 
 def _to_json(value: object) -> str:

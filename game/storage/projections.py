@@ -1,6 +1,7 @@
 """Keeps the rows of who is connected, seated or has visited, so no query has to read a log."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import msgspec
 
@@ -8,17 +9,30 @@ from accounts import sql
 from game.models import Connection, Table, TableVisitor
 from game.tables.state import TableState
 
+_DELETE_CONNECTIONS = "DELETE FROM game_connection WHERE id IN %s"
+
+
+class _UserRow(NamedTuple):
+    table_id: int
+    user_id: int
+
+
+class _ConnectionRow(NamedTuple):
+    table_id: int
+    user_id: int
+    id: str
+    worker: str
+
 
 def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) -> None:
     """Update the rows for each change: a table's id, and its state before and after."""
-    seat_model = Table.players.through
-    closed_ids: list[str] = []
+    closed_ids: set[str] = set()
     connections, seats, series = [], [], []
     for table_id, before, after in changes:
         if after.connections is not before.connections:
-            closed_ids += before.connections.keys() - after.connections.keys()
+            closed_ids |= before.connections.keys() - after.connections.keys()
             connections += [
-                Connection(pk=c.id, table_id=table_id, user_id=c.identity.user, worker=c.worker)
+                _ConnectionRow(table_id, c.identity.user, c.id, c.worker)
                 for c in after.connections.values()
                 if c.id not in before.connections
             ]
@@ -26,21 +40,19 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
             series.append(Table(pk=table_id, series=msgspec.to_builtins(after.series)))
         if after.seats is not before.seats or after.series is not before.series:
             were_seated, seated = _get_seated_users(before), _get_seated_users(after)
-            seats += [seat_model(table_id=table_id, user_id=user) for user in seated - were_seated]
+            seats += [_UserRow(table_id, user) for user in seated - were_seated]
             if unseated := were_seated - seated:
-                seat_model.objects.filter(table=table_id, user__in=unseated).delete()
-    sql.update_objects(series, "series")
-    if closed_ids:
-        Connection.objects.filter(pk__in=closed_ids).delete()
-    if connections:
-        Connection.objects.bulk_create(connections)
-    if seats:
-        seat_model.objects.bulk_create(seats)
-    visitors = {(row.table_id, row.user_id) for row in connections}
-    visitors.update((row.table_id, row.user_id) for row in seats)
-    if visitors:
-        rows = [TableVisitor(table_id=table, user_id=user) for table, user in visitors]
-        TableVisitor.objects.bulk_create(rows, ignore_conflicts=True)
+                Table.players.through.objects.filter(table=table_id, user__in=unseated).delete()
+    if not (closed_ids or connections or seats or series):
+        return
+    visitors = sorted({_UserRow(row.table_id, row.user_id) for row in (*connections, *seats)})
+    sql.run_together(
+        *sql.build_update(series, "series"),
+        *([sql.Statement(_DELETE_CONNECTIONS, [closed_ids])] if closed_ids else []),
+        *sql.build_insert(Connection, connections),
+        *sql.build_insert(Table.players.through, seats),
+        *sql.build_insert(TableVisitor, visitors, "ON CONFLICT DO NOTHING"),
+    )
 
 
 def _get_seated_users(table: TableState) -> set[int]:

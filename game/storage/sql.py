@@ -4,12 +4,33 @@ On SQLite, each further statement would also pass the GIL back and forth with th
 """
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import msgspec
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
-from accounts.sql import execute_with_rows, fetch_rows, is_postgres, lock_rows
+from accounts.sql import (
+    Statement,
+    build_lock,
+    fetch_rows,
+    is_postgres,
+    run_together,
+    split_into_batches,
+)
 from game.models import Table
+
+EventRow: TypeAlias = tuple[int, int, float, str]
+"""A table's id, and an event's `seq`, time and JSON."""
+
+_LOCK = "SELECT id, seq FROM game_table WHERE id IN ({})"
+_UPDATE = (
+    "UPDATE game_table SET seq = column2, phase = column3, due_at = column4,"
+    " creator_id = coalesce(column5, creator_id), terms = coalesce(column6, terms),"
+    " seats = coalesce(column7, seats) FROM (VALUES {}) AS changed WHERE id = column1"
+)
+_INSERT = "INSERT INTO game_event (table_id, seq, at, data) VALUES {}"
 
 
 class TableRow(NamedTuple):
@@ -24,26 +45,70 @@ class TableRow(NamedTuple):
     seats: str | None
 
 
-def lock_tables(table_ids: Sequence[int], timeout: float | None = None) -> dict[int, int]:
+class LogWriter(Protocol):
+    def lock_tables(self, table_ids: Sequence[int], timeout: float | None) -> dict[int, int]:
+        """Lock the tables' rows until the transaction ends, and return each table's last `seq`.
+
+        On PostgreSQL, `timeout` bounds this and every later wait for a lock in the transaction.
+        """
+
+    def write(self, tables: Sequence[TableRow], events: Sequence[EventRow]) -> None:
+        """Update the tables' rows, and insert the events."""
+
+
+class _SQLiteWriter:
+    """Uses the driver itself, as Django's cursor takes longer than these statements."""
+
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        self._database = database
+
+    def lock_tables(self, table_ids: Sequence[int], timeout: float | None) -> dict[int, int]:
+        # The transaction holds the whole database already.
+        return dict(self._execute(_LOCK, "?", list(zip(table_ids))))
+
+    def write(self, tables: Sequence[TableRow], events: Sequence[EventRow]) -> None:
+        self._execute(_UPDATE, "(?, ?, ?, ?, ?, ?, ?)", tables)
+        self._execute(_INSERT, "(?, ?, ?, ?)", events)
+
+    def _execute(self, statement: str, row_sql: str, rows: Sequence[Sequence[Any]]) -> list[Any]:
+        found = []
+        with self._database.wrap_database_errors:
+            for text, params in split_into_batches(statement, row_sql, rows):
+                found += self._database.connection.execute(text, params)
+        return found
+
+
+class _PostgresWriter:
+    """Sends each step in one message, as a round trip costs more than these statements."""
+
+    def __init__(self, database: BaseDatabaseWrapper) -> None:
+        self._database = database
+
+    def lock_tables(self, table_ids: Sequence[int], timeout: float | None) -> dict[int, int]:
+        settings = [Statement(f"SET LOCAL lock_timeout = '{timeout}s'")] if timeout else []
+        return dict(run_together(*settings, build_lock(Table, table_ids, "id, seq"))[-1])
+
+    def write(self, tables: Sequence[TableRow], events: Sequence[EventRow]) -> None:
+        table_row = "(%s::bigint, %s::integer, %s, %s::float8, %s::bigint, %s::jsonb, %s::jsonb)"
+        statements = [
+            *split_into_batches(_UPDATE, table_row, tables),
+            *split_into_batches(_INSERT, "(%s, %s, %s, %s)", events),
+        ]
+        if statements:
+            texts, params = zip(*statements, strict=True)
+            with self._database.cursor() as cursor:
+                cursor.execute("; ".join(texts), list(chain(*params)))
+
+
+def get_log_writer() -> LogWriter:
+    """Return the writer for this thread's database. Use it in a transaction."""
+    database = connections[DEFAULT_DB_ALIAS]
+    return (_PostgresWriter if database.vendor == "postgresql" else _SQLiteWriter)(database)
+
+
+def lock_tables(table_ids: Sequence[int]) -> dict[int, int]:
     """Lock the tables' rows, and return each table's last `seq`."""
-    return dict(lock_rows(Table, table_ids, "id, seq", timeout))
-
-
-def update_tables(rows: Sequence[TableRow]) -> None:
-    row_sql = "(%s, %s, %s, %s, %s, %s, %s)"
-    if is_postgres():
-        row_sql = "(%s::bigint, %s::integer, %s, %s::float8, %s::bigint, %s::jsonb, %s::jsonb)"
-    update = (
-        "UPDATE game_table SET seq = column2, phase = column3, due_at = column4,"
-        " creator_id = coalesce(column5, creator_id), terms = coalesce(column6, terms),"
-        " seats = coalesce(column7, seats) FROM (VALUES {}) AS changed WHERE id = column1"
-    )
-    execute_with_rows(update, row_sql, rows)
-
-
-def insert_events(rows: Sequence[tuple[int, int, float, str]]) -> None:
-    insert = "INSERT INTO game_event (table_id, seq, at, data) VALUES {}"
-    execute_with_rows(insert, "(%s, %s, %s, %s)", rows)
+    return get_log_writer().lock_tables(table_ids, timeout=None) if table_ids else {}
 
 
 def select_events_after(table_id: int, seq: int, limit: int) -> list[tuple[int, float, str]]:

@@ -3,7 +3,8 @@
 A state frame is built up from what its reader may see, never by deleting from the full state.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterable
+from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +15,9 @@ from game.records.format import Ending
 from game.rules.interface import Seat
 from game.tables.series_state import SeriesState
 from game.tables.state import ChatMessage, MatchState, Offer, Phase, SeatedPlayer, TableState, Terms
+
+Viewpoint: TypeAlias = tuple[Seat | None, bool]
+"""A reader's seat (None for a watcher), and whether they are the table's creator."""
 
 
 class Frame(Struct):
@@ -155,22 +159,67 @@ def build_chat_frame(message: ChatMessage, earlier: bool = False) -> Chat:
 
 
 def build_state_frame(table: TableState, seat: Seat | None, is_creator: bool, now: float) -> State:
-    return make_state_frame_builder(table, now)(seat, is_creator)
+    return StateFrameBuilder(table, [(seat, is_creator)], now).build(table, now)[0]
 
 
-def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | None, bool], State]:
-    """Return a function that builds the state frame for a seat, given whether it is the creator.
+class StateFrameBuilder:
+    """Builds a state frame for each viewpoint. What a move leaves as it was is built only once."""
 
-    The part that everyone sees is built only once.
-    """
-    rules, match = table.rules, table.match
-    public_match = _build_public_match(table, match, now) if match else None
-    public = State(
+    __slots__ = ("_frames", "_match_id", "_players", "_without_match")
+
+    def __init__(self, table: TableState, viewpoints: Iterable[Viewpoint], now: float) -> None:
+        public = _build_public_frame(table, now)
+        self._frames = [
+            replace(
+                public,
+                seat=seat,
+                creator=is_creator,
+                leaving_penalised=seat is not None and table.is_penalised_for_leaving(seat),
+                connections=0 if seat is None else table.count_seat_connections(seat),
+            )
+            for seat, is_creator in viewpoints
+        ]
+        nickname = table.terms.get_nickname
+        self._players = [
+            Player(p.name, p.avatar, p.is_computer, p.companion, p.is_bot_account, nickname(p))
+            for p in (table.match.players if table.match else ())
+        ]
+        # At one screen, each move changes the viewpoint.
+        match = None if table.terms.one_screen else table.running_match
+        self._match_id, self._without_match = match and match.id, _strip_match(table)
+
+    def can_build(self, table: TableState) -> bool:
+        """Tell whether the same match is in play as before, and nothing else has changed."""
+        match = table.running_match
+        if match is None or match.id != self._match_id:
+            return False
+        return _strip_match(table) == self._without_match
+
+    def build(self, table: TableState, now: float) -> list[State]:
+        """Return the frames for the builder's own table, or for a later one that it `can_build`."""
+        if (match := table.match) is None:
+            return self._frames
+        rules, shown = table.rules, _build_public_match(table, match, self._players, now)
+        if is_shared := rules.is_view_shared(match.state):
+            shown.view = rules.view(match.state, None)
+        built = []
+        for frame in self._frames:
+            own = shown if is_shared else replace(shown, view=rules.view(match.state, frame.seat))
+            built.append(replace(frame, version=table.version, match=own))
+        return built
+
+
+def _strip_match(table: TableState) -> TableState:
+    return replace(table, match=None, seq=0, version=0)
+
+
+def _build_public_frame(table: TableState, now: float) -> State:
+    return State(
         version=table.version,
         phase=table.phase,
         seat=None,
         creator=False,
-        commitment=None if rules.is_board_game else sha256(table.secret),
+        commitment=None if table.rules.is_board_game else sha256(table.secret),
         table=table.terms,
         closed_to_newcomers=table.is_closed_to_newcomers,
         watchers=len(table.watchers),
@@ -182,22 +231,6 @@ def make_state_frame_builder(table: TableState, now: float) -> Callable[[Seat | 
         match=None,
         series=_build_series(table, table.series, now) if table.series else None,
     )
-
-    def build_for_reader(seat: Seat | None, is_creator: bool) -> State:
-        shown = None
-        if match and public_match:
-            shown = replace(public_match, view=rules.view(match.state, seat))
-        penalised = seat is not None and table.is_penalised_for_leaving(seat)
-        return replace(
-            public,
-            seat=seat,
-            creator=is_creator,
-            leaving_penalised=penalised,
-            connections=0 if seat is None else table.count_seat_connections(seat),
-            match=shown,
-        )
-
-    return build_for_reader
 
 
 def _build_seat(table: TableState, player: SeatedPlayer, now: float) -> Seated:
@@ -233,9 +266,10 @@ def _build_series(table: TableState, series: SeriesState, now: float) -> ShownSe
     )
 
 
-def _build_public_match(table: TableState, match: MatchState, now: float) -> ShownMatch:
+def _build_public_match(
+    table: TableState, match: MatchState, players: list[Player], now: float
+) -> ShownMatch:
     turn, clocks = table.turn, [round(left, 1) for left in table.get_clocks(now)]
-    nickname = table.terms.get_nickname
     return ShownMatch(
         id=match.id,
         epoch=match.epoch,
@@ -248,10 +282,7 @@ def _build_public_match(table: TableState, match: MatchState, now: float) -> Sho
         offer=match.offers[-1] if match.offers else None,
         offers=match.offers,
         ending=match.ending,
-        players=[
-            Player(p.name, p.avatar, p.is_computer, p.companion, p.is_bot_account, nickname(p))
-            for p in match.players
-        ],
+        players=players,
         scores=match.scores,
         view=None,
     )

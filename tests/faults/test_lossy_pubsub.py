@@ -37,7 +37,7 @@ class LossyPubSub:
     def __init__(self, rng):
         self.rng, self.replicas, self.in_flight, self.outcomes = rng, [], [], Counter()
 
-    def publish(self, table_id, events):
+    def publish(self, table_id, events, workers):
         self.in_flight += [(replica, events) for replica in self.replicas]
 
     async def deliver_one(self):

@@ -31,17 +31,11 @@ def count_run(stones: Stones, ray: Ray) -> int:
     return len(list(takewhile(stones.__contains__, ray)))
 
 
-def _get_row_through(stones: Stones, point: Point, line: Line) -> tuple[Point, ...]:
-    back, forth = (ray[: count_run(stones, ray)] for ray in line)
-    return (*reversed(back), point, *forth)
-
-
 def find_winning_row(stones: Stones, point: Point, overlines_win: bool) -> tuple[Point, ...]:
     """Return the winning row that a stone on `point` makes, or an empty tuple."""
-    for line in LINES[point]:
-        if stones.isdisjoint(line[0][:1] + line[1][:1]):
-            continue
-        row = _get_row_through(stones, point, line)
-        if len(row) == 5 or (overlines_win and len(row) > 5):
-            return row
+    for back, forth in LINES[point]:
+        if (back and back[0] in stones) or (forth and forth[0] in stones):
+            before, after = count_run(stones, back), count_run(stones, forth)
+            if before + after == 4 or (overlines_win and before + after > 4):
+                return (*reversed(back[:before]), point, *forth[:after])
     return ()

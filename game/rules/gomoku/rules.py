@@ -69,6 +69,9 @@ class Gomoku(Rules[State, Move, View]):
     def describe(self, options: Options, move: Move) -> Reading:
         return Reading("place" if isinstance(move, Place) else "choice")
 
+    def is_view_shared(self, state: State) -> bool:
+        return state.stage != "choosing"
+
     def scores(self, state: State) -> tuple[int, ...] | None:
         if state.stage != "over":
             return None

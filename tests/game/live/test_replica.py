@@ -2,13 +2,14 @@
 
 import asyncio
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 from django.db import IntegrityError, OperationalError
 from psycopg.errors import DeadlockDetected
 
 from accounts.models import User
-from game.live.commit_queue import CommitQueue
+from game.live.commit_queue import MAX_BATCH_SIZE, CommitQueue
 from game.live.runtime import Runtime
 from game.rules.refusal import Refusal
 from game.schemas import TableRequest
@@ -129,3 +130,19 @@ async def test_a_busy_worker_pauses_between_commits_unless_a_table_has_a_backlog
     assert len(sent) == 3
     for task in queued:
         task.cancel()
+
+
+async def test_a_flood_of_changes_is_stored_in_bounded_transactions(monkeypatch):
+    sizes = []
+
+    def commit(changes, lock_timeout):
+        sizes.append(len(changes))
+        return [False] * len(changes)
+
+    monkeypatch.setattr(event_store, "commit_changes", commit)
+    queue, change = CommitQueue(), SimpleNamespace(table_id=1)
+    outcomes = asyncio.gather(*(queue.store(change) for _ in range(2 * MAX_BATCH_SIZE + 1)))
+    running = asyncio.create_task(queue.run())
+    await outcomes
+    running.cancel()
+    assert sizes == [MAX_BATCH_SIZE, MAX_BATCH_SIZE, 1]

@@ -102,3 +102,23 @@ async def test_on_disconnect_runs_even_when_a_handler_crashes():
     with pytest.raises(ZeroDivisionError):
         await run_consumer(consumer, "crash")
     assert (consumer.disconnects, consumer in OPEN_SOCKETS) == (1, False)
+
+
+async def test_a_socket_whose_server_makes_it_wait_delays_no_other():
+    sent, is_writable, tasks = asyncio.Queue(), asyncio.Event(), []
+
+    async def send_slowly(message):
+        await is_writable.wait()
+        await sent.put(message)
+
+    consumers = EchoConsumer(), EchoConsumer()
+    for consumer, send in zip(consumers, (send_slowly, sent.put), strict=True):
+        tasks.append(asyncio.create_task(consumer({}, asyncio.Event().wait, send)))
+    await asyncio.sleep(0)
+    for text, consumer in zip(("slow 1", "quick", "slow 2"), consumers * 2, strict=False):
+        consumer.send_soon(text)
+    assert (await asyncio.wait_for(sent.get(), 30))["text"] == "quick"
+    is_writable.set()
+    assert [(await sent.get())["text"] for _ in range(2)] == ["slow 1", "slow 2"]
+    for task in tasks:
+        task.cancel()
