@@ -10,10 +10,11 @@ from clubs.web.live import ClubConsumer
 from config.consumers import NotifyingTableConsumer
 from config.http.body_limit import body_limit_middleware
 from config.http.handler import ThreadPoolASGIHandler
-from config.ops import gc_tuning
 from config.ops.draining import drain
+from config.ops.gc_tuning import collector
 from config.ops.health import health_view
 from config.ops.metrics import metrics_view, start_metrics_reporting
+from config.ops.overload import OverloadMonitor
 from friends.live.consumer import UserConsumer
 from friends.live.jobs import start_friends_jobs
 from game.live.runtime import get_runtime, stop_runtime
@@ -31,12 +32,11 @@ async def handle_http(scope: Any, receive: Any, send: Any) -> None:
     get_runtime()  # Starts it, under a server that has no lifespan events.
     # daphne takes `root_path` from a header, which would let a client choose where our links lead.
     scope = {**scope, "root_path": ""}
-    receive = gc_tuning.count_request_bytes(receive)
-    with drain.track_request():
+    with drain.track_request(), collector.track_request(receive) as counting_receive:
         if view := _MONITORING_VIEWS.get(scope["path"]):
             await _send_response(send, await view(scope))
         else:
-            await _django_application(scope, receive, send)
+            await _django_application(scope, counting_receive, send)
 
 
 async def _send_response(send: Any, response: HttpResponse) -> None:
@@ -53,15 +53,16 @@ async def reject_websocket(scope: Any, receive: Any, send: Any) -> None:
 
 async def handle_lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
-    start_background_tasks()
+    start_background_tasks("uvicorn")
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await stop_runtime()
     await send({"type": "lifespan.shutdown.complete"})
 
 
-def start_background_tasks() -> None:
-    gc_tuning.tune_gc(get_runtime())
+def start_background_tasks(server: str) -> None:
+    collector.start(get_runtime())
+    OverloadMonitor(server).start(get_runtime())
     start_metrics_reporting()
     start_review_runner()
     start_friends_jobs()

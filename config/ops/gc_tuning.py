@@ -1,51 +1,86 @@
 """Tuning Python's garbage collector, so that it seldom pauses a worker with many sockets.
 
 A full collection pauses everything while it walks every socket, and by default it runs most often
-just when many clients connect. Here it runs only once the estimated garbage from closed sockets and
-finished requests equals the memory of the open sockets.
+just when many clients connect. Here it runs only once the old garbage, which nothing else frees, is
+estimated to equal the memory of the open sockets.
+
+Young objects are collected on a timer. Python counts only the growth in objects, so during steady
+play it would let every table's state gather for one long collection. Those that survive become old.
+Django's requests leave reference cycles, so the timer prefers a moment with no request under way.
 """
 
 import gc
-from collections.abc import Awaitable, Callable
-from typing import Any
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
 
 from game.live.runtime import Runtime
 from game.sockets.base_consumer import OPEN_SOCKETS, SOCKET_COUNTS
 
+_Receive: TypeAlias = Callable[[], Awaitable[Any]]
+
 _UNREACHABLE_THRESHOLD = 2**30
 _BYTES_PER_SOCKET = 25 * 2**10
-_BYTES_PER_REQUEST = 16 * 2**10
+_BYTES_PER_REQUEST = 64 * 2**10
 """Not counting the body, which may stay in the same reference cycle."""
 _MIN_SOCKET_COUNT = 200
-
-_request_bytes = 0
-
-
-def count_request_bytes(receive: Callable[[], Awaitable[Any]]) -> Callable[[], Awaitable[Any]]:
-    """Add a request to the estimate of garbage. Return a `receive` that adds its body too."""
-    global _request_bytes
-    _request_bytes += _BYTES_PER_REQUEST
-
-    async def receive_and_count() -> Any:
-        global _request_bytes
-        message = await receive()
-        _request_bytes += len(message.get("body", b""))
-        return message
-
-    return receive_and_count
+_CHECK_SECONDS = 0.25
+_MIN_YOUNG_SECONDS, _MAX_YOUNG_SECONDS = 0.5, 2
+"""The least and the most time between two collections of young objects."""
 
 
-def tune_gc(runtime: Runtime) -> None:
-    """Turn off automatic full collections, and check every 2 s whether one is due."""
-    collected = 0
+class GarbageCollector:
+    def __init__(self) -> None:
+        self.bytes_per_closed_socket = _BYTES_PER_SOCKET
+        """A server whose sockets leave no reference cycles sets this to 0."""
+        self.longest_pause = 0.0
+        self._request_count = self._old_request_bytes = self._freed_bytes = 0
+        self._collected_at = self._pause_started_at = 0.0
 
-    async def collect_if_due() -> None:
-        nonlocal collected
-        garbage = SOCKET_COUNTS["closed"] * _BYTES_PER_SOCKET + _request_bytes
-        if garbage - collected >= max(len(OPEN_SOCKETS), _MIN_SOCKET_COUNT) * _BYTES_PER_SOCKET:
-            collected = garbage
-            gc.collect()
+    @contextmanager
+    def track_request(self, receive: _Receive) -> Iterator[_Receive]:
+        """Yield a `receive` that measures the body, in case the request becomes old garbage."""
+        size, collected_at = _BYTES_PER_REQUEST, self._collected_at
 
-    gc.freeze()
-    gc.set_threshold(10_000, 2, _UNREACHABLE_THRESHOLD)
-    runtime.tasks.repeat(collect_if_due, 2)
+        async def receive_and_count() -> Any:
+            nonlocal size
+            message = await receive()
+            size += len(message.get("body", b""))
+            return message
+
+        self._request_count += 1
+        try:
+            yield receive_and_count
+        finally:
+            self._request_count -= 1
+            if self._collected_at != collected_at or size > 2 * _BYTES_PER_REQUEST:
+                # The server, too, may have kept a large body while it arrived.
+                self._old_request_bytes += size
+
+    def start(self, runtime: Runtime) -> None:
+        """Leave to Python only the collection of the very youngest objects."""
+        gc.freeze()
+        gc.set_threshold(10_000, _UNREACHABLE_THRESHOLD, _UNREACHABLE_THRESHOLD)
+        gc.callbacks.append(self._time_pause)
+        runtime.tasks.repeat(self.collect_if_due, _CHECK_SECONDS)
+
+    async def collect_if_due(self) -> None:
+        old_bytes = SOCKET_COUNTS["closed"] * self.bytes_per_closed_socket + self._old_request_bytes
+        used_bytes = max(len(OPEN_SOCKETS), _MIN_SOCKET_COUNT) * _BYTES_PER_SOCKET
+        is_full = old_bytes - self._freed_bytes >= used_bytes
+        wait = _MAX_YOUNG_SECONDS if self._request_count else _MIN_YOUNG_SECONDS
+        if time.monotonic() - self._collected_at >= (_MAX_YOUNG_SECONDS if is_full else wait):
+            gc.collect(2 if is_full else 1)
+            self._collected_at = time.monotonic()
+            if is_full:
+                self._freed_bytes = old_bytes
+
+    def _time_pause(self, phase: str, _details: object) -> None:
+        if phase == "start":
+            self._pause_started_at = time.monotonic()
+        else:
+            self.longest_pause = max(self.longest_pause, time.monotonic() - self._pause_started_at)
+
+
+collector = GarbageCollector()

@@ -9,6 +9,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.exposition import generate_latest
 from prometheus_client.registry import Collector
 
+from config.ops.gc_tuning import collector
 from config.ops.health import is_redis_up
 from game.live import metrics
 from game.live.runtime import Runtime
@@ -43,6 +44,7 @@ class WorkerMetrics(Collector):
             (gauge, "tables", "Tables in memory.", self._runtime.replica_count),
             (gauge, "report_timestamp_seconds", "When the worker last reported.", time.time()),
             (gauge, "redis_up", "Whether Redis answers.", self._is_redis_up),
+            (gauge, "gc_longest_pause_seconds", "Since the start.", collector.longest_pause),
             (counter, "moves", "Moves stored, the computer's included.", commits.moves),
             (counter, "commit_changes", "Changes that commits carried.", commits.changes),
             (counter, "commit_conflicts", "Changes that lost a race.", commits.conflicts),

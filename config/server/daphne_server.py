@@ -10,6 +10,7 @@ import os
 import selectors
 import signal
 import socket
+from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
@@ -19,6 +20,7 @@ from daphne.server import Server
 from daphne.ws_protocol import WebSocketProtocol
 from django.conf import settings
 from django.utils import translation
+from twisted.internet import reactor
 from twisted.web.http import HTTPChannel
 
 from config.asgi import application
@@ -26,6 +28,7 @@ from config.http.body_limit import PHOTO_FORM_PATHS, get_max_body_bytes
 from config.ops.draining import CLOSE_SOCKETS_TIMEOUT, drain
 from config.routing import start_background_tasks
 from config.server import admission_queue
+from config.server.handover import Handover, is_from_dispatcher
 from config.server.listener import (
     BACKLOG,
     MAX_UNSENT_BYTES,
@@ -57,19 +60,22 @@ class DrainingServer(Server):  # type: ignore[misc]
     """A daphne server that drains on a signal, instead of dropping every socket."""
 
     def __init__(self, listener: socket.socket) -> None:
+        self._dispatcher_line = listener if is_from_dispatcher(listener) else None
         super().__init__(
             application,
-            endpoints=[_build_endpoint(listener)],
+            # daphne insists on an endpoint, even where the dispatcher listens for us.
+            endpoints=[None if self._dispatcher_line else _build_endpoint(listener)],
             signal_handlers=False,
             ping_interval=math.inf,
             websocket_timeout=-1,
             ready_callable=self._configure,
         )
+        self.endpoints: list[str] = list(filter(None, self.endpoints))
         self._stop_requested = asyncio.Event()
 
     def listen_success(self, port: Any) -> None:
         """Accept one connection in each iteration of the loop, so that a burst delays no move."""
-        self._port, accept = port, port.doRead
+        self._stop_accepting, accept = port.stopListening, port.doRead
 
         def accept_one() -> None:
             port.numberAccepts = 1
@@ -94,13 +100,19 @@ class DrainingServer(Server):  # type: ignore[misc]
         loop = asyncio.get_event_loop()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(self._stop_requested.set))
-        loop.call_soon(start_background_tasks)
-        self._shutdown_task = loop.create_task(self._drain_on_signal())
+        self._shutdown_task = loop.create_task(self._serve_until_signal())
 
-    async def _drain_on_signal(self) -> None:
+    def _adopt(self, connection: socket.socket) -> None:
+        with connection, suppress(OSError):  # Twisted takes a copy, unless the client has gone.
+            reactor.adoptStreamConnection(connection.fileno(), connection.family, self.http_factory)  # type: ignore[attr-defined]
+
+    async def _serve_until_signal(self) -> None:
+        start_background_tasks("daphne")
+        if self._dispatcher_line:
+            self._stop_accepting = Handover(self._dispatcher_line, self._adopt).close
         await self._stop_requested.wait()
         try:
-            await drain.run(stop_accepting=self._port.stopListening)
+            await drain.run(self._stop_accepting)
         finally:
             self.stop()
 

@@ -5,6 +5,7 @@ import io
 import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack
 from socket import create_server
 from types import SimpleNamespace
 
@@ -13,6 +14,7 @@ import requests
 from PIL import Image
 from websockets.exceptions import ConnectionClosed
 
+from tests.support.metrics import scrape
 from tests.support.nginx import Nginx
 from tests.support.server import MANAGE, Server, run_command
 from tests.support.services import Redis, find_free_port, wait_until
@@ -147,6 +149,17 @@ def test_a_member_signs_up_over_https_and_uploads_the_largest_avatar(cluster, se
         assert "/avatars/photo-" in saved.text
 
 
+async def test_a_tables_sockets_reach_one_instance(cluster):
+    nginx, instances = cluster
+    guest = nginx.create_guest()
+    code = guest.open_table()
+    wait_until(lambda: not any(scrape(each)["teahouse_sockets"]["0"] for each in instances))
+    async with AsyncExitStack() as stack:
+        for _ in range(8):
+            await (await stack.enter_async_context(nginx.connect(code, guest))).recv()
+        assert sorted(scrape(each)["teahouse_sockets"]["0"] for each in instances) == [0, 8]
+
+
 def test_plain_http_is_redirected_except_for_monitors(cluster):
     nginx, (first, _) = cluster
     token = {"Authorization": "Bearer for-prometheus"}
@@ -181,7 +194,7 @@ def test_nginx_logs_no_secret_while_the_instances_are_down():
 
 def test_an_oversized_body_gets_teahouses_413_page_and_not_nginxs(cluster):
     nginx, _ = cluster
-    for _turn in range(4):  # nginx sends these to both instances.
+    for _turn in range(6):  # nginx sends each to either instance.
         with nginx.session() as browser:
             photo = {"photo": ("me.jpg", bytes(30 * 2**20))}
             response = browser.post(f"{nginx.url}/accounts/profile/", files=photo)

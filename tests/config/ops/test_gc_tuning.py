@@ -1,16 +1,40 @@
 """A server's memory, while sockets stay open and requests come and go."""
 
 import io
+import json
 import random
+import sys
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+from websockets.sync.client import connect
 
+from config.ops import gc_tuning
 from tests.support.client import choose_random_move, play_match, seat_three_guests, start_match
+from tests.support.server import ROOT
 from tests.support.services import wait_until
 
 MIB = 2**20
+SERVE_AND_COUNT_OBJECTS = f"""
+import gc, json, sys, threading, time
+sys.path.insert(0, {str(ROOT)!r})
+from config.cli import manage
+gc.disable()
+gc.collect = lambda generation: None
+def count():
+    kinds = [type(each) for each in gc.get_objects()]
+    names = [base.__name__ for kind in kinds for base in kind.__mro__]
+    wanted = "LeanWebSocket", "ServerProtocol", "BaseConsumer", "Replica"
+    return {{name: names.count(name) for name in wanted}}
+def report():
+    while not time.sleep(0.3):
+        print("objects:", json.dumps(count() if gc.get_freeze_count() else {{}}), flush=True)
+threading.Thread(target=report, daemon=True).start()
+manage(["serve", "--server", "uvicorn", *sys.argv[1:]])
+"""
 LOG_IN_SCRIPT = """
 from django.test import Client
 from accounts.models import User
@@ -45,3 +69,41 @@ def test_memory_levels_off_under_uploads_although_no_socket_closes(start_server)
     before = process.memory_info().rss
     upload(100)
     wait_until(lambda: process.memory_info().rss - before < 12 * MIB, seconds=10)
+
+
+@pytest.mark.slow
+def test_under_uvicorn_closed_sockets_and_their_table_are_freed_without_the_collector(start_server):
+    server = start_server(command=[sys.executable, "-c", SERVE_AND_COUNT_OBJECTS])
+
+    def count_objects():
+        return json.loads(server.output.rpartition("objects: ")[2].partition("\n")[0] or "{}")
+
+    code, [guest, *_], sockets = seat_three_guests(server)
+    start_match(sockets)
+    in_use = {"LeanWebSocket": 6, "ServerProtocol": 6, "BaseConsumer": 6, "Replica": 1}
+    with ExitStack() as stack:
+        for path in "me?presence=1&unread=1", "lobby", f"tables/{code}?watch=1&notifications=1":
+            address = f"ws://127.0.0.1:{server.port}/ws/{path}"
+            stack.enter_context(connect(address, additional_headers=guest.headers, proxy=None))
+        wait_until(lambda: count_objects() == in_use)
+    for socket in sockets:
+        socket.close()
+    wait_until(lambda: count_objects() == dict.fromkeys(in_use, 0))
+
+
+async def test_only_a_request_that_has_become_old_brings_a_full_collection_nearer(monkeypatch):
+    collector, generations = gc_tuning.GarbageCollector(), []
+    collector.bytes_per_closed_socket = 0
+    monkeypatch.setattr(gc_tuning, "gc", SimpleNamespace(collect=generations.append))
+    for name in "_MIN_YOUNG_SECONDS", "_MAX_YOUNG_SECONDS":
+        monkeypatch.setattr(gc_tuning, name, 0)
+    for _ in range(1000):
+        with collector.track_request(None):
+            pass
+    with ExitStack() as in_flight:
+        for _ in range(1000):
+            in_flight.enter_context(collector.track_request(None))
+        await collector.collect_if_due()
+    await collector.collect_if_due()
+    await collector.collect_if_due()
+    assert generations == [1, 2, 1]

@@ -1,26 +1,11 @@
 import os
-from collections import defaultdict
 
 import psutil
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.client import play_match, seat_three_guests, start_match
+from tests.support.metrics import TOKEN, scrape
 from tests.support.services import find_program, is_listening, wait_until
-
-TOKEN = {"Authorization": "Bearer for-prometheus"}
-
-
-def scrape(server):
-    """Return each series, such as `teahouse_commands_total move`, as a value for each worker."""
-    status, text = server.request("/metrics", headers=TOKEN)
-    assert status == 200
-    series = defaultdict(dict)
-    for family in text_string_to_metric_families(text):
-        for name, labels, value, *_ in family.samples:
-            worker = labels.pop("worker")
-            series[" ".join([name, *labels.values()])][worker] = value
-    return series
 
 
 def sum_over_workers(server, names):
