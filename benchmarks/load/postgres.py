@@ -23,7 +23,7 @@ def find_or_start_postgres(options: Options) -> Iterator[str]:
     with tempfile.TemporaryDirectory(prefix="teahouse-postgres-") as folder:
 
         def run(program: str, *arguments: str) -> None:
-            command = [programs / program, "-D", ".", *arguments]
+            command = [str(programs / program), "-D", ".", *arguments]
             subprocess.run(command, cwd=folder, user=user, stdout=subprocess.DEVNULL, check=True)
 
         if user:

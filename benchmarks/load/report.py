@@ -35,7 +35,7 @@ class Report(Generic[Result]):
         cells = []
         for name, result in self.results.items():
             cells.append(figure(result))
-            if is_met and name in SERVERS:
+            if is_met and name in (*SERVERS, "Teahouse"):
                 cells[-1] += " met" if is_met(result) else " **missed**"
         self._rows.append([measure, *cells, target])
 

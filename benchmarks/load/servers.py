@@ -24,7 +24,7 @@ from benchmarks.load.process_tree import ProcessTree
 
 _HERE = Path(__file__).parent
 _START_TIMEOUT, _STOP_TIMEOUT = 90, 5
-_LOG_LINES_SHOWN = 8
+_LOG_LINES_SHOWN = 12
 
 
 class TrialError(Exception):
@@ -44,9 +44,10 @@ class Server:
     processes: ProcessTree
     environment: Mapping[str, str]
 
-    def store_fixture(self, function: str, *arguments: object) -> None:
-        """Call a function of `benchmarks.load.fixtures`, on this server's database."""
-        code = f"from benchmarks.load import fixtures; fixtures.{function}(*{arguments!r})"
+    def call_in_shell(self, function: str, *arguments: object) -> None:
+        """Call a function of this package, such as `fixtures.create_tables`, on the database."""
+        module = function.partition(".")[0]
+        code = f"from benchmarks.load import {module}; {function}(*{arguments!r})"
         command = [sys.executable, "manage.py", "shell", "--no-imports", "-c", code]
         if subprocess.run(command, env=self.environment, cwd=ROOT).returncode:
             raise TrialError(f"{function} failed")
@@ -65,21 +66,25 @@ def find_free_port() -> int:
         return int(spare.getsockname()[1])
 
 
-@contextmanager
-def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Iterator[Server]:
-    port = find_free_port()
+def build_environment(data_folder: str, variables: Mapping[str, str]) -> dict[str, str]:
     # Never the host's own database, Redis or settings.
     excluded = ("TEAHOUSE_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "FLATFILE_DIR")
     env = {name: value for name, value in os.environ.items() if not name.startswith(excluded)}
+    return env | {
+        "TEAHOUSE_DATA": data_folder,
+        "TEAHOUSE_RATE_LIMITS": "off",
+        "TEAHOUSE_SEARCH": "off",
+        "NODE_ENV": "production",
+        **variables,
+    }
+
+
+@contextmanager
+def serve(contender: str, options: Options, variables: Mapping[str, str]) -> Iterator[Server]:
+    port = find_free_port()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="teahouse-load-")))
-        env |= {
-            "TEAHOUSE_DATA": str(folder),
-            "TEAHOUSE_RATE_LIMITS": "off",
-            "TEAHOUSE_SEARCH": "off",
-            "NODE_ENV": "production",
-            **variables,
-        }
+        env = build_environment(str(folder), variables)
         others = []
         if contender in SERVERS and options.database_url:
             database = scratch_database(options.database_url)

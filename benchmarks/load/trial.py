@@ -86,13 +86,15 @@ class Trial:
         first, self._table_count = self._table_count, self._table_count + count
         if self.server.protocol == "teahouse":
             with self._timing("storing", count, "tables"):
-                self.server.store_fixture("create_tables", game, first, count, self.options.rated)
+                self.server.call_in_shell(
+                    "fixtures.create_tables", game, first, count, self.options.rated
+                )
         self.set_up("create", game, first, count, drivers=drivers)
 
     def create_watchers(self, count: int) -> int:
         """Store users who can watch, and return the number of the first."""
         first, self._watcher_count = self._watcher_count, self._watcher_count + count
-        self.server.store_fixture("create_watchers", first, count)
+        self.server.call_in_shell("fixtures.create_watchers", first, count)
         return first
 
     def seat(self, game: str, tables: int) -> None:

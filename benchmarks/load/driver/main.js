@@ -12,7 +12,7 @@ import { countOpenTables, createGuest, createTable, TeahouseTable } from "./teah
 /** @typedef {import("./table.js").Table} Table */
 
 const PROTOCOLS = { teahouse: TeahouseTable, boardgame: BoardgameTable, relay: RelayTable };
-const [REQUESTS_AT_ONCE, SOCKETS_AT_ONCE, MOVES_AT_ONCE] = [4, 16, 64];
+const [REQUESTS_AT_ONCE, SOCKETS_AT_ONCE, MOVES_AT_ONCE] = [4, 64, 128];
 const [LATE_MOVE_TIMEOUT, LOST_MOVE_TIMEOUT] = [5, 30];
 
 const TableClass = PROTOCOLS[/** @type {keyof typeof PROTOCOLS} */ (process.argv[2])];

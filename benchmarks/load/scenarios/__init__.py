@@ -14,6 +14,7 @@ from benchmarks.load.scenarios import (
     presence,
     rush,
     scaling,
+    settlements,
     setups,
     watchers,
 )
@@ -22,6 +23,7 @@ SCENARIOS: dict[str, Callable[[Options], Iterator[Report[Any]]]] = {
     "moves": moves.run,
     "workers": setups.compare_workers,
     "rated": setups.compare_rated,
+    "settlements": settlements.run,
     "watchers": watchers.run,
     "cards": cards.run,
     "crowd": crowd.run,

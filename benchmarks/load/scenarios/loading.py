@@ -52,6 +52,5 @@ def _run_trial(options: Options, matches: int, contender: str) -> LoadingResult:
     log_progress(f"loading on {contender}")
     with serve(contender, options, {}) as server, tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "result.json"
-        measure = f"measure_loading({GAME!r}, {matches}, {str(output)!r})"
-        server.run_in_shell(f"from benchmarks.load.long_logs import measure_loading; {measure}")
+        server.call_in_shell("long_logs.measure_loading", GAME, matches, str(output))
         return LoadingResult(**json.loads(output.read_text()))

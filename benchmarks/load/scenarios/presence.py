@@ -76,7 +76,7 @@ def _run_trial(options: Options, circle: int, changes: float, server: str) -> Pr
             time.sleep(_SETTLE_SECONDS)
             return trial.measure(label)
 
-        trial.server.store_fixture("create_people", circle * CIRCLES, circle, FRIENDS)
+        trial.server.call_in_shell("fixtures.create_people", circle * CIRCLES, circle, FRIENDS)
         trial.seat("gomoku", options.scale_count(TABLES))
         trial.start_moves(options.scale_rate(MOVES_PER_SECOND))
         alone = trial.measure("alone")
