@@ -9,7 +9,7 @@ SERVERS = ("daphne", "uvicorn")
 _PYTHON_RELAYS = ("daphne", "daphne-uvloop", "uvicorn", "granian", "picows")
 RIVALS = ("boardgame.io", "relay", *(f"relay-{server}" for server in _PYTHON_RELAYS))
 _QUICK_SCENARIOS = "moves workers rated settlements watchers rush crowd loading"
-_QUICK_DEFAULTS = {"server": ["uvicorn"], "rivals": RIVALS[:1], "seconds": 10, "head_start": 20}
+_QUICK_DEFAULTS = {"server": ["uvicorn"], "rivals": RIVALS[:1], "seconds": 10, "head_start": 60}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,7 @@ class Options:
     setup_timeout: float
     profile: str | None
     baseline: Path | None
+    chart: Path | None
     checkout: Path = ROOT
     """The copy of Teahouse that is started."""
     rated: bool = False
@@ -57,6 +58,7 @@ def parse_options(scenarios: Collection[str]) -> Options:
     add("--workers", type=int, default=1, metavar="N", help="Teahouse's; default: 1")
     add("--database-url", metavar="URL", help="a local PostgreSQL to make scratch databases in")
     add("--baseline", type=Path, metavar="PATH", help="in moves, another checkout to compare with")
+    add("--chart", type=Path, metavar="PATH", help="in ramp, an SVG file to draw the delays in")
     for name, default, meaning in [
         ("--scale", 1, "multiplies the counts of sockets and the rates"),
         ("--pace", 1, "multiplies the rates alone"),

@@ -26,8 +26,8 @@ _BYTES_PER_REQUEST = 64 * 2**10
 """Not counting the body, which may stay in the same reference cycle."""
 _MIN_SOCKET_COUNT = 200
 _CHECK_SECONDS = 0.25
-_MIN_YOUNG_SECONDS, _MAX_YOUNG_SECONDS = 0.5, 2
-"""The least and the most time between two collections of young objects."""
+_QUIET_MOMENT_TIMEOUT = 2
+"""How long a collection waits for no request to be under way."""
 
 
 class GarbageCollector:
@@ -69,12 +69,12 @@ class GarbageCollector:
         old_bytes = SOCKET_COUNTS["closed"] * self.bytes_per_closed_socket + self._old_request_bytes
         used_bytes = max(len(OPEN_SOCKETS), _MIN_SOCKET_COUNT) * _BYTES_PER_SOCKET
         is_full = old_bytes - self._freed_bytes >= used_bytes
-        wait = _MAX_YOUNG_SECONDS if self._request_count else _MIN_YOUNG_SECONDS
-        if time.monotonic() - self._collected_at >= (_MAX_YOUNG_SECONDS if is_full else wait):
+        is_overdue = time.monotonic() - self._collected_at >= _QUIET_MOMENT_TIMEOUT
+        if is_full or is_overdue or not self._request_count:
             gc.collect(2 if is_full else 1)
             self._collected_at = time.monotonic()
-            if is_full:
-                self._freed_bytes = old_bytes
+        if is_full:
+            self._freed_bytes = old_bytes
 
     def _time_pause(self, phase: str, _details: object) -> None:
         if phase == "start":

@@ -104,7 +104,7 @@ class DrainingServer(Server):  # type: ignore[misc]
 
     def _adopt(self, connection: socket.socket) -> None:
         with connection, suppress(OSError):  # Twisted takes a copy, unless the client has gone.
-            reactor.adoptStreamConnection(connection.fileno(), connection.family, self.http_factory)  # type: ignore[attr-defined]
+            reactor.adoptStreamConnection(connection.fileno(), connection.family, self.http_factory)
 
     async def _serve_until_signal(self) -> None:
         start_background_tasks("daphne")

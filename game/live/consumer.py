@@ -1,6 +1,7 @@
 """The consumer of `/ws/tables/<code>`: it decodes commands and hands them to the table."""
 
 import math
+import time
 from collections.abc import Mapping
 from functools import partial
 from typing import ClassVar
@@ -98,7 +99,11 @@ class TableConsumer(BaseConsumer):
     async def _submit(self, command: commands.ChangeCommand) -> None:
         connection_id = self.session.connection.id
         action = partial(handle_command, connection_id=connection_id, command=command)
-        await self.replica.submit(action)
+        started_at = time.monotonic()
+        try:
+            await self.replica.submit(action)
+        finally:
+            metrics.actions.record(time.monotonic() - started_at)
 
     def _send_move_check(self, move: str) -> None:
         table = self.replica.table

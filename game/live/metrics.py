@@ -52,7 +52,7 @@ class CommitMetrics:
 
 
 class ActionMetrics:
-    """Counts the actions submitted to tables, and those that a player would find slow."""
+    """Counts the commands that act on a table, and those that a player would find slow."""
 
     SLOW_SECONDS = 0.25
 

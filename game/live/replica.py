@@ -12,7 +12,6 @@ from functools import partial, reduce
 
 from django.db import Error
 
-from game.live import metrics
 from game.live.broadcast import Broadcaster, Subscriber
 from game.live.context import WorkerContext
 from game.live.database import OUTAGE_ERRORS, build_unavailable_error, wait_for_database
@@ -73,7 +72,6 @@ class Replica:
             raise build_unavailable_error() from None
         finally:
             self._backlog -= 1
-            metrics.actions.record(time.monotonic() - submitted_at)
 
     def submit_with_retry(self, action: Action) -> None:
         """Submit in the background until it succeeds. For actions that only an outage can fail."""

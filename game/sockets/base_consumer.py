@@ -153,7 +153,8 @@ class BaseConsumer(AsyncWebsocketConsumer):
     async def _flush(self) -> None:
         try:
             while self._unsent:
-                await self.base_send({"type": "websocket.send", "text": self._unsent.pop(0)})
+                message: Any = {"type": "websocket.send", "text": self._unsent.pop(0)}
+                await self.base_send(message)
             if self._close_code is not None:
                 await self.close(self._close_code)
         except Exception:

@@ -45,7 +45,7 @@ def update_projections(changes: Iterable[tuple[int, TableState, TableState]]) ->
                 Table.players.through.objects.filter(table=table_id, user__in=unseated).delete()
     if not (closed_ids or connections or seats or series):
         return
-    visitors = sorted({_UserRow(row.table_id, row.user_id) for row in (*connections, *seats)})
+    visitors = sorted({*seats, *(_UserRow(row.table_id, row.user_id) for row in connections)})
     sql.run_together(
         *sql.build_update(series, "series"),
         *([sql.Statement(_DELETE_CONNECTIONS, [closed_ids])] if closed_ids else []),

@@ -3,6 +3,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -31,6 +32,16 @@ def test_a_tiny_run_counts_moves_of_both_games_without_faults():
     shown = re.findall(r"moves shown / due \| (\d+)", report)
     assert [int(count) > 0 for count in shown] == [True, True], report
     assert re.findall(r"faults \| (.*?) \|", report) == ["none met", "none met"]
+
+
+def test_tiny_runs_of_the_other_set_ups_have_no_faults(postgres, tmp_path):
+    url, chart = postgres.create_database(), tmp_path / "chart.svg"
+    flags = "--rivals", "--database-url", url, "--chart", str(chart)
+
+    report = run_tiny_benchmark("rated", "watchers", "crowd", "ramp", *flags)
+
+    assert re.findall(r"faults \| (.*?) \|", report) == ["none met"] * 4, report
+    assert "daphne" in "".join(ElementTree.parse(chart).getroot().itertext())
 
 
 def test_half_of_the_trials_run_the_baseline_checkout(tmp_path):

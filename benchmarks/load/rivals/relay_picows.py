@@ -10,7 +10,7 @@ import uvloop
 _rooms: defaultdict[bytes, list[picows.WSTransport]] = defaultdict(list)
 
 
-class _Member(picows.WSListener):  # type: ignore[misc]
+class _Member(picows.WSListener):
     def on_ws_connected(self, transport: picows.WSTransport) -> None:
         self._room = _rooms[transport.request.path]
         self._room.append(transport)

@@ -95,8 +95,7 @@ async def test_only_a_request_that_has_become_old_brings_a_full_collection_neare
     collector, generations = gc_tuning.GarbageCollector(), []
     collector.bytes_per_closed_socket = 0
     monkeypatch.setattr(gc_tuning, "gc", SimpleNamespace(collect=generations.append))
-    for name in "_MIN_YOUNG_SECONDS", "_MAX_YOUNG_SECONDS":
-        monkeypatch.setattr(gc_tuning, name, 0)
+    monkeypatch.setattr(gc_tuning, "_QUIET_MOMENT_TIMEOUT", 0)
     for _ in range(1000):
         with collector.track_request(None):
             pass
