@@ -10,15 +10,19 @@ import selectors
 import socket
 import time
 from collections import deque
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import count
 
 from config.server.handover import ALIVE, HEARTBEAT_SECONDS, receive_connection
+from config.server.listener import BACKLOG
 
 WORKER_TIMEOUT = 4 * HEARTBEAT_SECONDS
 """A worker that is silent for longer gets no connections, and loses those it has not taken."""
 _REQUEST_TIMEOUT = 1
 """A browser opens some connections in advance. After this long, any worker may have them."""
+_QUEUE_TIMEOUT = 3
+"""How long a socket waits for its table's worker, if that lags, before another may have it."""
 _RETRY_SECONDS = 0.01
 _TABLE_REQUEST = re.compile(rb"GET /ws/tables/([0-9]{6})")
 
@@ -30,6 +34,8 @@ class _Worker:
         self.our_end.setblocking(False)
         self.its_end.setblocking(False)
         self.heard_at = -math.inf
+        self.waiting: deque[tuple[socket.socket, float]] = deque()
+        """The connections that do not fit in its line yet, and since when."""
 
     @property
     def is_alive(self) -> bool:
@@ -37,6 +43,19 @@ class _Worker:
 
     def read_heartbeat(self) -> None:
         self.heard_at = time.monotonic() if self.our_end.recv(1) == ALIVE else -math.inf
+
+    def send_waiting(self) -> None:
+        with suppress(OSError):  # Its line is full.
+            while self.waiting:
+                socket.send_fds(self.our_end, [b"c"], [self.waiting[0][0].fileno()])
+                self.waiting.popleft()[0].close()
+
+    def take_back(self) -> Iterator[socket.socket]:
+        """Yield the connections that the worker has not taken."""
+        while connection := receive_connection(self.its_end):
+            yield connection
+        while self.waiting:
+            yield self.waiting.popleft()[0]
 
 
 class Dispatcher:
@@ -57,9 +76,9 @@ class Dispatcher:
     def run(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while time.monotonic() < until:
-            # While workers cannot take more, new clients wait in the listener's backlog.
-            self._set_accepting(not self._unassigned)
-            timeout = _RETRY_SECONDS if self._unassigned else HEARTBEAT_SECONDS
+            waiting = len(self._unassigned) + sum(len(each.waiting) for each in self._workers)
+            self._set_accepting(waiting < BACKLOG)
+            timeout = _RETRY_SECONDS if waiting else HEARTBEAT_SECONDS
             for key, _events in self._selector.select(timeout):
                 if key.data:
                     key.data.read_heartbeat()
@@ -68,14 +87,13 @@ class Dispatcher:
                 elif isinstance(key.fileobj, socket.socket):
                     self._stop_waiting_for(key.fileobj)
             self._stop_waiting_for_silent_clients()
-            self._take_back_from_silent_workers()
-            while self._unassigned and self._hand_over(self._unassigned[0]):
-                self._unassigned.popleft().close()
+            self._hand_over()
 
     def close(self) -> None:
-        """Close the connections that no worker has yet."""
+        """Close the connections that no worker has taken, so that their clients try elsewhere."""
         self._selector.close()
-        for connection in (*self._silent, *self._unassigned):
+        untaken = [connection for worker in self._workers for connection in worker.take_back()]
+        for connection in (*self._silent, *self._unassigned, *untaken):
             connection.close()
 
     def _set_accepting(self, is_accepting: bool) -> None:
@@ -105,21 +123,28 @@ class Dispatcher:
         while self._silent and self._silent[oldest := next(iter(self._silent))] < cutoff:
             self._stop_waiting_for(oldest)
 
-    def _take_back_from_silent_workers(self) -> None:
+    def _hand_over(self) -> None:
+        now, alive = time.monotonic(), [worker for worker in self._workers if worker.is_alive]
         for worker in self._workers:
-            while not worker.is_alive and (connection := receive_connection(worker.its_end)):
-                self._unassigned.append(connection)
+            if worker not in alive:
+                self._unassigned.extend(worker.take_back())
+        while alive and self._unassigned:
+            connection = self._unassigned.popleft()
+            self._choose_worker(connection, alive).waiting.append((connection, now))
+        for worker in alive:
+            worker.send_waiting()
+        for worker in alive:
+            while worker.waiting and worker.waiting[0][1] < now - _QUEUE_TIMEOUT:
+                connection, _since = worker.waiting.popleft()
+                self._choose_least_busy(alive).waiting.append((connection, now))
 
-    def _hand_over(self, connection: socket.socket) -> bool:
-        """Return False if there is no live worker, or its queue is full."""
-        table = None
+    def _choose_worker(self, connection: socket.socket, alive: list[_Worker]) -> _Worker:
         with suppress(OSError):
-            table = _TABLE_REQUEST.match(connection.recv(32, socket.MSG_PEEK))
-        first = (int(table[1]) if table else next(self._turns)) % len(self._workers)
-        for worker in self._workers[first:] + self._workers[:first]:
-            if worker.is_alive:
-                try:
-                    return bool(socket.send_fds(worker.our_end, [b"c"], [connection.fileno()]))
-                except OSError:
-                    break
-        return False
+            if table := _TABLE_REQUEST.match(connection.recv(32, socket.MSG_PEEK)):
+                usual = self._workers[int(table[1]) % len(self._workers)]
+                return usual if usual in alive else alive[int(table[1]) % len(alive)]
+        return self._choose_least_busy(alive)
+
+    def _choose_least_busy(self, alive: list[_Worker]) -> _Worker:
+        first = next(self._turns) % len(alive)
+        return min(alive[first:] + alive[:first], key=lambda worker: len(worker.waiting))

@@ -43,6 +43,10 @@ class Handover:
     def _take_connection(self) -> None:
         if connection := receive_connection(self._line):
             self._serve(connection)
+            return
+        with suppress(OSError):
+            if not self._line.recv(1, socket.MSG_PEEK):  # The dispatcher has ended.
+                self._loop.remove_reader(self._line.fileno())
 
     def _send_heartbeat(self) -> None:
         self._send(ALIVE)

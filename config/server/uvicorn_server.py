@@ -52,7 +52,7 @@ def run_uvicorn(listener: socket.socket) -> None:
         log_config=None,
         timeout_graceful_shutdown=3,
     )
-    collector.bytes_per_closed_socket = 0
+    collector.sockets_leave_cycles = False
     DrainingServer(config).run([listener])
 
 

@@ -1,5 +1,6 @@
 """The dispatcher, with real sockets. Here the test plays the workers."""
 
+import asyncio
 import socket
 import sys
 from contextlib import ExitStack
@@ -8,7 +9,7 @@ import pytest
 
 from config.server import dispatcher as module
 from config.server.dispatcher import Dispatcher
-from config.server.handover import ALIVE, STOPPING, receive_connection
+from config.server.handover import ALIVE, STOPPING, Handover, receive_connection
 from tests.support.client import play_match, seat_three_guests, start_match
 from tests.support.metrics import scrape
 from tests.support.services import find_program, wait_until
@@ -88,16 +89,16 @@ def test_clients_wait_for_the_first_worker(site):
 
 
 @pytest.mark.parametrize("trouble", ["stops", "freezes"])
-def test_what_a_worker_has_not_taken_goes_to_the_next(site, trouble):
+def test_what_a_worker_has_not_taken_goes_to_another(site, trouble):
     site.report(ALIVE, 0, 1, 2)
     site.connect(b"GET /ws/tables/100000 HTTP/1.1\r\n\r\n")
     site.connect(b"GET /ws/tables/100002 HTTP/1.1\r\n\r\n")
-    site.take(0)  # So the first is waiting for worker 1 by now.
+    assert b"100002" in site.take(0)[1].recv(99)  # So the first is with worker 1 by now.
     if trouble == "stops":
         site.report(STOPPING, 1)
     else:
         site.dispatcher._workers[1].heard_at -= 3600
-    assert b"100000" in site.take(2)[1].recv(99)
+    assert b"100000" in site.take(0, 2)[1].recv(99)
     site.report(ALIVE, 1)
     assert site.route("/ws/tables/100000") == 1
 
@@ -111,12 +112,48 @@ def test_a_silent_client_delays_no_other_and_is_handed_over_in_the_end(site, mon
     assert site.take()[1].getpeername() == silent.getsockname()
 
 
-def test_a_burst_beyond_a_workers_queue_loses_no_client(site):
-    site.dispatcher._workers[0].our_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
-    site.report(ALIVE, 0)
-    clients = {site.connect(b"GET /").getsockname() for _ in range(40)}
-    wait_until(lambda: site.dispatcher.run(0.001) or site.dispatcher._unassigned)
-    assert {site.take()[1].getpeername() for _ in clients} == clients
+@pytest.fixture
+def burst(site, monkeypatch):
+    """Forty sockets for worker 0, more than its line holds. Workers 0 and 1 are alive."""
+    monkeypatch.setattr(module, "_QUEUE_TIMEOUT", 3600)
+    busy = site.dispatcher._workers[0]
+    busy.our_end.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1)
+    site.report(ALIVE, 0, 1)
+    clients = [site.connect(b"GET /ws/tables/100002") for _ in range(40)]
+    wait_until(lambda: site.dispatcher.run(0.001) or busy.waiting)
+    return clients
+
+
+def test_a_burst_for_one_worker_loses_no_client_and_delays_no_other(site, burst):
+    for request in b"GET /healthz", b"GET /healthz", b"GET /ws/tables/100000":
+        site.connect(request)
+        assert site.take(1)[1].recv(99) == request
+    assert [site.take(0)[1].getpeername() for _ in burst] == [c.getsockname() for c in burst]
+
+
+def test_a_socket_does_not_wait_long_for_a_worker_that_lags(site, burst, monkeypatch):
+    monkeypatch.setattr(module, "_QUEUE_TIMEOUT", 0)
+    assert site.take(1)[1].recv(99) == b"GET /ws/tables/100002"
+
+
+def test_a_stop_ends_at_once_every_connection_that_no_worker_has_taken(site, burst):
+    site.dispatcher.close()
+    site.listener.close()
+    for client in burst:
+        client.settimeout(30)
+        with pytest.raises(ConnectionResetError):
+            client.recv(1)
+
+
+async def test_a_worker_stops_reading_its_line_once_the_dispatcher_has_ended():
+    ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+    with theirs:
+        handover = Handover(theirs, print)
+        ours.close()
+        for _ in range(5):
+            await asyncio.sleep(0)
+        assert not asyncio.get_running_loop().remove_reader(theirs.fileno())
+        handover.close()
 
 
 @pytest.mark.slow
