@@ -165,7 +165,7 @@ def build_state_frame(table: TableState, seat: Seat | None, is_creator: bool, no
 class StateFrameBuilder:
     """Builds a state frame for each viewpoint. What a move leaves as it was is built only once."""
 
-    __slots__ = ("_frames", "_match_id", "_players", "_without_match")
+    __slots__ = ("_frames", "_match_players", "_players", "_without_match")
 
     def __init__(self, table: TableState, viewpoints: Iterable[Viewpoint], now: float) -> None:
         public = _build_public_frame(table, now)
@@ -186,12 +186,12 @@ class StateFrameBuilder:
         ]
         # At one screen, each move changes the viewpoint.
         match = None if table.terms.one_screen else table.running_match
-        self._match_id, self._without_match = match and match.id, _strip_match(table)
+        self._match_players, self._without_match = match and match.players, _strip_match(table)
 
     def can_build(self, table: TableState) -> bool:
         """Tell whether the same match is in play as before, and nothing else has changed."""
         match = table.running_match
-        if match is None or match.id != self._match_id:
+        if match is None or match.players is not self._match_players:
             return False
         return _strip_match(table) == self._without_match
 

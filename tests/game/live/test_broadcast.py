@@ -7,12 +7,14 @@ from contextlib import suppress
 from itertools import islice
 
 import pytest
+from msgspec.structs import replace
 
 from game.live import broadcast
 from game.live.broadcast import CROWD_SIZE, Broadcaster
 from game.rules import GAMES
 from game.rules.refusal import Refusal
 from game.sockets.frames import encode
+from game.tables.events import LoggedEvent, Redacted
 from game.tables.frames import build_state_frame
 from tests.support.table_driver import TableDriver
 
@@ -97,6 +99,16 @@ def test_frames_built_on_earlier_ones_equal_those_built_anew(game, terms):
                 shown = json.loads(encode(build_state_frame(driver.table, seat, False, 0)))
                 assert shown["match"]["view"] == json.loads(encode(rules.view(match.state, seat)))
     assert moves > 50
+
+
+def test_a_name_that_is_redacted_from_the_match_alone_leaves_the_frames():
+    driver = BroadcastTable("gomoku").start()
+    driver.move("h8")
+    match = driver.table.match
+    players = (replace(match.players[0], name="#1"), match.players[1])
+    redacted = replace(driver.table, match=replace(match, players=players))
+    driver.broadcaster.send_changes(redacted, [LoggedEvent(redacted.seq, 0, Redacted())])
+    assert json.loads(driver.sockets["2"][-1])["match"]["players"][0]["name"] == "#1"
 
 
 @pytest.fixture
