@@ -28,7 +28,7 @@ _KEEP_CONNECTION_SECONDS = 1
 
 class DatabaseExecutor:
     def __init__(self, thread_count: int, keeps_connection: bool = False) -> None:
-        """With `keeps_connection`, its one thread does not return to the pool while it is busy."""
+        """With `keeps_connection`, its one thread holds on to a connection of the pool."""
         self._threads = ThreadPoolExecutor(thread_count, "database", _set_sqlite_lock_timeout)
         self._call = _ConnectionKeeper().call if keeps_connection else call_and_release_connection
 

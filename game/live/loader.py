@@ -13,7 +13,7 @@ class TableLoader:
         self._long_log_database = DatabaseExecutor(1)
 
     async def load(self, table_id: int) -> TableState:
-        """Load a table at once. Long logs without a usable snapshot take turns on one thread."""
+        """Load a table at once. Long logs without a usable snapshot are replayed one at a time."""
         try:
             return await self._database.run(load_table, table_id, MAX_EVENTS_BETWEEN)
         except TooManyEventsError:

@@ -11,7 +11,6 @@ It is Channels' `AsyncWebsocketConsumer`, with three differences:
 import asyncio
 import math
 import time
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -32,7 +31,6 @@ _BURST_SECONDS = 0.02
 """Longer than one tick of the clock on Windows."""
 
 OPEN_SOCKETS: set["BaseConsumer"] = set()
-SOCKET_COUNTS: Counter[str] = Counter()
 
 
 class BaseConsumer(AsyncWebsocketConsumer):
@@ -81,7 +79,6 @@ class BaseConsumer(AsyncWebsocketConsumer):
                 self.idle_since = time.monotonic()
         finally:
             OPEN_SOCKETS.discard(self)
-            SOCKET_COUNTS["closed"] += 1
             self.on_disconnect()
 
     async def connect(self) -> None:

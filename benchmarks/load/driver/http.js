@@ -10,9 +10,9 @@ const agent = new Agent({ keepAlive: true, timeout: 2000 });
  * @param {string} path
  * @param {object} [body]
  * @param {string} [token]
- * @returns {Promise<any>}
+ * @returns {Promise<string>}
  */
-export async function requestJson(port, path, body, token) {
+export async function requestText(port, path, body, token) {
   const headers = {
     "Content-Type": "application/json",
     ...(token && { Authorization: `Bearer ${token}` }),
@@ -27,5 +27,10 @@ export async function requestJson(port, path, body, token) {
   });
   const result = await text(response);
   if ((response.statusCode ?? 0) >= 300) throw new Error(`HTTP ${response.statusCode}`);
-  return JSON.parse(result);
+  return result;
+}
+
+/** @param {Parameters<typeof requestText>} request @returns {Promise<any>} */
+export async function requestJson(...request) {
+  return JSON.parse(await requestText(...request));
 }

@@ -2,6 +2,7 @@
 
 import { createInterface } from "node:readline";
 import { BoardgameTable } from "./boardgame.js";
+import { requestText } from "./http.js";
 import { Person } from "./people.js";
 import { RelayTable } from "./relay.js";
 import { repeatAtRate, runConcurrently, waitUntil } from "./scheduling.js";
@@ -155,6 +156,12 @@ const commands = {
     const token = await createGuest(port);
     const open = () => createTable(port, "gomoku", token).then(() => stats.count("tables"));
     schedules.add(repeatAtRate(perSecond, () => open().catch(recordRequestError)));
+  },
+
+  /** Loads the home page as a new visitor. @param {number} perSecond */
+  loadPages(perSecond) {
+    const load = () => requestText(port, "/").catch(recordRequestError);
+    schedules.add(repeatAtRate(perSecond / driverCount, load));
   },
 
   /** @param {number} tablesPerSecond @param {number} movesPerSecond at each table */

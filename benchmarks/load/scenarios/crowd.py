@@ -10,7 +10,7 @@ from benchmarks.load.report import Report
 from benchmarks.load.servers import Server, TrialError
 from benchmarks.load.trial import Diagnostics, Window, start_trial
 
-_TABLES, _MOVES_PER_SECOND = 10_000, 1000
+_TABLES, _MOVES_PER_SECOND, _PAGES_PER_SECOND = 10_000, 1000, 4
 _MIN_WORKERS = _DRIVERS = 2
 """One for each core. Also, many systems let one process open fewer files than this needs."""
 MAX_P99_MS = 250
@@ -34,7 +34,10 @@ def run(options: Options) -> Iterator[Report[CrowdResult]]:
     options = replace(options, workers=max(options.workers, _MIN_WORKERS))
     tables, rate = options.scale_count(_TABLES), options.scale_rate(_MOVES_PER_SECOND)
     sockets = 2 * tables
-    title = f"crowd: {sockets:,} seated sockets on {options.workers} workers, {rate:g} moves/s"
+    title = (
+        f"crowd: {sockets:,} seated sockets on {options.workers} workers, {rate:g} moves/s "
+        f"and {options.scale_rate(_PAGES_PER_SECOND):g} pages/s"
+    )
     report = Report(title, options.servers, partial(_run_crowd, options, tables, rate))
     report.add_row(
         "p99, ms",
@@ -70,6 +73,8 @@ def _run_crowd(options: Options, tables: int, rate: float, server: str) -> Crowd
         trial.seat("gomoku", tables)
         seated_kib = trial.server.processes.get_memory_kib()
         trial.start_moves(rate)
+        # Pages leave garbage, so the collector's pauses mean little without them.
+        trial.drivers("loadPages", options.scale_rate(_PAGES_PER_SECOND))
         window, diagnostics = trial.measure(), trial.finish()
         trial.drivers("leave")
         _wait_until_empty(trial.server)

@@ -5,7 +5,7 @@ import json
 import random
 import sys
 from contextlib import ExitStack
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import psutil
 import pytest
@@ -23,7 +23,7 @@ import gc, json, sys, threading, time
 sys.path.insert(0, {str(ROOT)!r})
 from config.cli import manage
 gc.disable()
-gc.collect = lambda generation: None
+gc.collect = lambda: None
 def count():
     kinds = [type(each) for each in gc.get_objects()]
     names = [base.__name__ for kind in kinds for base in kind.__mro__]
@@ -91,11 +91,19 @@ def test_under_uvicorn_closed_sockets_and_their_table_are_freed_without_the_coll
     wait_until(lambda: count_objects() == dict.fromkeys(in_use, 0))
 
 
-async def test_only_a_request_that_has_become_old_brings_a_full_collection_nearer(monkeypatch):
-    collector, generations = gc_tuning.GarbageCollector(), []
-    collector.bytes_per_closed_socket = 0
-    monkeypatch.setattr(gc_tuning, "gc", SimpleNamespace(collect=generations.append))
-    monkeypatch.setattr(gc_tuning, "_QUIET_MOMENT_TIMEOUT", 0)
+@pytest.fixture
+def mock_gc(monkeypatch):
+    """Make every collection due and slow, and return the mock that stands for `gc`."""
+    fake = Mock()
+    monkeypatch.setattr(gc_tuning, "gc", fake)
+    monkeypatch.setattr(gc_tuning, "OPEN_SOCKETS", set())
+    for name in "_MIN_INTERVAL", "_MAX_INTERVAL", "_SLOW_SECONDS":
+        monkeypatch.setattr(gc_tuning, name, -1)
+    return fake
+
+
+async def test_only_requests_that_were_frozen_bring_a_full_collection_nearer(mock_gc):
+    collector = gc_tuning.GarbageCollector()
     for _ in range(1000):
         with collector.track_request(None):
             pass
@@ -103,6 +111,19 @@ async def test_only_a_request_that_has_become_old_brings_a_full_collection_neare
         for _ in range(1000):
             in_flight.enter_context(collector.track_request(None))
         await collector.collect_if_due()
+    assert not mock_gc.unfreeze.called
+    for _ in range(2):
+        await collector.collect_if_due()
+    assert (mock_gc.unfreeze.call_count, mock_gc.freeze.call_count) == (1, 3)
+
+
+@pytest.mark.parametrize("leave_cycles", [True, False])
+async def test_frozen_sockets_count_as_garbage_if_they_leave_cycles(mock_gc, leave_cycles):
+    collector = gc_tuning.GarbageCollector()
+    collector.sockets_leave_cycles = leave_cycles
+    gc_tuning.OPEN_SOCKETS.update(range(1000))
     await collector.collect_if_due()
-    await collector.collect_if_due()
-    assert generations == [1, 2, 1]
+    for closed, is_due in (400, False), (500, leave_cycles):
+        gc_tuning.OPEN_SOCKETS.difference_update(range(closed))
+        await collector.collect_if_due()
+        assert mock_gc.unfreeze.called == is_due
