@@ -26,7 +26,7 @@ _BYTES_PER_REQUEST = 64 * 2**10
 _BYTES_PER_FREEZE = 2 * 2**10
 """An allowance for whatever the background jobs have under way."""
 _MIN_SOCKET_COUNT = 200
-_CHECK_SECONDS = 0.25
+_CHECK_SECONDS = 0.1
 _MIN_INTERVAL, _MAX_INTERVAL = 0.5, 1.5
 """The time between collections, if no request is under way and if one is."""
 _SLOW_SECONDS = 0.005
@@ -67,7 +67,9 @@ class GarbageCollector:
         runtime.tasks.repeat(self.collect_if_due, _CHECK_SECONDS)
 
     async def collect_if_due(self) -> None:
-        interval = _MAX_INTERVAL if self._request_count else _MIN_INTERVAL
+        # If Python has just had to collect the youngest objects, they are piling up fast.
+        quiet_interval = 0 if gc.get_count()[1] else _MIN_INTERVAL
+        interval = _MAX_INTERVAL if self._request_count else quiet_interval
         if time.monotonic() - self._collected_at < interval:
             return
         frozen_count = len(self._frozen_sockets)

@@ -94,7 +94,7 @@ def test_under_uvicorn_closed_sockets_and_their_table_are_freed_without_the_coll
 @pytest.fixture
 def mock_gc(monkeypatch):
     """Make every collection due and slow, and return the mock that stands for `gc`."""
-    fake = Mock()
+    fake = Mock(get_count=lambda: (0, 0, 0))
     monkeypatch.setattr(gc_tuning, "gc", fake)
     monkeypatch.setattr(gc_tuning, "OPEN_SOCKETS", set())
     for name in "_MIN_INTERVAL", "_MAX_INTERVAL", "_SLOW_SECONDS":
