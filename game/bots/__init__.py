@@ -51,7 +51,7 @@ def rank_moves(request: MoveRequest) -> list[str]:
 
 def rank_moves_by_heuristics(request: MoveRequest) -> list[str]:
     """Return legal moves, best first, without an engine."""
-    is_easy = request.level == "easy" and request.game in LADDERS
+    is_easy = request.level == "easy" and request.game in LADDERS and not request.is_advice
     player = LADDERS[request.game].easy if is_easy else _PLAYERS[request.game]
     return _finish_ranking(request, player(request.view, request.make_rng()))
 

@@ -26,6 +26,8 @@ class MoveRequest:
     history: History
     level: Level
     budget: SearchBudget
+    is_advice: bool = False
+    """Whether a person relies on the move, so that the level must make no mistake on purpose."""
 
     def make_rng(self) -> Random:
         """Return a generator seeded by the ply too, so that each move gets new numbers."""

@@ -45,11 +45,11 @@ def play_moves(game, moves, setup=None, **options):
     return state
 
 
-def ask_computer(game, state, history=(), level="hard", seconds=0.01, seed=0):
+def ask_computer(game, state, history=(), level="hard", seconds=0.01, seed=0, is_advice=False):
     """Return the computer's moves for the seat on turn, best first."""
     view = GAMES[game].view(state, GAMES[game].turn(state))
     budget = SearchBudget(seconds, seed)
-    return bots.rank_moves(MoveRequest(game, view, tuple(history), level, budget))
+    return bots.rank_moves(MoveRequest(game, view, tuple(history), level, budget, is_advice))
 
 
 def random_positions(game, seed, options=None):

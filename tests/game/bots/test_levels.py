@@ -67,6 +67,20 @@ def test_a_seeded_board_move_does_not_depend_on_earlier_searches(game):
     ]
 
 
+@pytest.mark.parametrize(
+    ("game", "level"), [("gomoku", "normal"), ("doudizhu", "easy"), ("bigtwo", "easy")]
+)
+def test_a_level_that_errs_on_purpose_as_an_opponent_never_does_so_in_advice(game, level):
+    def count_unsteady(is_advice):
+        return sum(
+            len({ask_computer(game, *at, level, 0.01, seed, is_advice)[0] for seed in range(6)}) > 1
+            for at in random_positions(game, 1, resolve_options(GAMES[game].options, {}))[:30]
+        )
+
+    assert count_unsteady(is_advice=False) > 0
+    assert count_unsteady(is_advice=True) == 0
+
+
 def test_without_a_seed_the_clock_ends_a_search():
     from game.bots.engines.gomoku.root_search import get_search_state
 

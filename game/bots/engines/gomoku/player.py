@@ -36,7 +36,8 @@ def rank_moves(request: MoveRequest) -> list[str]:
     value = _search(request, stones, colour, points)
     if view.stage == "choosing":
         return _rank_choices(view, value)
-    if request.level == "normal" and abs(value) < PROVEN and rng.random() < _SECOND_BEST_CHANCE:
+    may_err = request.level == "normal" and not request.is_advice
+    if may_err and abs(value) < PROVEN and rng.random() < _SECOND_BEST_CHANCE:
         others = points[1:]
         if others and _search(request, stones, colour, others) > value - SCALE:
             points = [others[0], points[0], *others[1:]]
