@@ -7,15 +7,13 @@ import numpy as np
 from game.bots.engines.bigtwo import WEIGHTS_PATH
 from game.bots.engines.bigtwo.deal import DEAL, GUARD, PAIRWISE
 from game.bots.engines.bigtwo.features import (
+    ALL_FEATURES,
     HAND_FEATURES,
-    PLAYS,
     add_hand_features,
-    get_play_index,
-    get_rules_index,
 )
 from game.bots.engines.cards.move_list import PASS, add_feature
-from game.bots.engines.jit import Struct, jit, new_struct
-from scripts.training.self_play import train
+from game.bots.engines.jit import Struct, jit
+from scripts.training.cards.self_play import Game, train
 
 
 @jit
@@ -24,7 +22,8 @@ def deal_cards(deal: Struct, memo: Struct) -> None:
     deal.seats = 4 if np.random.random() < 0.8 else np.random.randint(2, 4)
     deal.house = GUARD if np.random.random() < 0.85 else np.random.randint(PAIRWISE)
     deal.lead, deal.is_over, deal.passed, deal.has_played, deal.undealt = PASS, 0, 0, 0, 0
-    deal.hands[:], deal.declined[:] = 0, 0
+    deal.hands[:], deal.declined[:], deal.plays_by_size[:] = 0, 0, 0
+    deal.led[:], deal.latest[:] = 0, 0
     dealt, lowest = 34 if deal.seats == 2 else 52, 52
     for index, card in enumerate(np.random.permutation(52)):
         if index >= dealt:
@@ -36,18 +35,14 @@ def deal_cards(deal: Struct, memo: Struct) -> None:
 
 
 @jit
-def extract_critic_features(deal: Struct, features: Struct, memo: Struct) -> None:
-    features.count, in_play, rest = 0, deal.hands.sum(), 4 * HAND_FEATURES
-    for step in range(deal.seats):
-        seat = (deal.turn + step) % deal.seats
-        hand = deal.hands[seat]
-        add_hand_features(features, memo, hand, in_play - hand, deal.house, step * HAND_FEATURES)
-        add_feature(features, rest + step * 2 + (deal.has_played >> seat & 1))
-    add_feature(features, rest + 8 + get_rules_index(deal))
-    add_feature(features, rest + 20 + get_play_index(deal.lead))
-    if deal.lead != PASS:
-        add_feature(features, rest + 20 + PLAYS + (deal.leader - deal.turn) % deal.seats)
+def add_hidden_hands(deal: Struct, features: Struct, memo: Struct) -> None:
+    in_play = deal.hands.sum()
+    for step in range(deal.seats - 1):
+        hand = deal.hands[(deal.turn + 1 + step) % deal.seats]
+        offset = ALL_FEATURES + step * HAND_FEATURES
+        add_hand_features(features, memo, hand, in_play - hand, deal.house, offset)
+    add_feature(features, ALL_FEATURES + 3 * HAND_FEATURES + (deal.has_played >> deal.turn & 1))
 
 
 if __name__ == "__main__":
-    train(new_struct(DEAL), deal_cards, extract_critic_features, WEIGHTS_PATH, int(sys.argv[1]))
+    train(Game(DEAL, ALL_FEATURES, deal_cards, add_hidden_hands), int(sys.argv[1]), WEIGHTS_PATH)

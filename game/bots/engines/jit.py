@@ -23,6 +23,7 @@ Struct: TypeAlias = Any
 """One record of a numpy structured type, with its fields as attributes."""
 
 _ENGINES = Path(__file__).parent
+_CACHE_LINE = 64
 _VERSIONS_KEPT = 3
 """Cache folders kept for each game, so that a few checkouts or installs can share the root."""
 _OPTIONS: dict[str, Any] = {
@@ -61,7 +62,10 @@ def define_struct(**fields: Any) -> np.dtype[Any]:
 
 
 def new_struct(kind: np.dtype[Any]) -> Struct:
-    return np.zeros(1, kind).view(np.recarray)[0]
+    """Return a zeroed record that starts a cache line, which makes its vectors faster to load."""
+    memory = np.zeros(kind.itemsize + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + kind.itemsize].view(kind).view(np.recarray)[0]
 
 
 class CacheLocator(UserProvidedCacheLocator):

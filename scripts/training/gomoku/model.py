@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from game.bots.engines.gomoku.patterns import VARIANTS
-from game.bots.engines.gomoku.vectors import FLOAT_ROW
 from game.bots.engines.gomoku.weights import (
     FEATURES,
+    FLOAT_ROW,
     LINE_INPUTS,
     LINE_LAYERS,
     Array,

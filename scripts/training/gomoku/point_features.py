@@ -9,18 +9,19 @@ from typing import Any
 import numpy as np
 
 from game.bots.engines.gomoku.patterns import BLOCKED, OWN, REACH
-from game.bots.engines.gomoku.vectors import (
+from game.bots.engines.gomoku.weights import DISTINCT_INDEX, DISTINCT_LINES, FEATURES, Array
+from game.bots.engines.jit import jit
+from game.bots.engines.vectors import (
     add,
+    keep_where_positive,
     load,
     multiply,
     relu,
-    repeat,
+    scale,
     store,
-    subtract,
     sum_items,
+    zeros,
 )
-from game.bots.engines.gomoku.weights import DISTINCT_INDEX, DISTINCT_LINES, Array
-from game.bots.engines.jit import jit
 from game.rules.gomoku.lines import GRID
 from scripts.training.gomoku.tree_search import POINTS, UNPLAYABLE
 
@@ -88,7 +89,7 @@ def _add_lines(table: Any, rows: Any, index: int, point: int, side: int) -> Any:
 def add_up(samples: Any, rows: Any, table: Any, totals: Any) -> None:
     for index in range(len(samples)):
         for side in range(2):
-            total = repeat(0)
+            total = zeros(FEATURES)
             for point in range(POINTS):
                 if not samples[index].points[point]:
                     total = add(total, _add_lines(table, rows, index, point, side))
@@ -106,7 +107,7 @@ def compare_policy(
         for point in range(POINTS):
             errors[index, point] = 0
             if wanted[point] != UNPLAYABLE:
-                score = repeat(0)
+                score = zeros(FEATURES)
                 for side in range(2):
                     store(features[point, side], _add_lines(table, rows, index, point, side))
                     score = add(
@@ -120,12 +121,12 @@ def compare_policy(
                 errors[index, point] = math.exp(np.float32(max(errors[index, point] - top, -30)))
                 total += errors[index, point]
         loss += math.log(total)
-        own, other = repeat(0), repeat(0)
+        own, other = zeros(FEATURES), zeros(FEATURES)
         for point in range(POINTS):
             if wanted[point] != UNPLAYABLE:
                 errors[index, point] = (errors[index, point] / total - wanted[point]) / len(samples)
-                own = add(own, multiply(load(features[point, 0]), repeat(errors[index, point])))
-                other = add(other, multiply(load(features[point, 1]), repeat(errors[index, point])))
+                own = add(own, scale(load(features[point, 0]), errors[index, point]))
+                other = add(other, scale(load(features[point, 1]), errors[index, point]))
         store(gradient[index, 0], own)
         store(gradient[index, 1], other)
     return loss / len(samples)
@@ -139,10 +140,9 @@ def backpropagate(
     for index in range(len(samples)):
         for point in range(POINTS):
             for side in range(0 if samples[index].points[point] else 2):
-                large = multiply(_add_lines(table, rows, index, point, side), repeat(1e9))
-                is_active = subtract(repeat(1), relu(subtract(repeat(1), large)))
-                by_score = multiply(load(weights[index, side]), repeat(errors[index, point]))
-                change = multiply(add(load(by_total[index, side]), by_score), is_active)
+                features = _add_lines(table, rows, index, point, side)
+                by_score = scale(load(weights[index, side]), errors[index, point])
+                change = keep_where_positive(add(load(by_total[index, side]), by_score), features)
                 for direction in range(4):
                     row = gradient[rows[index, point, side, direction]]
                     store(row, add(load(row), change))

@@ -20,6 +20,10 @@ DEAL = define_deal(
     has_played=np.int64,
     # For each seat, the lowest single, pair and five that it passed on, as 13 minus its height.
     declined=(np.int64, (MAX_SEATS, 3)),
+    # For each seat: how many plays of each size it has made, its latest lead, and its latest play.
+    plays_by_size=(np.int64, (MAX_SEATS, 4)),
+    led=(np.int64, MAX_SEATS),
+    latest=(np.int64, MAX_SEATS),
 )
 
 
@@ -61,7 +65,11 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
             group = min(size - 1, 2)
             deal.declined[seat, group] = max(deal.declined[seat, group], 13 - height)
     else:
+        if deal.lead == PASS:
+            deal.led[seat] = play
         deal.hands[seat] -= cards
+        deal.plays_by_size[seat, min(get_play_size(play), 4) - 1] += 1
+        deal.latest[seat] = play
         deal.lead, deal.leader, deal.opening_card = play, seat, 0
         deal.has_played |= 1 << seat
         deal.is_over = deal.hands[seat] == 0

@@ -15,7 +15,7 @@ from game.bots.engines.cards.playouts import NO_MOVE
 from game.bots.engines.jit import Struct, jit_cached, new_struct
 from game.bots.move_request import SearchBudget
 
-NODES_PER_SECOND = 1_000_000
+NODES_PER_SECOND = 2_500_000
 Move: TypeAlias = tuple[int, int]
 """The cards and the play, each in the game's own encoding."""
 
@@ -90,8 +90,8 @@ class CardEngine:
             means = (priors + rewards.sum(axis=0)) / weight
             spread = ((rewards - rewards[:, [means.argmax()]]) ** 2).sum(axis=0) + 4
             # A move is kept while it might be better than the leader by enough to matter.
-            upside = means - means.max() + 1.5 * np.sqrt(spread) / weight
-            kept = [i for i in np.argsort(-means) if upside[i] > 0.02 or i == means.argmax()]
+            upside = means - means.max() + 2 * np.sqrt(spread) / weight
+            kept = [i for i in np.argsort(-means) if upside[i] > 0.01 or i == means.argmax()]
             candidates = [candidates[i] for i in kept]
             priors, rewards = priors[kept], rewards[:, kept]
         return list(dict.fromkeys([candidates[0], *ranked]))

@@ -5,8 +5,8 @@ import numpy as np
 from game.bots.engines.jit import Struct, define_struct, jit
 
 MAX_MOVES = 384
-MAX_FEATURES = 160
-MEMO_BITS = 16
+MAX_FEATURES = 220
+MEMO_BITS = 13
 PASS = 0
 
 FEATURES = define_struct(count=np.int64, numbers=(np.uint16, MAX_FEATURES))

@@ -4,30 +4,45 @@ from pathlib import Path
 
 import numpy as np
 
-from game.bots.engines.jit import Struct, define_struct, jit
-
-INPUTS, WIDE, NARROW = 2560, 128, 32
-WEIGHT_STEP = 1 / 256
-"""Weights are stored as whole multiples of this, which compress well."""
-
-NETWORK = define_struct(
-    first=(np.float32, (INPUTS, WIDE)),
-    second=(np.float32, (NARROW, WIDE)),
-    bias=(np.float32, NARROW),
-    last=(np.float32, NARROW),
-    # Activations of the latest pass. `shared` is the situation's part of `wide`.
-    shared=(np.float32, WIDE),
-    wide=(np.float32, WIDE),
-    narrow=(np.float32, NARROW),
+from game.bots.engines.jit import Struct, define_struct, jit, lowest_bit
+from game.bots.engines.vectors import (
+    add,
+    define_row,
+    find_positive,
+    load,
+    multiply,
+    relu,
+    scale,
+    store,
+    sum_items,
+    to_floats,
 )
-WEIGHT_NAMES = ("first", "second", "bias", "last")
-_ZERO = np.float32(0)
+
+INPUTS, WIDE, NARROW = 4352, 128, 64
+OUTPUTS = 8
+"""The first is a move's score. Only the training's critic uses the others."""
+WEIGHT_STEP = 1 / 256
+"""The first layer's weights are whole multiples of this, which add up fast and compress well."""
+
+WHOLE_ROW = define_row(np.int16, WIDE)
+WIDE_ROW, NARROW_ROW = define_row(np.float32, WIDE), define_row(np.float32, NARROW)
+NETWORK = define_struct(
+    first=(WHOLE_ROW, INPUTS),
+    second=(NARROW_ROW, WIDE),
+    bias=NARROW_ROW,
+    last=(NARROW_ROW, OUTPUTS),
+    # Activations of the latest pass. `shared` is the situation's part of `wide`.
+    shared=WHOLE_ROW,
+    wide=WIDE_ROW,
+    narrow=NARROW_ROW,
+)
+LAYERS = ("first", "second", "bias", "last")
 
 
 def load_weights(network: Struct, path: Path) -> None:
     with np.load(path) as stored:
-        for name in WEIGHT_NAMES:
-            network[name] = stored[name] * WEIGHT_STEP
+        for name in LAYERS:
+            network[name]["items"][: len(stored[name])] = stored[name]
 
 
 @jit
@@ -36,7 +51,8 @@ def score_moves(network: Struct, moves: Struct) -> int:
     load_situation(network, moves.situation)
     best = 0
     for index in range(moves.count):
-        moves.scores[index] = score_move(network, moves.features[index])
+        load_move(network, moves.features[index])
+        moves.scores[index] = get_output(network, 0)
         if moves.scores[index] > moves.scores[best]:
             best = index
     return best
@@ -44,46 +60,29 @@ def score_moves(network: Struct, moves: Struct) -> int:
 
 @jit
 def load_situation(network: Struct, situation: Struct) -> None:
-    for unit in range(WIDE):
-        network.wide[unit] = _ZERO
-    _add_rows(network, situation)
-    for unit in range(WIDE):
-        network.shared[unit] = network.wide[unit]
+    total = load(network.first[situation.numbers[0]])
+    for index in range(1, situation.count):
+        total = add(total, load(network.first[situation.numbers[np.uint64(index)]]))
+    store(network.shared, total)
 
 
 @jit
-def score_move(network: Struct, features: Struct) -> float:
-    """Score one move in the situation that `load_situation` was last given."""
-    for unit in range(WIDE):
-        network.wide[unit] = network.shared[unit]
-    _add_rows(network, features)
-    for unit in range(WIDE):
-        network.wide[unit] = max(network.wide[unit], _ZERO)
-    total = _ZERO
-    for row in range(0, NARROW, 4):
-        # Four rows at once share their loads.
-        a = b = c = d = _ZERO
-        for unit in range(WIDE):
-            signal = network.wide[unit]
-            a += signal * network.second[row, unit]
-            b += signal * network.second[row + 1, unit]
-            c += signal * network.second[row + 2, unit]
-            d += signal * network.second[row + 3, unit]
-        for offset, summed in enumerate((a, b, c, d)):
-            network.narrow[row + offset] = max(summed + network.bias[row + offset], _ZERO)
-    for row in range(NARROW):
-        total += network.narrow[row] * network.last[row]
-    return float(total)
+def load_move(network: Struct, features: Struct) -> None:
+    """Compute the hidden layers for a move in the situation that was loaded last."""
+    total = load(network.shared)
+    for index in range(features.count):
+        total = add(total, load(network.first[features.numbers[index]]))
+    store(network.wide, scale(to_floats(relu(total)), WEIGHT_STEP))
+    narrow = load(network.bias)
+    for start in range(0, WIDE, 64):
+        active = find_positive(total, start)  # Most units are zero.
+        while active:
+            unit = np.uint64(start + lowest_bit(active))
+            active &= active - 1
+            narrow = add(narrow, scale(load(network.second[unit]), network.wide.items[unit]))
+    store(network.narrow, relu(narrow))
 
 
 @jit
-def _add_rows(network: Struct, features: Struct) -> None:
-    first, numbers, paired = network.first, features.numbers, features.count & ~3
-    for index in range(0, paired, 4):
-        a, b, c, d = numbers[index], numbers[index + 1], numbers[index + 2], numbers[index + 3]
-        for unit in range(WIDE):
-            network.wide[unit] += first[a, unit] + first[b, unit] + first[c, unit] + first[d, unit]
-    for index in range(paired, features.count):
-        a = numbers[index]
-        for unit in range(WIDE):
-            network.wide[unit] += first[a, unit]
+def get_output(network: Struct, index: int) -> float:
+    return float(sum_items(multiply(load(network.narrow), load(network.last[index]))))

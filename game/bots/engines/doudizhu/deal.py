@@ -22,10 +22,16 @@ DEAL = define_deal(
     SEATS,
     wild=np.int64,
     doublings=np.int64,
+    # The kitty's cards of the ranks that the landlord has not played since.
+    kitty=np.int64,
     # For each seat: the lowest single and pair of an enemy's that it passed on, as 15 - rank,
     declined=(np.int64, (SEATS, 2)),
-    # and its latest lead.
+    # a bit for each longer shape that it passed on,
+    declined_shapes=(np.int64, SEATS),
+    # its latest lead, its latest play, and all the cards that it has played.
     led=(np.int64, SEATS),
+    latest=(np.int64, SEATS),
+    played=(np.int64, SEATS),
 )
 
 
@@ -87,15 +93,23 @@ def make_move(deal: Struct, cards: int, play: int) -> None:
     seat = deal.turn
     deal.turn = (seat + 1) % SEATS
     if play == PASS:
-        width, length, _, _, rank = decode_play(deal.lead)
-        if width <= 2 and length == 1 and (seat == LANDLORD or deal.leader == LANDLORD):
-            deal.declined[seat, width - 1] = max(deal.declined[seat, width - 1], 15 - rank)
+        width, length, _, power, rank = decode_play(deal.lead)
+        if not power and (seat == LANDLORD or deal.leader == LANDLORD):
+            if width <= 2 and length == 1:
+                deal.declined[seat, width - 1] = max(deal.declined[seat, width - 1], 15 - rank)
+            else:
+                deal.declined_shapes[seat] |= 1 << (width - 1 if length > 1 else width)
         if deal.turn == deal.leader:
             deal.lead = PASS
         return
     if deal.lead == PASS:
         deal.led[seat] = play
+    if seat == LANDLORD:
+        for copies in range(1, 4):
+            deal.kitty -= find_ranks(deal.kitty, 1) & find_ranks(cards, copies)
     deal.hands[seat] -= cards
+    deal.played[seat] += cards
+    deal.latest[seat] = play
     deal.lead, deal.leader = play, seat
     deal.doublings += play & 0xF0 != 0
     deal.is_over = deal.hands[seat] == 0

@@ -44,6 +44,14 @@ _ROLE_RANK = _other_inputs.allocate(_ROLES * 2 * 15)
 _ROLE_RIVALS = _other_inputs.allocate(_ROLES * 3 * _RIVALS)
 _ROLE_GAIN = _other_inputs.allocate(_ROLES * 12)
 _FITS = _other_inputs.allocate(SEATS * 3 * 16)
+_PLAYED = _other_inputs.allocate(2 * 15 * 4)
+_KITTY = _other_inputs.allocate(15 * 2)
+_LED_RANK = _other_inputs.allocate(2 * 15)
+_LATEST = _other_inputs.allocate(2 * (KINDS + 15))
+_DECLINED_SHAPE = _other_inputs.allocate(2 * 5)
+_SIZE_NOW = _other_inputs.allocate(21)
+_UNSEEN_BOMBS = _other_inputs.allocate(4 * 2)
+ALL_FEATURES = _other_inputs.size
 
 
 @jit
@@ -155,6 +163,11 @@ def _add_situation_features(deal: Struct, situation: Struct, unseen: int) -> Non
     for rank in range(15):
         slot = 15 if rank == deal.wild else rank
         add_feature(situation, _UNSEEN + slot * 5 + count_rank(unseen, rank))
+        if count_rank(deal.kitty, rank):
+            add_feature(situation, _KITTY + rank * 2 + (count_rank(deal.kitty, rank) > 1))
+    add_feature(situation, _SIZE_NOW + count_cards(deal.hands[deal.turn]))
+    bombs, has_rocket = count_bits(find_ranks(unseen, 4)), unseen & BOTH_JOKERS == BOTH_JOKERS
+    add_feature(situation, _UNSEEN_BOMBS + min(bombs, 3) * 2 + has_rocket)
     for step in range(2):
         other = (deal.turn + 1 + step) % SEATS
         count = count_cards(deal.hands[other])
@@ -163,3 +176,22 @@ def _add_situation_features(deal: Struct, situation: Struct, unseen: int) -> Non
         for width in range(2):
             declined = deal.declined[other, width]
             add_feature(situation, _DECLINED + (step * 2 + width) * 16 + declined)
+        if deal.played[other]:
+            _add_history_features(deal, situation, other, step)
+        for shape in range(5):
+            if deal.declined_shapes[other] >> shape & 1:
+                add_feature(situation, _DECLINED_SHAPE + step * 5 + shape)
+
+
+@jit
+def _add_history_features(deal: Struct, situation: Struct, other: int, step: int) -> None:
+    latest, ranks = deal.latest[other], find_ranks(deal.played[other], 1)
+    add_feature(situation, _LATEST + step * (KINDS + 15) + get_play_kind(latest))
+    add_feature(situation, _LATEST + step * (KINDS + 15) + KINDS + (latest & 15))
+    if deal.led[other] != PASS:
+        add_feature(situation, _LED_RANK + step * 15 + (deal.led[other] & 15))
+    while ranks:
+        rank = lowest_bit(ranks) >> 2
+        ranks &= ranks - 1
+        count = count_rank(deal.played[other], rank)
+        add_feature(situation, _PLAYED + (step * 15 + rank) * 4 + count - 1)

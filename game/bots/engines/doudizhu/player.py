@@ -20,9 +20,9 @@ from game.rules.interface import Seat
 ENGINE = CardEngine("doudizhu", DEAL, WEIGHTS_PATH, get_kind=lambda move: move)
 # The lowest chance of winning at which each call is made, boldest call first.
 _MIN_CHANCE_BY_CALL = {
-    "bid 3": 0.57,
-    "bid 2": 0.47,
-    "bid 1": 0.4,
+    "bid 3": 0.55,
+    "bid 2": 0.42,
+    "bid 1": 0.35,
     "rob": 0.62,
     "call": 0.42,
     "redouble": 0.85,
@@ -106,6 +106,7 @@ def _set_position(request: MoveRequest, landlord: Seat) -> None:
     made_moves = [(seat, encode_move(text, wild)) for seat, text in request.history]
     made_moves = list(dropwhile(lambda item: item[1][1] == PASS, made_moves))
     start.seats, start.wild = SEATS, NO_WILD if wild is None else wild
+    start.kitty = pack_cards(view.kitty or ())
     for seat, (cards, _) in made_moves:
         start.hands[(seat - landlord) % SEATS] += cards
     ENGINE.replay_history([move for _, move in made_moves])

@@ -9,22 +9,28 @@ import numpy as np
 
 from game.bots.engines.gomoku.board import BOARD, CELLS, EMPTY, POINT_CELLS
 from game.bots.engines.gomoku.patterns import LINES, VARIANTS_BY_RULE
-from game.bots.engines.gomoku.vectors import (
+from game.bots.engines.gomoku.weights import (
+    FEATURE_SCALE,
+    FEATURES,
     FLOAT_ROW,
     SHORT_ROW,
+    Weights,
+    build_line_table,
+)
+from game.bots.engines.jit import Struct, define_struct, jit, jit_cached
+from game.bots.engines.vectors import (
     Vector,
     add,
     load,
     multiply,
     relu,
-    repeat,
+    scale,
     store,
     subtract,
     sum_items,
     to_floats,
+    zeros,
 )
-from game.bots.engines.gomoku.weights import FEATURE_SCALE, FEATURES, Weights, build_line_table
-from game.bots.engines.jit import Struct, define_struct, jit, jit_cached
 
 SCALE = 200
 """Values and scores are log odds times this."""
@@ -107,7 +113,7 @@ def _update_features(network: Struct, board: Struct) -> None:
 
 @jit
 def _add_weighted(total: Vector, row: Struct, weight: float) -> Vector:
-    return add(total, multiply(load(row), repeat(weight)))
+    return add(total, scale(load(row), weight))
 
 
 @jit_cached(NETWORK, BOARD)
@@ -115,7 +121,7 @@ def evaluate(network: Struct, board: Struct) -> int:
     """Return the position's value for the side to move."""
     _update_features(network, board)
     own, other = network.totals[board.colour], network.totals[1 - board.colour]
-    first, rest = load(network.first_bias[board.colour]), repeat(0)
+    first, rest = load(network.first_bias[board.colour]), zeros(FEATURES)
     for index in range(FEATURES):
         first = _add_weighted(first, network.first[0, index], own.items[index])
         rest = _add_weighted(rest, network.first[1, index], other.items[index])

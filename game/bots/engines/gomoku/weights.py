@@ -12,12 +12,14 @@ from numpy.typing import NDArray
 
 from game.bots.engines.gomoku import patterns
 from game.bots.engines.gomoku.patterns import BLOCKED, LINES, OWN, REACH, SHAPES, VARIANTS
+from game.bots.engines.vectors import define_row
 
 Array: TypeAlias = NDArray[Any]
 Weights: TypeAlias = dict[str, Array]
 WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
 FEATURES = 32
 """How many numbers describe a line, or a point, for one colour. Hidden layers are as wide."""
+SHORT_ROW, FLOAT_ROW = define_row(np.int16, FEATURES), define_row(np.float32, FEATURES)
 FEATURE_SCALE = 512
 """Features are stored as whole numbers, in units of one over this."""
 _MAX_FEATURE = 15

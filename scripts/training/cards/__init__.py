@@ -1,0 +1,1 @@
+"""Trains the card games' networks by self-play."""
