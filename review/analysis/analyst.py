@@ -60,6 +60,10 @@ class Analyst(ABC):
     def get_phase(self, turn: Turn, move: str) -> str:
         """Name the calibration that applies to the chance after `move`."""
 
+    def get_side(self, position: Any) -> int:
+        """Return the sign of the calibration's intercept for the seat on turn, or 0 for none."""
+        return 1
+
     def is_choice(self, turn: Turn) -> bool:
         return not turn.is_forced
 

@@ -54,6 +54,9 @@ class BoardAnalyst(Analyst):
     def get_phase(self, turn: Turn, move: str) -> str:
         return self._get_state_phase(turn.position)
 
+    def get_side(self, position: Any) -> int:
+        return 0
+
     @abstractmethod
     def _get_state_phase(self, state: Any) -> str: ...
 
@@ -67,8 +70,8 @@ class BoardAnalyst(Analyst):
         evaluation: Evaluation = bots.import_engine(rules.name).evaluate_position(request)
         if scores := rules.scores(self._play(state, evaluation.moves[0])):
             return Assessment(evaluation.moves, _get_result(scores[seat]))
-        chance = to_chance(rules.name, self._get_state_phase(state), evaluation.value)
-        return Assessment(evaluation.moves, chance)
+        phase, side = self._get_state_phase(state), self.get_side(state)
+        return Assessment(evaluation.moves, to_chance(rules.name, phase, evaluation.value, side))
 
     def _get_chance_after(self, turn: Turn, move: str, seconds: float) -> float:
         try:

@@ -18,9 +18,10 @@ def load_calibration() -> dict[str, dict[str, list[float]]]:
     return dict(json.loads(CALIBRATION_PATH.read_text()))
 
 
-def to_chance(game: str, phase: str, log_odds: float) -> float:
+def to_chance(game: str, phase: str, log_odds: float, side: int = 1) -> float:
+    """`side` is -1 for White on a board, so that the two colours' chances add up to 1."""
     slope, intercept = load_calibration()[game][phase]
-    chance = (1 + math.tanh((slope * log_odds + intercept) / 2)) / 2
+    chance = (1 + math.tanh((slope * log_odds + side * intercept) / 2)) / 2
     return min(max(chance, 1 - MAX_CHANCE), MAX_CHANCE)
 
 

@@ -1,6 +1,7 @@
 """Judges Wuhu Qi's moves."""
 
 from game.bots.move_request import History
+from game.rules.boards import BLACK
 from game.rules.interface import Seat
 from game.rules.wuhu.gameplay import legal_moves, play
 from game.rules.wuhu.state import State
@@ -21,6 +22,10 @@ class WuhuAnalyst(BoardAnalyst):
         if _can_make_pattern(played, opponent) and not _can_make_pattern(better, opponent):
             return reasons.ALLOWED_PATTERN
         return None
+
+    def get_side(self, position: State) -> int:
+        """The engine overrates Black while the stones are being placed."""
+        return 1 if position.turn == BLACK else -1
 
     def _search(self, state: State, history: History, seconds: float) -> Assessment:
         share = _MOVING_TIME_SHARE if state.stage == "moving" else 1

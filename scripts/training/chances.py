@@ -18,7 +18,6 @@ from tqdm import trange
 
 from game.bots.move_request import LEVELS
 from game.records.verifier import ReplayedMatch, replay_record
-from game.rules import GAMES
 from review.analysis.calibration import CALIBRATION_PATH, MAX_CHANCE, load_calibration
 from review.analysis.match import ANALYSTS, MatchReviewer
 from scripts.training.level_matches import play_record
@@ -34,6 +33,7 @@ _SHIFT_TERM = 10
 class Sample(NamedTuple):
     phase: str | None
     """None if the move and the best one lead to different phases, as a bid and a pass do."""
+    side: int
     chance: float
     result: float
     """1 if the mover won, 0 if they lost, and a half for a draw."""
@@ -54,22 +54,21 @@ def sample_match(options: argparse.Namespace, number: int) -> list[Sample]:
             best, chance, *_ = reviewer.analyst.compare(turn)
             phase, other = (reviewer.analyst.get_phase(turn, move) for move in (best, turn.move))
             result = _get_result(match.scores, turn.seat, match.rules.has_teams)
-            samples.append(Sample(phase if phase == other else None, chance, result))
+            side = reviewer.analyst.get_side(turn.position)
+            samples.append(Sample(phase if phase == other else None, side, chance, result))
     return samples
 
 
 def fit(game: str, samples: Sequence[Sample]) -> None:
     """Fit the results to the chances that were given, and fold that into the calibration."""
     calibration = load_calibration()
-    # On a board both sides' chances must add up to 1, so its curves keep their intercepts.
-    constant = 0 if GAMES[game].is_board_game else _SHIFT_TERM
     for phase, (slope, intercept) in calibration[game].items():
         usable = [s for s in samples if s.phase == phase and 1 - MAX_CHANCE < s.chance < MAX_CHANCE]
-        log_odds = [np.log(sample.chance / (1 - sample.chance)) for sample in usable]
-        terms = np.array([[each, constant] for each in log_odds], np.float32)
+        rows = [[np.log(s.chance / (1 - s.chance)), s.side * _SHIFT_TERM] for s in usable]
+        terms = np.array(rows, np.float32)
         results = [sample.result for sample in usable]
         scale, shift = fit_log_odds(terms.reshape(-1, 2), results, np.array([1, 0]), _PENALTY)
-        fitted = scale * slope, scale * intercept + shift * constant
+        fitted = scale * slope, scale * intercept + shift * _SHIFT_TERM
         calibration[game][phase] = [round(float(each), 3) for each in fitted]
     lines = [f"  {json.dumps(name)}: {json.dumps(phases)}" for name, phases in calibration.items()]
     CALIBRATION_PATH.write_text("{\n" + ",\n".join(lines) + "\n}\n")

@@ -10,7 +10,8 @@ from game.records.format import FORMAT_VERSION
 from game.rules import GAMES
 from game.rules.options import Options, resolve_options
 
-_RANDOM_STONES = 2
+_RANDOM_STONES = {"gomoku": 2, "wuhu": 4}
+"""Wuhu Qi's small board has so few openings of two stones that most matches would be repeats."""
 
 
 def play_record(
@@ -18,7 +19,7 @@ def play_record(
 ) -> dict[str, Any]:
     """Return a finished match's record. The seats take `levels` in turn.
 
-    On a board the first two stones are any of the computer's suggestions, so that matches differ.
+    On a board the first stones are any of the computer's suggestions, so that matches differ.
     """
     rules, rng = GAMES[game], SeededRandom(seed)
     options = resolve_options(rules.options, options or {})
@@ -28,7 +29,7 @@ def play_record(
     while (seat := rules.turn(state)) is not None:
         level, budget = levels[seat % len(levels)], SearchBudget(seconds, rng.getrandbits(31))
         moves = bots.rank_moves(MoveRequest(game, rules.view(state, seat), history, level, budget))
-        is_random = rules.is_board_game and len(history) < _RANDOM_STONES
+        is_random = len(history) < _RANDOM_STONES.get(game, 0)
         move = rules.read_move(rng.choice(moves) if is_random else moves[0])
         state, history = rules.play(state, move), (*history, (seat, str(move)))
     record = {"format": FORMAT_VERSION, "game": game, "options": options, "setup": setup}

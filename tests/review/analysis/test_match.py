@@ -16,6 +16,7 @@ from tests.support.reviews import LEFT_A_THREE
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("engines")]
 
 STRONG, WEAK = "BR2222AAAKKKQQQJJ", "3344557789TTQQK69"
+TOP_HEAVY = "222AAKKJJJ357899Q"
 
 
 def review_last_move(record, effort=1):
@@ -105,7 +106,7 @@ def test_bids_and_doubles_are_judged(hand, moves, options, reason):
     assert bool(review.mark) == bool(reason)
 
 
-@pytest.mark.parametrize(("hand", "is_bad"), [(WEAK, True), (STRONG, False)])
+@pytest.mark.parametrize(("hand", "is_bad"), [(WEAK, True), (STRONG, False), (TOP_HEAVY, False)])
 def test_bad_cards_are_told_apart(hand, is_bad):
     setup = doudizhu.make_setup(hand, kitty="346")
     lead = doudizhu.cards(hand[-1], setup["hands"][0].split())
