@@ -59,7 +59,7 @@ class Learner:
         if name == "first":
             # The rarer an input is, the more its gradient is enlarged.
             return _orthogonalise(mean / (square + 1e-3 * square.mean()) ** 0.25)
-        return mean / (np.sqrt(square) + 1e-3)
+        return np.asarray(mean / (np.sqrt(square) + 1e-3))
 
     def _update_network(self) -> None:
         for name, weights in self._weights.items():
