@@ -28,8 +28,8 @@ class ArenaResult(NamedTuple):
 
 
 ARENA_RESULTS = {
-    "doudizhu": (ArenaResult(0.655, 400), ArenaResult(0.647, 300)),
-    "bigtwo": (ArenaResult(0.376, 500, opponents=3), ArenaResult(0.4, 500, opponents=3)),
+    "doudizhu": (ArenaResult(0.678, 400), ArenaResult(0.657, 300)),
+    "bigtwo": (ArenaResult(0.4, 500, opponents=3), ArenaResult(0.405, 400, opponents=3)),
     "gomoku": (ArenaResult(0.95, 20), ArenaResult(1, 20)),
     "wuhu": (ArenaResult(0.95, 20), ArenaResult(0.875, 20)),
 }
