@@ -34,10 +34,10 @@ class EnginePool:
         self._started_process: EngineProcess | None = None
         self._last_result_at = time.monotonic()
 
-    async def rank_moves(self, table: TableState) -> RankedMoves:
+    async def rank_moves(self, table: TableState, is_advice: bool = False) -> RankedMoves:
         """Return moves for the seat on turn, at that seat's level (normal, for a person)."""
         assert table.running_match
-        request = _build_move_request(table)
+        request = _build_move_request(table, is_advice)
         needs_search = bots.is_search_level(request.game, request.level)
         if self._search and needs_search:
             moves = await self._search.rank_moves(request)
@@ -93,14 +93,17 @@ class EnginePool:
                 return moves
 
 
-def _build_move_request(table: TableState) -> MoveRequest:
+def _build_move_request(table: TableState, is_advice: bool) -> MoveRequest:
     """Return what the computer may know: the view of the seat on turn, and the moves so far."""
     match, seat, game = table.running_match, table.turn, table.terms.game
     assert match
     assert seat is not None
     history = tuple(zip(match.movers, match.moves, strict=True))
-    view, level = table.rules.view(match.state, seat), table.seated_players[seat].level
-    return MoveRequest(game, view, history, level, SearchBudget(bots.get_default_seconds(game)))
+    view, player = table.rules.view(match.state, seat), table.seated_players[seat]
+    budget = SearchBudget(bots.get_default_seconds(game))
+    # A move for a person's seat is a hint or auto-play.
+    is_advice = is_advice or not player.is_computer
+    return MoveRequest(game, view, history, player.level, budget, is_advice)
 
 
 def _is_best_move_legal(table: TableState, moves: list[str]) -> bool:
