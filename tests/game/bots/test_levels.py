@@ -100,7 +100,7 @@ def test_without_a_seed_the_clock_ends_the_play_outs(game):
     ("game", "rounds", "seconds", "even"),
     [
         ("doudizhu", 60, 1e-4, 0.5),
-        ("bigtwo", 25, 1e-4, 0.25),
+        ("bigtwo", 60, 1e-4, 0.25),
         ("gomoku", 3, 0.02, 0.5),
         ("wuhu", 2, 0.01, 0.5),
     ],
