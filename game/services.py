@@ -292,7 +292,7 @@ def repeat_in_background(job: Callable[[], Awaitable[object]], seconds: float) -
 
 
 async def _rank_moves(table: TableState) -> RankedMoves:
-    return await get_runtime().engine_pool.rank_moves(table)
+    return await get_runtime().engine_pool.rank_moves(table, is_advice=True)
 
 
 def _close_unattended_card_table(change: PendingChange, user: int) -> None:

@@ -6,10 +6,12 @@ import time
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from game import bots
 from game.live.engine_pool import compiler, pool, search
 from game.live.tasks import BackgroundTasks
+from game.tables.state import SeatedPlayer
 from tests.support.table_driver import TableDriver
 
 
@@ -47,6 +49,17 @@ async def test_a_faulty_computer_player_moves_as_on_a_timeout(monkeypatch, fault
     monkeypatch.setattr(pool, "EngineProcess", ThreadEngineProcess)
     monkeypatch.setattr(bots, "rank_moves_by_heuristics", fault)
     assert await pool.EnginePool().rank_moves(TableDriver().start().table) == (["pass"], True)
+
+
+async def test_moves_for_a_person_or_a_replay_are_asked_for_as_advice(monkeypatch):
+    asked, table = [], TableDriver().start().table
+    monkeypatch.setattr(pool, "EngineProcess", ThreadEngineProcess)
+    monkeypatch.setattr(bots, "rank_moves_by_heuristics", lambda r: asked.append(r) or ["pass"])
+    computers = replace(table, seats=(SeatedPlayer("Longjing"),) * 3)
+    await pool.EnginePool().rank_moves(table)
+    await pool.EnginePool().rank_moves(computers)
+    await pool.EnginePool().rank_moves(computers, is_advice=True)
+    assert [request.is_advice for request in asked] == [True, False, True]
 
 
 async def test_a_process_that_is_slow_to_start_is_not_replaced_as_hung(monkeypatch):
