@@ -24,7 +24,7 @@ class WuhuAnalyst(BoardAnalyst):
         return None
 
     def get_side(self, position: State) -> int:
-        """The engine overrates Black while the stones are being placed."""
+        """The engine overrates Black, in both phases."""
         return 1 if position.turn == BLACK else -1
 
     def _search(self, state: State, history: History, seconds: float) -> Assessment:
