@@ -131,6 +131,9 @@ class LeanWebSocket(WebSocketsSansIOProtocol):
         if event.path.partition("?")[0] == USER_SOCKET_PATH:
             self.ping_interval = USER_SOCKET_PING_INTERVAL
         super().handle_connect(event)
+        if scope := getattr(self, "scope", None):  # A refused handshake has none.
+            # ASGI wants the names in lower case, which uvicorn leaves to its HTTP parser.
+            scope["headers"] = [(name.lower(), value) for name, value in scope["headers"]]
 
     def start_keepalive(self) -> None:
         self.request.headers.clear()  # The parser holds on to the request.

@@ -48,6 +48,7 @@ INTERNALS = {
         "request",
         "response",
         "schedule_ping",
+        "scope",
         "send_keepalive_ping",
         "start_keepalive",
         "transport",
