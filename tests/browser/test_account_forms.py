@@ -70,14 +70,14 @@ def test_a_forgotten_password_is_replaced_through_real_mail(start_server, open_p
         ):
             phone.fill(f"[name={name}]", value)
         button(phone, "Register").click()
-        expect(phone.locator(".notice")).to_contain_text("on its way to north@example.org")
+        expect(phone.get_by_text("on its way to north@example.org")).to_be_visible()
 
         open_mailed_link(laptop)
         laptop.fill("[name=login]", "north")
         laptop.fill("[name=password]", PASSWORD)
         button(laptop, "Log in").click()
         button(laptop, "This is my address").click()
-        expect(laptop.locator(".notice")).to_contain_text("is confirmed")
+        expect(laptop.get_by_text("is confirmed")).to_be_visible()
 
         phone.context.clear_cookies()
         phone.goto(f"{server.url}/accounts/password/reset/")
@@ -87,7 +87,7 @@ def test_a_forgotten_password_is_replaced_through_real_mail(start_server, open_p
     for name in ("password1", "password2"):
         phone.fill(f"[name={name}]", "longjing-tea")
     button(phone, "Save").click()
-    expect(phone.locator(".notice")).to_contain_text("Your password is saved.")
+    expect(phone.get_by_text("Your password is saved.")).to_be_visible()
     expect(phone.locator(".site-header")).to_contain_text("north")
     laptop.reload()
     expect(button(laptop, "Log in")).to_be_visible()
