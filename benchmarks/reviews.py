@@ -44,7 +44,7 @@ def measure_game(game: str, matches: int, seconds: float) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="Time reviews, and compare the levels' accuracy.")
     parser.add_argument("games", nargs="*", metavar="GAME", default=list(ANALYSTS))
-    parser.add_argument("--matches", type=int, default=3, help="of each game")
+    parser.add_argument("--matches", type=int, default=18, help="of each game")
     parser.add_argument("--seconds", type=float, default=0.05, help="for a player's move")
     options = parser.parse_args()
     for name in options.games:
