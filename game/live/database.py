@@ -47,10 +47,7 @@ class _ConnectionKeeper:
         if time.monotonic() - self._used_at > _KEEP_CONNECTION_SECONDS:
             _release_pooled_connection()
         try:
-            return function()
-        except Error:
-            connection.close()
-            raise
+            return _call_and_close_on_error(function)
         finally:
             self._used_at = time.monotonic()
 
@@ -58,10 +55,7 @@ class _ConnectionKeeper:
 def call_and_release_connection(function: Callable[[], T]) -> T:
     """Call `function`, then close this thread's connection if it failed or belongs to a pool."""
     try:
-        return function()
-    except Error:
-        connection.close()
-        raise
+        return _call_and_close_on_error(function)
     finally:
         _release_pooled_connection()
 
@@ -76,6 +70,14 @@ async def wait_for_database(query: Awaitable[T], timeout_seconds: float) -> T:
 
 def build_unavailable_error() -> Refusal:
     return Refusal("unavailable", gettext_noop("the server cannot reach its database; try again"))
+
+
+def _call_and_close_on_error(function: Callable[[], T]) -> T:
+    try:
+        return function()
+    except Error:
+        connection.close()
+        raise
 
 
 def _release_pooled_connection() -> None:

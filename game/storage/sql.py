@@ -4,7 +4,7 @@ On SQLite, each further statement would also pass the GIL back and forth with th
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
+from itertools import starmap
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import msgspec
@@ -81,9 +81,6 @@ class _SQLiteWriter:
 class _PostgresWriter:
     """Sends each step in one message, as a round trip costs more than these statements."""
 
-    def __init__(self, database: BaseDatabaseWrapper) -> None:
-        self._database = database
-
     def lock_tables(self, table_ids: Sequence[int], timeout: float | None) -> dict[int, int]:
         settings = [Statement(f"SET LOCAL lock_timeout = '{timeout}s'")] if timeout else []
         return dict(run_together(*settings, build_lock(Table, table_ids, "id, seq"))[-1])
@@ -94,16 +91,13 @@ class _PostgresWriter:
             *split_into_batches(_UPDATE, table_row, tables),
             *split_into_batches(_INSERT, "(%s, %s, %s, %s)", events),
         ]
-        if statements:
-            texts, params = zip(*statements, strict=True)
-            with self._database.cursor() as cursor:
-                cursor.execute("; ".join(texts), list(chain(*params)))
+        run_together(*starmap(Statement, statements))
 
 
 def get_log_writer() -> LogWriter:
     """Return the writer for this thread's database. Use it in a transaction."""
     database = connections[DEFAULT_DB_ALIAS]
-    return (_PostgresWriter if database.vendor == "postgresql" else _SQLiteWriter)(database)
+    return _PostgresWriter() if database.vendor == "postgresql" else _SQLiteWriter(database)
 
 
 def lock_tables(table_ids: Sequence[int]) -> dict[int, int]:
